@@ -1,0 +1,1 @@
+"""The device: joins readings to the rules and shows the result."""

@@ -1,0 +1,1 @@
+"""The `dominoscope` command line."""

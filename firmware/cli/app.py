@@ -1,0 +1,26 @@
+"""The entry point, which lists the commands."""
+
+import io
+import sys
+
+import typer
+
+app = typer.Typer(
+    help="A scorekeeper that watches a real domino table.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.callback()
+def _commands() -> None:
+    """A scorekeeper that watches a real domino table."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # A name must not crash an ASCII terminal.
+    app()

@@ -1,0 +1,76 @@
+"""Pixel fonts for the panel. Pillow's own has no accents."""
+
+import gzip
+import io
+import unicodedata
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from PIL import Image, ImageDraw, ImageFont
+
+_NOT_A_CHARACTER = "\U0010ffff"
+
+
+@dataclass(frozen=True)
+class Font:
+    """A font in which every character, accents included, fills a cell of `width` by `height` pixels."""
+
+    file: str
+    width: int
+    height: int
+
+    def measure(self, text: str, *, scale: int = 1) -> int:
+        """The text's width in pixels."""
+        return len(_cells(text)) * self.width * scale
+
+    def fit(self, text: str, pixels: int, *, scale: int = 1) -> str:
+        """The text, cut short with an ellipsis if it is wider than `pixels`."""
+        text, room = _cells(text), pixels // (self.width * scale)
+        if len(text) <= room:
+            return text
+        return text[: room - 1].rstrip() + "…" if room > 0 else ""
+
+    def has(self, character: str) -> bool:
+        """Whether the character has a shape of its own, not a stand-in."""
+        return _shape(self, character) != _shape(self, _NOT_A_CHARACTER)
+
+    def draw(
+        self, image: Image.Image, at: tuple[int, int], text: str, *, lit: bool = True, scale: int = 1
+    ) -> None:
+        """Write one line with its top left corner `at`. `scale` enlarges each pixel, for big scores."""
+        for place, character in enumerate(_cells(text)):
+            corner = (at[0] + place * self.width * scale, at[1])
+            image.paste("white" if lit else "black", corner, _glyph(self, character, scale))
+
+
+SMALL = Font("6x10.pcf.gz", 6, 10)
+"""21 columns by 6 rows on the panel."""
+LARGE = Font("9x15B.pcf.gz", 9, 15)
+"""14 columns by 4 rows, in bold."""
+
+
+def _cells(text: str) -> str:
+    """One character for each cell: accents joined to their letters, and any white space a plain space."""
+    composed = unicodedata.normalize("NFC", text)
+    return "".join(" " if c.isspace() else c for c in composed if not unicodedata.combining(c))
+
+
+@cache
+def _face(font: Font) -> ImageFont.FreeTypeFont:
+    data = gzip.decompress((files("hardware.panel") / "fonts" / font.file).read_bytes())
+    return ImageFont.truetype(io.BytesIO(data), font.height, layout_engine=ImageFont.Layout.BASIC)
+
+
+def _shape(font: Font, character: str) -> Image.Image:
+    cell = Image.new("1", (font.width, font.height))
+    ImageDraw.Draw(cell).text((0, 0), character, font=_face(font), fill="white")
+    return cell
+
+
+@lru_cache(maxsize=1024)
+def _glyph(font: Font, character: str, scale: int) -> Image.Image:
+    if not font.has(character):
+        # A letter without its rare accent still reads, where the font's dotted box does not.
+        character = unicodedata.normalize("NFKD", character)[0]
+    return _shape(font, character).resize((font.width * scale, font.height * scale), Image.Resampling.NEAREST)

@@ -1,0 +1,113 @@
+import os
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from hardware.camera import open_recording
+from hardware.errors import SourceError
+
+FORMATS = [("avi", "MJPG"), ("mp4", "mp4v"), ("mkv", "MJPG")]
+JPEG = cv2.imencode(".jpg", np.zeros((48, 64, 3), np.uint8))[1].tobytes()
+
+
+@pytest.fixture
+def refused(capfd):
+    """The reason why a source is refused, checked to be one line with nothing printed beside it."""
+
+    def reason(path):
+        capfd.readouterr()
+        with pytest.raises(SourceError) as caught:
+            list(open_recording(path))
+        assert capfd.readouterr() == ("", "")
+        assert len(str(caught.value).splitlines()) == 1
+        return str(caught.value)
+
+    return reason
+
+
+def test_a_folder_gives_its_pictures_in_natural_order(tmp_path):
+    names = ["1.png", "été.jpg", "été2.JPG", "Été03.jpg", "été10.jpeg", "été (2).jpg"]
+    for name in [*reversed(names), "._été2.JPG", "Thumbs.db", "notes.txt"]:
+        (tmp_path / name).write_bytes(name.encode())
+    (tmp_path / "album.jpg").mkdir()
+    folder = open_recording(tmp_path)
+    assert (folder.stills, folder.count, folder.fps) == (True, 6, None)
+    assert [(f.index, f.name, f.data, f.still) for f in folder] == [
+        (index, name, name.encode(), True) for index, name in enumerate(names)
+    ]
+
+
+def test_bad_folders(tmp_path, refused):
+    (tmp_path / "notes.txt").write_text("Anne won")
+    assert "no frames" in refused(tmp_path)
+    (tmp_path / "2\n.jpg").touch()
+    assert refused(tmp_path) == "2\\n.jpg: the file is empty"
+    (tmp_path / "1.jpg").symlink_to("gone")
+    assert refused(tmp_path) == "1.jpg: no such file or directory"
+
+
+@pytest.mark.parametrize(("suffix", "codec"), FORMATS)
+def test_a_video_gives_timed_bgr_frames(suffix, codec, tmp_path, film):
+    video = open_recording(film(tmp_path / f"soirée.{suffix}", codec))
+    assert (video.stills, video.count, video.fps) == (False, 20, 5)
+    frames = list(video)
+    assert [f.time for f in frames] == pytest.approx([n / 5 for n in range(20)])
+    assert [f.data[:8, :, 0].mean() / 10 for f in frames] == pytest.approx([f.index for f in frames], abs=0.8)
+
+
+def test_a_bare_stream_has_no_count(tmp_path):
+    (tmp_path / "pi.mjpeg").write_bytes(JPEG * 3)
+    video = open_recording(tmp_path / "pi.mjpeg")
+    assert (video.count, len(list(video))) == (None, 3)
+
+
+@pytest.mark.parametrize("name", ["game:1.avi", "100%d.avi", os.fsdecode(b"soir\xe9e.avi")], ids=ascii)
+def test_awkward_video_names(name, tmp_path, film, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    film(tmp_path / "film.avi").rename(name)
+    assert len(list(open_recording(name))) == 20
+
+
+@pytest.mark.parametrize(("suffix", "codec"), [*FORMATS, ("ts", "mp4v"), ("mjpeg", "MJPG")])
+@pytest.mark.parametrize("kept", [0.1, 0.6, 0.98])
+def test_a_cut_video_is_refused(suffix, codec, kept, tmp_path, film, refused):
+    path = film(tmp_path / f"film.{suffix}", codec)
+    assert len(list(open_recording(path))) == 20
+    os.truncate(path, int(path.stat().st_size * kept) | 1)
+    assert "cut short" in refused(path)
+
+
+@pytest.mark.parametrize(("suffix", "codec"), FORMATS)
+def test_a_video_with_a_hole_is_refused(suffix, codec, tmp_path, film, refused):
+    path = film(tmp_path / f"film.{suffix}", codec)
+    data = bytearray(path.read_bytes())
+    first, last = len(data) * 4 // 10, len(data) * 9 // 10
+    data[first:last] = bytes(last - first)
+    path.write_bytes(data)
+    assert refused(path).startswith(("the video is damaged at", "the video is cut short after"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.mp4", b"", "empty"),
+        ("a.mp4", b"not a film\n" * 900, "not a video"),
+        ("a.txt", b"Anne: play 6-6\n" * 900, "not a video"),
+        ("a.avi", np.random.default_rng(0).bytes(9000), "not a video"),
+        ("a.jpg", JPEG, "single picture"),
+        ("a.mp4", JPEG, "single picture"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_other_files_are_refused(name, content, cause, tmp_path, refused):
+    (tmp_path / name).write_bytes(content)
+    assert cause in refused(tmp_path / name)
+
+
+def test_paths_that_are_no_file(tmp_path, refused):
+    assert refused(tmp_path / "gone.mp4") == refused("") == "no such file or directory"
+    assert "too long" in refused(Path(tmp_path, "x" * 300))
+    os.mkfifo(tmp_path / "pipe")
+    assert refused(tmp_path / "pipe") == "not a video file"

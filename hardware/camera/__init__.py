@@ -1,8 +1,26 @@
 """Sources of frames: recordings, read from end to end, and live cameras, which keep only their newest."""
 
+from hardware.camera.choose import camera_for
 from hardware.camera.folder import PictureFolder
 from hardware.camera.frame import Frame, Pixels
+from hardware.camera.live import Camera
+from hardware.camera.playback import PlaybackCamera
 from hardware.camera.recording import Recording, open_recording
+from hardware.camera.rpicam import PiCamera, PiCameraSettings
 from hardware.camera.video import VideoFile
+from hardware.camera.webcam import Webcam
 
-__all__ = ["Frame", "PictureFolder", "Pixels", "Recording", "VideoFile", "open_recording"]
+__all__ = [
+    "Camera",
+    "Frame",
+    "PiCamera",
+    "PiCameraSettings",
+    "PictureFolder",
+    "Pixels",
+    "PlaybackCamera",
+    "Recording",
+    "VideoFile",
+    "Webcam",
+    "camera_for",
+    "open_recording",
+]

@@ -1,0 +1,88 @@
+"""The camera's twin: a video or a folder of pictures, played at the pace of a clock."""
+
+import time
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from hardware.camera.frame import Frame
+from hardware.camera.live import Camera
+from hardware.camera.recording import open_recording
+from hardware.driver import Clock, OnStatus
+from hardware.errors import DeviceError, FaultKind, SourceError
+
+
+class PlaybackCamera(Camera):
+    """Plays a video at its own speed, or shows each picture of a folder for `seconds_per_still`.
+
+    As a camera would, it goes on delivering an unchanged scene `fps` times a second, the last one for ever.
+    After a fault it resumes where it stopped. On a slow machine it runs late and skips nothing.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        *,
+        seconds_per_still: float = 2.0,
+        fps: float = 5.0,
+        on_status: OnStatus | None = None,
+        clock: Clock = time.monotonic,
+    ) -> None:
+        if not fps > 0:
+            raise ValueError(f"fps must be above 0, not {fps}")
+        super().__init__(clock, on_status)
+        self.finished = False
+        """Whether the last frame has had its turn."""
+        self._path = path
+        self._seconds_per_still = seconds_per_still
+        self._period = 1 / fps
+        self._frames: Iterator[Frame] = iter(())
+        self._shown: Frame | None = None
+        self._coming: Frame | None = None
+        self._change_at = self._repeat_at = 0.0
+
+    def _connect(self) -> None:
+        try:
+            recording = open_recording(self._path)
+        except SourceError as error:
+            raise DeviceError(FaultKind.MISSING, f"{self._path}: {error}") from error
+        self._frames = islice(recording, self._shown.index + 1 if self._shown else 0, None)
+        self._coming = self._read()
+        self._change_at = self._clock()
+
+    def _work(self) -> None:
+        now = self._clock()
+        if now >= self._change_at and self._coming is not None:
+            self._shown = shown = self._coming
+            self._show(shown, now)
+            self._coming = self._read()
+            stay = self._stay(shown, self._coming)
+            self._change_at = max(self._change_at, now - stay / 2) + stay
+            if not shown.still and self._coming is not None:
+                self._repeat_at = self._change_at  # A repeat inside a film would pass for a table at rest.
+        elif now >= self._repeat_at and self._shown is not None:
+            self._show(self._shown, now)
+        self.finished = self._coming is None and now >= self._change_at
+
+    def _show(self, frame: Frame, now: float) -> None:
+        self._deliver(frame.data, name=frame.name, still=frame.still)
+        self._repeat_at = now + self._period
+
+    def _stay(self, shown: Frame, coming: Frame | None) -> float:
+        if shown.time is None:
+            return self._seconds_per_still
+        return self._period if coming is None or coming.time is None else coming.time - shown.time
+
+    def _read(self) -> Frame | None:
+        try:
+            return next(self._frames, None)
+        except SourceError as error:
+            raise DeviceError(FaultKind.FAILED, f"{self._path}: {error}") from error
+
+    def _pause(self) -> float:
+        if self._coming is None:
+            return self._repeat_at - self._clock()
+        return min(self._change_at, self._repeat_at) - self._clock()
+
+    def _disconnect(self) -> None:
+        self._frames = iter(())

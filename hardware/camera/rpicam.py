@@ -1,0 +1,150 @@
+"""A Raspberry Pi camera, read from rpicam-vid through a pipe. OpenCV gets no frames from these."""
+
+import os
+import subprocess
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from hardware.camera.live import Camera
+from hardware.camera.mjpeg import JpegSplitter
+from hardware.driver import Clock, OnStatus
+from hardware.errors import DeviceError, FaultKind, describe
+
+START_SECONDS = 10.0
+STALL_SECONDS = 3.0
+_LOG_BYTES = 2000
+_READS_PER_POLL = 64  # So that a flood cannot keep the thread from noticing a stall or a close.
+
+
+@dataclass(frozen=True)
+class PiCameraSettings:
+    """Whatever is None is left automatic."""
+
+    size: tuple[int, int] = (2304, 1296)
+    fps: float = 5.0
+    quality: int = 90
+    lens_position: float | None = None
+    """In 1/metres: about 1.2 at 85 cm."""
+    shutter_us: int | None = None
+    gain: float | None = None
+    colour_gains: tuple[float, float] | None = None
+    """Red and blue."""
+    mains_hz: int | None = None
+    """50 or 60, against flickering lamps."""
+
+    def __post_init__(self) -> None:
+        if not self.fps > 0:
+            raise ValueError(f"fps must be above 0, not {self.fps}")
+
+    def arguments(self) -> list[str]:
+        width, height = self.size
+        options = {
+            "--timeout": 0,
+            "--codec": "mjpeg",
+            "--quality": self.quality,
+            "--mode": f"{width}:{height}",  # Left to choose, it may take a mode that crops the table.
+            "--width": width,
+            "--height": height,
+            "--framerate": self.fps,
+            "--lens-position": self.lens_position,
+            "--shutter": self.shutter_us,
+            "--gain": self.gain,
+            "--awbgains": ",".join(map(str, self.colour_gains)) if self.colour_gains else None,
+            "--flicker-period": f"{round(500_000 / self.mains_hz)}us" if self.mains_hz else None,
+            "--output": "-",
+        }
+        given = [str(word) for option in options.items() if option[1] is not None for word in option]
+        return ["--nopreview", "--flush", *given]
+
+
+class PiCamera(Camera):
+    """Delivers JPEG bytes. The program is killed and started again whenever its frames stop."""
+
+    def __init__(
+        self,
+        settings: PiCameraSettings | None = None,
+        *,
+        program: str = "rpicam-vid",
+        on_status: OnStatus | None = None,
+        clock: Clock = time.monotonic,
+    ) -> None:
+        super().__init__(clock, on_status)
+        self._wanted = self._running = settings or PiCameraSettings()
+        self._program = program
+        self._process: subprocess.Popen[bytes] | None = None
+        self._pipes: list[int] = []
+        self._splitter = JpegSplitter()
+        self._log = b""
+        self._deadline = 0.0
+        self._has_worked = False
+
+    def configure(self, settings: PiCameraSettings) -> None:
+        """Use other settings, as when focus and exposure are locked. Frames pause while it restarts."""
+        self._wanted = settings
+        self._nudge()
+
+    def _connect(self) -> None:
+        self._running = self._wanted
+        try:
+            self._process = subprocess.Popen(
+                [self._program, *self._running.arguments()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+            )
+        except OSError as error:
+            raise DeviceError(FaultKind.MISSING, f"cannot run {self._program}: {describe(error)}") from error
+        self._pipes = [pipe.fileno() for pipe in (self._process.stdout, self._process.stderr) if pipe]
+        for pipe in self._pipes:
+            os.set_blocking(pipe, False)
+        self._splitter, self._log, self._has_worked = JpegSplitter(), b"", False
+        self._deadline = self._clock() + START_SECONDS
+
+    def _work(self) -> None:
+        if self._wanted != self._running:
+            self._disconnect()
+            self._connect()
+        assert self._process is not None
+        assert self._process.stdout is not None
+        assert self._process.stderr is not None
+        ended = self._process.poll()  # Asked first, so that its last words are in the pipe when we read.
+        self._log = (self._log + self._drain(self._process.stderr.fileno()))[-_LOG_BYTES:]
+        for jpeg in self._splitter.feed(self._drain(self._process.stdout.fileno())):
+            self._has_worked = True
+            self._deadline = self._clock() + max(STALL_SECONDS, 3 / self._running.fps)
+            self._deliver(jpeg)
+        if ended is not None:
+            kind = FaultKind.FAILED if self._has_worked else FaultKind.MISSING
+            raise DeviceError(kind, f"{self._program} ended with status {ended}{self._complaint()}")
+        if self._clock() >= self._deadline:
+            raise DeviceError(FaultKind.STALLED, f"{self._program} sends no frames{self._complaint()}")
+
+    def _drain(self, pipe: int) -> bytes:
+        chunks: list[bytes] = []
+        with suppress(BlockingIOError):
+            while pipe in self._pipes and len(chunks) < _READS_PER_POLL:
+                chunks.append(os.read(pipe, 1 << 16))
+                if not chunks[-1]:
+                    self._pipes.remove(pipe)  # An ended pipe is always readable, and would spin the thread.
+        return b"".join(chunks)
+
+    def _complaint(self) -> str:
+        lines = [line.strip() for line in self._log.decode(errors="replace").splitlines() if line.strip()]
+        errors = [line for line in lines if "error" in line.lower()]
+        return f": {(errors or lines)[-1][:200]}" if lines else ""
+
+    def _descriptors(self) -> tuple[Sequence[int], Sequence[int]]:
+        return self._pipes, ()
+
+    def _disconnect(self) -> None:
+        process, self._process, self._pipes = self._process, None, []
+        if process is None:
+            return
+        process.kill()  # It traps SIGPIPE and retries a dead sensor for ever, so nothing gentler is sure.
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(timeout=2)
+        for pipe in (process.stdout, process.stderr):
+            if pipe is not None:
+                pipe.close()

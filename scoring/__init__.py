@@ -1,0 +1,67 @@
+"""The rules of dominoes: games, their events and scores, and the game record."""
+
+from scoring.decoding import LARGEST_RECORD
+from scoring.errors import (
+    AmbiguousPlayError,
+    IllegalEventError,
+    NotationError,
+    Reason,
+    RecordError,
+    ScoringError,
+    SetupError,
+)
+from scoring.events import Event, Kind
+from scoring.game import Game, Round, Step
+from scoring.games import COMMON_RULES, COMMON_RULINGS, GAMES, find_game
+from scoring.layout import End, Laid
+from scoring.names import check_name
+from scoring.notation import find_player, parse_event, parse_tile
+from scoring.record import parse_new_game, read_record, write_record
+from scoring.rules import Rules
+from scoring.scores import Award, Score, Why
+from scoring.state import Phase
+from scoring.tiles import STAR, Tile, full_set
+from scoring.traits import Drawing, Goal, Option, Shape, Text, Traits
+
+__all__ = [
+    "COMMON_RULES",
+    "COMMON_RULINGS",
+    "GAMES",
+    "LARGEST_RECORD",
+    "STAR",
+    "AmbiguousPlayError",
+    "Award",
+    "Drawing",
+    "End",
+    "Event",
+    "Game",
+    "Goal",
+    "IllegalEventError",
+    "Kind",
+    "Laid",
+    "NotationError",
+    "Option",
+    "Phase",
+    "Reason",
+    "RecordError",
+    "Round",
+    "Rules",
+    "Score",
+    "ScoringError",
+    "SetupError",
+    "Shape",
+    "Step",
+    "Text",
+    "Tile",
+    "Traits",
+    "Why",
+    "check_name",
+    "find_game",
+    "find_player",
+    "full_set",
+    "parse_event",
+    "parse_new_game",
+    "parse_tile",
+    "read_record",
+    "write_record",
+]

@@ -1,0 +1,241 @@
+"""A game in progress: its log of events, and everything that follows from the log."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from scoring.errors import IllegalEventError, Reason
+from scoring.events import NAMELESS, Event, Kind
+from scoring.games import find_game
+from scoring.layout import End, Laid
+from scoring.notation import find_player, parse_event
+from scoring.rules import Rules, pips_shown
+from scoring.scores import Award
+from scoring.setup import Options, Setup
+from scoring.state import Phase, State
+from scoring.traits import Shape, Traits
+
+
+@dataclass(frozen=True)
+class Round:
+    number: int
+    points: dict[str, int]
+    ending: Kind | None
+    """DOMINO, BLOCKED or VOID; None in mid-round, or if the game ended there."""
+    went_out: str | None
+    hands: dict[str, int]
+    """The pips of each hand shown."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """An event that stands, the number of its round, what it scored and the ends that it left."""
+
+    event: Event
+    round: int
+    awards: tuple[Award, ...]
+    ends: tuple[End, ...]
+
+
+class Game:
+    """A game, given by its id or its rules. Raises SetupError.
+
+    `players` is a list of names, or one text with commas. `options` is a mapping, or texts "KEY=VALUE".
+    """
+
+    def __init__(self, game: str | type[Rules], players: str | Iterable[str], options: Options = ()) -> None:
+        self.rules = find_game(game) if isinstance(game, str) else game
+        self.traits: Traits = self.rules.traits
+        self._setup = Setup.check(self.traits, players, options)
+        self.players = self._setup.players
+        self._events: list[Event] = []
+        self._states = [self.rules(self._setup)]
+
+    # The log
+
+    def apply(self, event: Event | str) -> tuple[Award, ...]:
+        """Add an event or its line, and return what it scored. A ScoringError leaves the game as it was."""
+        event = parse_event(event, self.players) if isinstance(event, str) else self._respelt(event)
+        if event.kind is Kind.UNDO:
+            self.undo()
+            return ()
+        state = self._states[-1].after(event)
+        self._states.append(state)
+        self._events.append(event)
+        return state.awards
+
+    def undo(self) -> Event:
+        """Take back the last event that stands, and return it."""
+        if not self._events:
+            raise IllegalEventError(Reason.NOTHING_TO_UNDO)
+        self._states.pop()
+        return self._events.pop()
+
+    def copy(self, length: int | None = None) -> "Game":
+        """An independent game with the same events, or only the first `length`. Nothing is replayed."""
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        twin._events = self._events[:length]
+        twin._states = self._states[: len(twin._events) + 1]
+        return twin
+
+    def after(self, *events: Event | str) -> "Game":
+        """A copy with these events replayed on it."""
+        twin = self.copy()
+        for event in events:
+            twin.apply(event)
+        return twin
+
+    def __copy__(self) -> "Game":
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> "Game":
+        return self.copy()
+
+    def _spelling(self, name: str | None) -> str | None:
+        return None if name is None else find_player(name, self.players)
+
+    def _respelt(self, event: Event) -> Event:
+        player, other = self._spelling(event.player), self._spelling(event.other)
+        same = (player, other) == (event.player, event.other)
+        return event if same else replace(event, player=player, other=other)
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """The events that stand."""
+        return tuple(self._events)
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        pairs = zip(self._events, self._states[1:], strict=True)
+        return tuple(Step(event, state.number, state.awards, state.ends()) for event, state in pairs)
+
+    # The set-up
+
+    @property
+    def options(self) -> Mapping[str, int | str]:
+        """The options in force, defaults included."""
+        return self._setup.options
+
+    @property
+    def chosen_options(self) -> Mapping[str, int | str]:
+        return self._setup.chosen
+
+    @property
+    def teams(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(dict.fromkeys(map(self._now.team, self.players)))
+
+    @property
+    def shape(self) -> Shape:
+        """How the tiles lie under these options."""
+        return self._now.shape()
+
+    @property
+    def hides_sum(self) -> bool:
+        """Whether players must call their own points, so that nothing may show the sum of the ends."""
+        return self._now.hides_sum()
+
+    # The score
+
+    @property
+    def scores(self) -> dict[str, int]:
+        return dict(self._states[-1].scores)
+
+    @property
+    def rounds(self) -> list[Round]:
+        """Each round that has begun."""
+        rounds = []
+        state: State | None = self._states[-1]
+        while state is not None:
+            if state.started or any(state.points.values()):
+                hands = {player: pips_shown(hand) for player, hand in state.hands.items()}
+                rounds.append(Round(state.number, dict(state.points), state.ending, state.went_out, hands))
+            state = state.previous
+        return rounds[::-1]
+
+    @property
+    def finished(self) -> bool:
+        return self.phase is Phase.OVER
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        return self._states[-1].winners
+
+    def summary(self) -> dict[str, object]:
+        """What `dominoscope score --json` prints, less the file."""
+        return {
+            "game": self.traits.id,
+            "scores": self.scores,
+            "rounds": [each.points for each in self.rounds],
+            "finished": self.finished,
+            "winners": list(self.winners),
+            "turn": self.turn,
+        }
+
+    # The round under way. Once its last hand is in, these describe the empty table of the next.
+
+    @property
+    def _now(self) -> Rules:
+        return self._states[-1].upcoming()
+
+    @property
+    def phase(self) -> Phase:
+        return self._states[-1].phase
+
+    @property
+    def turn(self) -> str | None:
+        return self._states[-1].turn
+
+    @property
+    def table(self) -> tuple[Laid, ...]:
+        """The tiles on the table, oldest first."""
+        return self._now.table()
+
+    @property
+    def ends(self) -> tuple[End, ...]:
+        return self._now.ends()
+
+    @property
+    def hand_sizes(self) -> dict[str, int]:
+        """Estimates, which are too low when draws go unreported."""
+        return dict(self._now.hand_sizes)
+
+    @property
+    def last_player(self) -> str | None:
+        """Who laid the last tile."""
+        return self._now.last_player
+
+    @property
+    def went_out(self) -> str | None:
+        return self._now.went_out
+
+    @property
+    def to_show(self) -> tuple[str, ...]:
+        """Who has yet to show a hand."""
+        return self._now.to_show
+
+    @property
+    def only_total_matters(self) -> bool:
+        """Whether the hands being shown may be counted as one heap."""
+        return self.phase is Phase.SHOWING and self.traits.pools_hands and self.went_out is not None
+
+    def allowed(self, player: str | None = None) -> frozenset[Kind]:
+        """The kinds of event to offer a player now or, with no player, those that carry no name."""
+        player = self._spelling(player)
+        now = self._now
+        kinds = {Kind.UNDO} if player is None and self._events else set()
+        for kind in self.traits.events - {Kind.UNDO}:
+            if (kind in NAMELESS) == (player is None):
+                try:
+                    now.check(kind, player)
+                except IllegalEventError:
+                    continue
+                if now.offers(kind, player):
+                    kinds.add(kind)
+        return frozenset(kinds)
+
+    def legal_plays(self, player: str | None = None) -> list[Event]:
+        """Every `play` (in a row, every `remove`) open to a player, by default the one on turn."""
+        player = self._spelling(player) or self.turn
+        if player is None or not self.allowed(player) & {Kind.PLAY, Kind.REMOVE}:
+            return []
+        return list(self._now.legal_plays(player))

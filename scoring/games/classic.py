@@ -1,0 +1,31 @@
+from scoring.rules import Rules
+from scoring.traits import Shape, Text, Traits
+
+BLOCKED_RULE = (
+    "In a blocked round the lightest hand scores what each other hand has over it: 5 against 19 and 12 "
+    "scores 14 + 7 = 21"
+)
+TIE_RULING = "A blocked round in which the lightest hands are equal scores nothing."
+
+
+class Classic(Rules):
+    traits = Traits(
+        id="classic",
+        name=Text("Classic", "Dominos classiques"),
+        brief=Text(
+            "Doubles branch four ways. Go out to score the other hands. First to 100.",
+            "Un double ouvre quatre voies. Qui finit marque les mains adverses. Partie en 100 points.",
+        ),
+        rules=(
+            "The highest double held opens. Any double takes four neighbours, so the layout grows as a tree.",
+            "If you cannot play, draw until you can.",
+            "Going out scores the pips in all the other hands.",
+            f"{BLOCKED_RULE}.",
+        ),
+        rulings=(TIE_RULING,),
+        deal={2: 7, 3: 5, 4: 5},
+        shape=Shape.TREE,
+        target=100,
+        opens_with_double=True,
+        pools_hands=True,
+    )

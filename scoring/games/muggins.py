@@ -1,0 +1,13 @@
+from scoring.games.multiples import Multiples, multiples_traits
+
+
+class Muggins(Multiples):
+    multiple = 5
+    traits = multiples_traits(
+        id="muggins",
+        name="Muggins",
+        multiple=multiple,
+        example="6-6 + 3 = 15",
+        call="Muggins!",
+        deal={2: 7, 3: 5, 4: 5},
+    )

@@ -1,0 +1,121 @@
+"""What All Threes and Muggins share: the sum of the ends, and the calls that earn it."""
+
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+from scoring.events import Event, Kind
+from scoring.games.classic import BLOCKED_RULE, TIE_RULING
+from scoring.layout import End
+from scoring.rules import CALLOUTS, Rules
+from scoring.scores import Score, Why
+from scoring.tiles import Tile
+from scoring.traits import ROUND_EVENTS, Option, Text, Traits
+
+_CALLOUTS = Option(
+    "callouts",
+    Text("Points credited at once, or only when called", "Points comptés d’office, ou seulement annoncés"),
+    "auto",
+    ("auto", "strict"),
+)
+
+
+def multiples_traits(
+    *, id: str, name: str, multiple: int, example: str, call: str, deal: dict[int, int]
+) -> Traits:
+    return Traits(
+        id=id,
+        name=Text(name, name),
+        brief=Text(
+            f"Score the sum of the ends when it is a multiple of {multiple}. First to 100.",
+            f"Marquez la somme des bouts si c’est un multiple de {multiple}. Partie en 100 points.",
+        ),
+        rules=(
+            "Any tile opens. If you cannot play, draw until you can.",
+            f"A play scores the sum of the two ends if that is a multiple of {multiple}. Both halves of a "
+            f"double at an end count: {example}.",
+            "Going out scores the exact pips in the other hands.",
+            "With callouts=auto, points are credited as the tile is laid and calls have no effect.",
+            "With callouts=strict the sum is kept hidden, and you score only by announcing it correctly. "
+            f'Until you have, an opponent may call "{call}" (claim) and take the points. A wrong or late '
+            "call costs nothing. Points still uncalled at the next play, draw, pass or hand are lost.",
+        ),
+        rulings=(
+            "Counting both halves of a double is not optional. A first tile alone counts its pips once, so "
+            "5-5 and 6-4 each make 10.",
+            "You have one try at announcing. If it is wrong, the points can still be claimed.",
+            f"{BLOCKED_RULE}.",
+            TIE_RULING,
+        ),
+        deal=deal,
+        target=100,
+        doubles_score=True,
+        pools_hands=True,
+        own_events=ROUND_EVENTS | CALLOUTS,
+        own_options=(_CALLOUTS,),
+    )
+
+
+class _Chance(NamedTuple):
+    """A play that is open to calls, even if it scores nothing, or the buttons would give the sum away."""
+
+    player: str
+    score: Score | None
+    announced: bool = False
+
+
+class Multiples(Rules):
+    multiple: ClassVar[int]
+
+    chance: _Chance | None = None
+
+    @classmethod
+    def score_ends(cls, ends: Sequence[End]) -> Score | None:
+        terms: list[Tile | int]
+        if len({end.tile for end in ends}) == 1:
+            terms = [ends[0].tile]
+        else:
+            terms = [*dict.fromkeys(end.tile for end in ends if end.tile.is_double)]
+            terms += sorted((end.value for end in ends if not end.tile.is_double), reverse=True)
+        score = Score.adding(Why.ENDS, terms)
+        return score if score.points and score.points % cls.multiple == 0 else None
+
+    def hides_sum(self) -> bool:
+        return self.setup.options["callouts"] == "strict"
+
+    def offers(self, kind: Kind, player: str | None) -> bool:
+        if kind not in CALLOUTS:
+            return True
+        if self.chance is None or self.closed or self.winners:
+            return False
+        if kind is Kind.ANNOUNCE:
+            return player == self.chance.player and not self.chance.announced
+        return player not in self.team(self.chance.player)
+
+    def begin_turn(self, player: str) -> None:
+        super().begin_turn(player)
+        self.chance = None
+
+    def after_play(self, player: str, event: Event) -> None:
+        if self.hides_sum():
+            self.chance = _Chance(player, self.score_ends(self.layout.ends))
+            self.turn = self.left_of(player)
+        else:
+            super().after_play(player, event)
+
+    def on_hand(self, player: str, event: Event) -> None:
+        self.chance = None
+        super().on_hand(player, event)
+
+    def on_announce(self, player: str, event: Event) -> None:
+        if self.chance and self.offers(Kind.ANNOUNCE, player):
+            score = self.chance.score
+            if score and score.points == event.number:
+                self.award(player, score)
+                self.chance = None
+            else:
+                self.chance = self.chance._replace(announced=True)
+
+    def on_claim(self, player: str, event: Event) -> None:
+        if self.chance and self.chance.score and self.offers(Kind.CLAIM, player):
+            self.award(player, self.chance.score._replace(why=Why.CLAIMED))
+            self.chance = None

@@ -1,0 +1,115 @@
+from scoring.errors import IllegalEventError, Reason
+from scoring.events import Event, Kind
+from scoring.layout import End
+from scoring.rules import Rules
+from scoring.tiles import Tile
+from scoring.traits import ROUND_EVENTS, Drawing, Goal, Shape, Text, Traits
+
+
+class QuickTrain(Rules):
+    traits = Traits(
+        id="quick-train",
+        name=Text("Quick Mexican Train", "Train mexicain rapide"),
+        brief=Text(
+            "Build trains from a central double; passing opens yours to all. Fewest pips left wins.",
+            "Des voies partent du double central ; passer libère la vôtre. Le plus petit reste gagne.",
+        ),
+        rules=(
+            "The highest double held goes in the starting piece, and its player starts a train or passes.",
+            "Your first tile on that double starts your own train, and each later one a bonus train.",
+            "On your first turn you may only start your own train. After that, play on your own, on a bonus "
+            "train, or on one that carries its owner's marker.",
+            "If you cannot play, draw one tile. If you still cannot, pass, and put your marker on your train "
+            "if you have one.",
+            "After laying a double, play again to cover it. Until somebody has, no other play is allowed; "
+            "the turn then goes to that player's left.",
+            "Knock twice (warn) when you are down to one tile. If you are caught first (catch), draw one, "
+            "provided that the boneyard has any. Neither uses a turn.",
+            "Your score is the pips left in your hand, which also ranks those who did not go out.",
+        ),
+        rulings=(
+            "You may play on your own train while your marker is on it, and doing so removes the marker.",
+            "A double that nothing can cover, all its matches being on the table, simply ends the turn.",
+            "Your last tile may be a double.",
+            "There can be any number of bonus trains.",
+        ),
+        deal={2: 7, 3: 7, 4: 7},
+        shape=Shape.TRAINS,
+        goal=Goal.LOWEST,
+        rounds=1,
+        drawing=Drawing.ONE,
+        opens_with_double=True,
+        own_events=ROUND_EVENTS | {Kind.WARN, Kind.CATCH},
+    )
+
+    had_a_turn: frozenset[str] = frozenset()
+    markers: frozenset[str] = frozenset()
+    warned: frozenset[str] = frozenset()
+    to_cover: Tile | None = None
+
+    def ends(self) -> tuple[End, ...]:
+        # Derived here, since revising a guess can move tiles from one bonus train to another.
+        trains: dict[Tile | None, Tile | None] = {}
+        for laid in self.layout.laid:
+            trains[laid.tile] = laid.on and (trains[laid.on] or laid.tile)
+        return tuple(
+            end._replace(train=trains[end.tile], marker=end.owner in self.markers) for end in self.layout.ends
+        )
+
+    def may_use(self, player: str, end: End) -> bool:
+        if self.to_cover:
+            return end.tile == self.to_cover
+        if player not in self.had_a_turn:
+            return end.hub
+        return end.owner in (None, player) or end.owner in self.markers
+
+    def first_ends(self, player: str | None, tile: Tile) -> tuple[End, ...]:
+        return (End(tile, tile.high, hub=True),)
+
+    def new_ends(self, player: str, tile: Tile, value: int, place: End) -> tuple[End, ...]:
+        owner = player if place.hub and not self._has_train(player) else place.owner
+        return (End(tile, value, owner),)
+
+    def _has_train(self, player: str) -> bool:
+        return any(end.owner == player for end in self.layout.ends)
+
+    def lay(self, player: str, event: Event) -> None:
+        if self.to_cover and event.on not in (None, self.to_cover):
+            raise IllegalEventError(Reason.COVER_EXPECTED, double=self.to_cover)
+        super().lay(player, event)
+
+    def after_play(self, player: str, event: Event) -> None:
+        tile = event.tile
+        if len(self.layout.laid) == 1:
+            return
+        self.had_a_turn |= {player}
+        if any(end.tile == tile and end.owner == player for end in self.layout.ends):
+            self.markers -= {player}
+        coverable = tile.is_double and any(
+            Tile(tile.high, v) not in self.seen for v in range(self.highest + 1)
+        )
+        self.to_cover = tile if coverable else None
+        if not coverable:
+            self.turn = self.left_of(player)
+
+    def on_pass(self, player: str, event: Event) -> None:
+        if self.layout.laid:
+            self.had_a_turn |= {player}
+        if self._has_train(player):
+            self.markers |= {player}
+        super().on_pass(player, event)
+
+    def on_draw(self, player: str, event: Event) -> None:
+        self.warned -= {player}
+        super().on_draw(player, event)
+
+    def on_warn(self, player: str, event: Event) -> None:
+        self.warned |= {player}
+
+    def on_catch(self, player: str, event: Event) -> None:
+        other = str(event.other)
+        if other == player:
+            raise IllegalEventError(Reason.CATCH_SELF, player=player)
+        # An estimate can be too low but not too high, so a hand above one tile was wrongly caught.
+        if other not in self.warned and self.hand_sizes[other] <= 1:
+            self.take_from_boneyard(other, 1)

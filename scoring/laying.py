@@ -1,0 +1,103 @@
+"""Where a tile may be laid, and what laying it does to the table."""
+
+from collections.abc import Iterable, Iterator
+
+from scoring.errors import AmbiguousPlayError, IllegalEventError, Reason
+from scoring.events import Event
+from scoring.layout import End, Laid
+from scoring.state import State
+from scoring.tiles import STAR, Tile, full_set
+from scoring.traits import Shape
+
+
+class Laying(State):
+    """A line or a tree. Games with trains or several lines override `may_use` and `new_ends`."""
+
+    def table(self) -> tuple[Laid, ...]:
+        return self.layout.laid
+
+    def ends(self) -> tuple[End, ...]:
+        return self.layout.ends
+
+    def may_use(self, player: str, end: End) -> bool:
+        return True
+
+    def first_ends(self, player: str | None, tile: Tile) -> tuple[End, ...]:
+        """The ends of a tile that touches no other."""
+        ends = (End(tile, tile.high), End(tile, tile.low))
+        return ends * 2 if tile.is_double and self.traits.shape is Shape.TREE else ends
+
+    def new_ends(self, player: str, tile: Tile, value: int, place: End) -> tuple[End, ...]:
+        """The ends of a tile laid on `place` with `value` outwards."""
+        sides = 3 if tile.is_double and self.traits.shape is Shape.TREE else 1
+        return (End(tile, value, place.owner),) * sides
+
+    def begins_line(self, player: str) -> bool:
+        """Whether this player's next tile touches no other."""
+        return not self.layout.laid
+
+    def legal_plays(self, player: str) -> Iterator[Event]:
+        unseen = [tile for tile in full_set(self.highest) if tile not in self.seen]
+        if self.begins_line(player):
+            any_tile = not self.traits.opens_with_double
+            yield from (Event.play(player, tile) for tile in unseen if any_tile or tile.is_double)
+        else:
+            for end in self._places(player):
+                yield from (Event.play(player, tile, end.tile) for tile in unseen if end.value in tile)
+
+    def reveal(self, tiles: Iterable[Tile]) -> None:
+        """Note tiles that are now face up, each of which must be in the set and new to the round."""
+        for tile in tiles:
+            if tile == STAR or tile.high > self.highest:
+                raise IllegalEventError(Reason.NOT_IN_SET, tile=tile, highest=self.highest)
+            if tile in self.seen:
+                raise IllegalEventError(Reason.TILE_TWICE, tile=tile)
+            if not self.traits.tiles_repeat:
+                self.seen = self.seen | {tile}
+
+    def begin_line(self, player: str | None, tile: Tile) -> None:
+        if self.traits.opens_with_double and not tile.is_double:
+            raise IllegalEventError(Reason.DOUBLE_EXPECTED, tile=tile)
+        self.layout = self.layout.begin(tile, player, self.first_ends(player, tile))
+
+    def lay(self, player: str, event: Event) -> None:
+        tile = event.tile
+        self.reveal(event.tiles)
+        if self.begins_line(player):
+            if event.on:
+                raise IllegalEventError(Reason.FIRST_TILE, tile=tile)
+            self.begin_line(player, tile)
+            return
+        places = self._choose_places(player, event)
+        place = places[0]
+        outwards = tile.other_half(event.anyway[0] if event.anyway else place.value)
+        ends = self.new_ends(player, tile, outwards, place)
+        self.layout = self.layout.opened(place).attach(tile, player, places, ends)
+
+    def _places(self, player: str) -> list[End]:
+        return [end for end in self.layout.places() if self.may_use(player, end)]
+
+    def _choose_places(self, player: str, event: Event) -> tuple[End, ...]:
+        """The end that a play covers or, when it names none, all those that give the same game."""
+        tile, on = event.tile, event.on
+        usable = self._places(player)
+        named = [end for end in usable if on is None or end.tile == on]
+        if not named:
+            raise IllegalEventError(Reason.NOT_AN_END, on=on, choices=_tiles_of(usable))
+        if event.anyway:
+            against = event.anyway[1]
+            return (next((end for end in named if end.value == against), named[0]),)
+        fitting = tuple(end for end in named if end.value in tile)
+        if not fitting:
+            raise IllegalEventError(Reason.NO_MATCH, tile=tile, choices=sorted({end.value for end in named}))
+        doubles_score = self.traits.doubles_score
+        if len({(e.value, e.owner, e.hub, doubles_score and e.tile.is_double) for e in fitting}) > 1:
+            tiles = _tiles_of(fitting)
+            raise AmbiguousPlayError(
+                Reason.AMBIGUOUS, tile=tile, tiles=tiles, choices=[f"on {t}" for t in tiles]
+            )
+        return fitting
+
+
+def _tiles_of(ends: Iterable[End]) -> list[Tile]:
+    return list(dict.fromkeys(end.tile for end in ends))

@@ -1,0 +1,42 @@
+"""What a player may be called, and how typed text is matched to a name."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from scoring.errors import Reason, SetupError
+
+LONGEST_NAME = 40
+
+# Editors and web pages leave these behind, and nobody can see them.
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
+
+
+def tidy(text: str) -> str:
+    """The text with single plain spaces between its words and nothing around them."""
+    return " ".join((text if text.isascii() else text.translate(_INVISIBLE)).split())
+
+
+def name_key(name: str) -> str:
+    """What all spellings of one name share, whatever their case, spacing or Unicode form."""
+    return unicodedata.normalize("NFD", unicodedata.normalize("NFD", tidy(name)).casefold())
+
+
+def check_name(text: str) -> str:
+    """The name as it is kept: tidied, with composed accents. Raises SetupError."""
+    name = tidy(text)
+    if len(name) <= 4 * LONGEST_NAME:  # Composing takes quadratic time on a long run of accents.
+        name = unicodedata.normalize("NFC", name)
+    if not 1 <= len(name) <= LONGEST_NAME:
+        raise SetupError(Reason.NAME_LENGTH, limit=LONGEST_NAME, text=name)
+    if not name.isprintable() or set(name) & set(",:;#") or set(text.strip()) & set("\r\n"):
+        raise SetupError(Reason.NAME_CHARACTER, text=text.strip())
+    return name
+
+
+def check_names(texts: Iterable[str]) -> tuple[str, ...]:
+    names: dict[str, str] = {}
+    for name in map(check_name, texts):
+        if name_key(name) in names:
+            raise SetupError(Reason.NAME_TWICE, player=name)
+        names[name_key(name)] = name
+    return tuple(names.values())

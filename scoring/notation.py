@@ -1,0 +1,108 @@
+"""One event line, in every form in which people type it."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from scoring.errors import NotationError, Reason
+from scoring.events import MOST_DIGITS, NAMELESS, Event, Kind, malformed
+from scoring.names import name_key, tidy
+from scoring.tiles import STAR, Tile
+
+LONGEST_LINE = 2000
+
+_KINDS = {kind.value: kind for kind in Kind}
+_DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-")
+_PAIR = r"[0-9]+ ?[-|/:] ?[0-9]+"
+_TILE = rf"(?:\[ ?{_PAIR} ?\]|{_PAIR}(?![0-9])|star)"
+_ONE_TILE = re.compile(_TILE)
+_TILES = re.compile(rf"(?:{_TILE}[ ,;]*)+")
+_PLAY = re.compile(rf"({_TILE})(?: ?on ?({_TILE})( ?anyway)?)?")
+_NUMBER = re.compile(r"([-+]?) ?([0-9]+)")
+_DIGITS = re.compile(r"[0-9]+")
+_VERB = re.compile(r"([A-Za-z]*) ?(.*)")
+
+
+def clean_line(line: str) -> str:
+    """The line without its comment and stray spaces. Raises NotationError when it is too long."""
+    text = tidy(line.partition("#")[0])
+    if len(text) > LONGEST_LINE:
+        raise NotationError(Reason.LINE_LENGTH, limit=LONGEST_LINE)
+    return text
+
+
+def find_player(name: str, players: Sequence[str]) -> str:
+    """The spelling in `players` of a typed name. Raises NotationError."""
+    if name in players:
+        return name
+    key = name_key(name[:LONGEST_LINE])
+    for player in players:
+        if name_key(player) == key:
+            return player
+    raise NotationError(Reason.UNKNOWN_PLAYER, choices=list(players), text=name)
+
+
+def parse_tile(text: str) -> Tile:
+    """A tile typed as 6-3, 6|3, 6/3, 6:3 or [6|3], or the star. Raises NotationError."""
+    plain = _plain(clean_line(text))
+    if not _ONE_TILE.fullmatch(plain):
+        raise NotationError(Reason.TILE, text=text)
+    return Tile(*_halves(plain))
+
+
+def parse_event(line: str, players: Sequence[str]) -> Event:
+    """The event of one line, with names spelt as in `players`. Raises NotationError."""
+    text = clean_line(line)
+    player = None
+    name, colon, action = text.partition(":")
+    if colon and not _is_start(text):
+        player = find_player(name.rstrip(), players)
+    verb, rest = _split_verb(text if player is None else action.lstrip())
+    kind = _KINDS.get(verb)
+    if kind is None:
+        named = ", ".join(kind for kind in Kind if kind not in NAMELESS)
+        raise NotationError(Reason.UNKNOWN_EVENT, named=named, nameless=sorted(NAMELESS), text=text)
+    if kind is Kind.CATCH and rest:
+        return Event(kind, player, other=find_player(rest, players))
+    event = _with_arguments(kind, player, _plain(rest))
+    if event is None:
+        raise malformed(kind, text)
+    return event
+
+
+def _is_start(text: str) -> bool:
+    """Whether the colon is that of a tile, as in `start 6:3`."""
+    return text[:5].lower() == "start" and bool(_ONE_TILE.fullmatch(_plain(text[5:].lstrip())))
+
+
+def _split_verb(text: str) -> tuple[str, str]:
+    match = _VERB.fullmatch(text)
+    return (match[1].lower(), match[2]) if match else ("", text)
+
+
+def _plain(text: str) -> str:
+    return (text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_DASHES)).lower()
+
+
+def _with_arguments(kind: Kind, player: str | None, text: str) -> Event | None:
+    if not text:
+        return Event(kind, player)
+    if kind is Kind.PLAY and (play := _PLAY.fullmatch(text)):
+        tile, on = _halves(play[1]), _halves(play[2]) if play[2] else None
+        anyway = (tile[0], on[1]) if on and play[3] else None
+        return Event(kind, player, (Tile(*tile),), Tile(*on) if on else None, anyway=anyway)
+    if number := _NUMBER.fullmatch(text):
+        if len(number[2]) > MOST_DIGITS:
+            raise NotationError(Reason.NUMBER, digits=MOST_DIGITS, text=text)
+        return Event(kind, player, number=int(number[1] + number[2]))
+    if _TILES.fullmatch(text):
+        return Event(kind, player, tuple(Tile(*_halves(tile)) for tile in _ONE_TILE.findall(text)))
+    return None
+
+
+def _halves(text: str) -> tuple[int, int]:
+    """The values of a typed tile, in the order typed."""
+    if text == "star":
+        return STAR
+    first, second = _DIGITS.findall(text)
+    return int(first), int(second)

@@ -1,0 +1,117 @@
+"""The game record: a header, then one event a line."""
+
+import re
+from collections.abc import Iterable
+
+from scoring.decoding import record_lines
+from scoring.errors import NotationError, Reason, RecordError, ScoringError
+from scoring.game import Game
+from scoring.games import find_game
+from scoring.names import name_key, tidy
+from scoring.notation import clean_line
+from scoring.rules import Rules
+from scoring.setup import check_option, check_players, split_option
+
+_HEADER_LINE = re.compile(r"(game|players|option)(?: ?: ?| |$)(.*)", re.IGNORECASE | re.ASCII)
+_FORMS = {"game": "game ID", "players": "players A, B"}
+
+
+def read_record(record: bytes | str, *, house_games: Iterable[type[Rules]] = ()) -> Game:
+    """Replay a record. Whatever is wrong with it, the error is a RecordError."""
+    header = _Header(tuple(house_games))
+    game = None
+    last = 1
+    for number, line in enumerate(record_lines(record), 1):
+        try:
+            text = clean_line(line)
+            if not text:
+                continue
+            last = number
+            entry = header.entry(text)
+            if entry is None:
+                game = game or header.game()
+                game.apply(text)
+            elif game:
+                raise NotationError(Reason.HEADER_LATE, word=entry[0])
+            else:
+                header.add(number, entry[0], _with_hash(entry, line))
+        except RecordError:
+            raise
+        except ScoringError as error:
+            raise _at(number, error) from error
+    try:
+        return game or header.game()
+    except ScoringError as error:
+        raise _at(last, error) from error
+
+
+def write_record(game: Game) -> str:
+    """The clean record of the events that stand."""
+    header = [f"game {game.traits.id}", f"players {', '.join(game.players)}"]
+    options = [f"option {key}={value}" for key, value in game.chosen_options.items()]
+    return "\n".join([*header, *options, "", *map(str, game.events)]).rstrip("\n") + "\n"
+
+
+def parse_new_game(text: str) -> Game:
+    """The game that "GAME A, B; KEY=VALUE ..." sets up. Raises SetupError."""
+    seating, _, settings = tidy(text).partition(";")
+    game, _, players = seating.partition(" ")
+    options = re.sub(" ?= ?", "=", settings).replace(";", " ").replace(",", " ").split()
+    return Game(game, players, options)
+
+
+def _at(line: int, error: ScoringError) -> RecordError:
+    return RecordError(error.reason, line, **error.details)
+
+
+def _with_hash(entry: tuple[str, str], line: str) -> str:
+    """A # inside a word of the players line is a fault in a name, which must not be cut there silently."""
+    word, value = entry
+    before, mark, after = line.partition("#")
+    return value + mark + after if word == "players" and mark and not before[-1].isspace() else value
+
+
+class _Header:
+    """The header's lines, which may come in any order. Each is checked as soon as the game is known."""
+
+    def __init__(self, house_games: tuple[type[Rules], ...]) -> None:
+        self.house_games = house_games
+        self.rules: type[Rules] | None = None
+        self.players: tuple[str, ...] = ()
+        self.options: dict[str, int | str] = {}
+        self.words: set[str] = set()
+        self.waiting: list[tuple[int, str, str]] = []
+
+    def entry(self, text: str) -> tuple[str, str] | None:
+        """The word and the value of a header line; None for an event, even of a player called Game."""
+        match = _HEADER_LINE.fullmatch(text)
+        if not match or (":" in text and name_key(text.partition(":")[0]) in map(name_key, self.players)):
+            return None
+        return match[1].lower(), match[2]
+
+    def add(self, line: int, word: str, value: str) -> None:
+        if word in self.words and word in _FORMS:
+            raise NotationError(Reason.HEADER_TWICE, word=word)
+        self.words.add(word)
+        if word == "game":
+            self.rules = find_game(value, self.house_games)
+        else:
+            self.waiting.append((line, word, value))
+        if self.rules:
+            for entry in self.waiting:
+                self._check(self.rules, *entry)
+            self.waiting.clear()
+
+    def _check(self, rules: type[Rules], line: int, word: str, value: str) -> None:
+        try:
+            if word == "players":
+                self.players = check_players(rules.traits, value)
+            else:
+                self.options.update([check_option(rules.traits, *split_option(value))])
+        except ScoringError as error:
+            raise _at(line, error) from error
+
+    def game(self) -> Game:
+        if self.rules is None or not self.players:
+            raise NotationError(Reason.HEADER_MISSING, form=_FORMS["players" if self.rules else "game"])
+        return Game(self.rules, self.players, self.options)

@@ -1,0 +1,183 @@
+"""The course of a round, which each game inherits and changes through a few hooks."""
+
+from collections.abc import Mapping, Sequence
+from typing import Self
+
+from scoring.errors import IllegalEventError, Reason
+from scoring.events import Event, Kind
+from scoring.laying import Laying
+from scoring.layout import End
+from scoring.scores import Score, Why
+from scoring.state import Phase
+from scoring.traits import Goal, Shape
+
+CALLOUTS = frozenset({Kind.ANNOUNCE, Kind.CLAIM})
+_ON_TURN = frozenset({Kind.PLAY, Kind.DRAW, Kind.PASS, Kind.STUCK, Kind.DEAL, Kind.REMOVE})
+_IN_LATEST_ROUND = CALLOUTS | {Kind.ADJUST}
+
+
+class Rules(Laying):
+    """A game sets `traits` and overrides what differs. The method `on_KIND` carries out each event."""
+
+    # Hooks
+
+    @classmethod
+    def score_ends(cls, ends: Sequence[End]) -> Score | None:
+        """What a play scores when it leaves these ends."""
+        return None
+
+    def settle(self, pips: Mapping[str, int]) -> None:
+        """Award the points for a round's end, given the pips in each hand shown."""
+        if self.traits.goal is Goal.LOWEST:
+            for player, total in pips.items():
+                self.award(player, Score(Why.PIPS_LEFT, total, self.hands[player].tiles))
+        elif self.went_out is not None:
+            self.award(self.went_out, self.score_going_out(list(pips.values())))
+        else:
+            least = min(pips.values())
+            lightest = [player for player in pips if pips[player] == least]
+            if len(lightest) == 1:
+                margins = [total - least for total in pips.values() if total > least]
+                self.award(lightest[0], self.score_lightest(margins))
+
+    def score_going_out(self, hands: list[int]) -> Score:
+        return Score.adding(Why.WENT_OUT, hands)
+
+    def score_lightest(self, margins: list[int]) -> Score:
+        """What the lightest hand of a blocked round scores, given how much heavier each other one is."""
+        return Score.adding(Why.LIGHTEST_HAND, margins)
+
+    def after_play(self, player: str, event: Event) -> None:
+        """Score the tile just laid, and move the turn."""
+        self.award(player, self.score_ends(self.layout.ends))
+        self.turn = self.left_of(player)
+
+    def sets_out_tile(self) -> bool:
+        """Whether each round begins with `start`."""
+        return False
+
+    def shape(self) -> Shape:
+        return self.traits.shape
+
+    def hides_sum(self) -> bool:
+        return False
+
+    def offers(self, kind: Kind, player: str | None) -> bool:
+        """Whether an event that `check` lets through is worth offering."""
+        return True
+
+    # The order of events
+
+    def after(self, event: Event) -> Self:
+        """The state that an event leads to. Raises IllegalEventError."""
+        kind, player = event.kind, event.player
+        state = (self if kind in _IN_LATEST_ROUND else self.upcoming()).copy()
+        state.check(kind, player)
+        state.awards = ()
+        if kind in _ON_TURN:
+            state.begin_turn(str(player))
+        getattr(state, f"on_{kind}")(player, event)
+        if (state.awards or state.closed) and state.phase is not Phase.OVER:
+            state.finish_if_decided()
+        return state
+
+    def check(self, kind: Kind, player: str | None) -> None:
+        """Refuse an event that cannot come now from this player, whatever its tiles or number."""
+        if kind not in self.traits.events:
+            choices = [other for other in Kind if other in self.traits.events]
+            raise IllegalEventError(Reason.NOT_IN_GAME, game=self.traits.id, kind=kind, choices=choices)
+        if kind in CALLOUTS:
+            return
+        if self.phase is Phase.OVER:
+            raise IllegalEventError(Reason.GAME_OVER)
+        if kind is Kind.ADJUST or (kind is Kind.VOID and self.started):
+            return
+        if self.phase is Phase.SHOWING:
+            if kind is not Kind.HAND or player not in self.to_show:
+                raise IllegalEventError(Reason.HAND_EXPECTED, choices=list(self.to_show))
+        elif not self.started:
+            self._check_opening(kind)
+        elif kind is Kind.START:
+            raise IllegalEventError(Reason.START_NOT_DUE)
+        elif kind is Kind.HAND:
+            raise IllegalEventError(Reason.ROUND_NOT_OVER)
+        elif kind is Kind.DOMINO and player != self.last_player:
+            raise IllegalEventError(Reason.NOT_LAST_PLAYER, player=player)
+        elif kind is Kind.BLOCKED and not self.layout.laid:
+            raise IllegalEventError(Reason.ROUND_NOT_OPEN, expected=Kind.PLAY, kind=kind)
+        elif kind in _ON_TURN and self.turn not in (None, player):
+            raise IllegalEventError(Reason.WRONG_TURN, expected=self.turn, player=player)
+
+    def _check_opening(self, kind: Kind) -> None:
+        if self.sets_out_tile():
+            opener = Kind.START
+        elif kind is Kind.START:
+            raise IllegalEventError(Reason.START_NOT_DUE)
+        elif kind in (Kind.DRAW, Kind.PASS) and self.previous is None:
+            return  # Any action names the first opener, but only a tile opens a later round.
+        else:
+            opener = Kind.PLAY if Kind.PLAY in self.traits.events else Kind.DEAL
+        if kind is not opener:
+            raise IllegalEventError(Reason.ROUND_NOT_OPEN, expected=opener, kind=kind)
+
+    def begin_turn(self, player: str) -> None:
+        """Called before each event that only the player on turn may make."""
+        self.started, self.phase, self.turn = True, Phase.PLAYING, player
+
+    def end_play(self, ending: Kind) -> None:
+        """Ask for the hands or, in a game without points, name the winner."""
+        self.ending = ending
+        if self.traits.goal is Goal.NO_POINTS:
+            self.finish(() if self.went_out is None else self.team(self.went_out))
+        elif Kind.HAND in self.traits.events:
+            self.phase, self.turn = Phase.SHOWING, None
+            self.to_show = tuple(player for player in self.players if player != self.went_out)
+        else:
+            self.close_round()
+
+    # The events
+
+    def on_start(self, player: None, event: Event) -> None:
+        self.reveal(event.tiles)
+        self.begin_line(None, event.tile)
+        self.started = True
+        self.boneyard = max(0, self.boneyard - 1)
+
+    def on_play(self, player: str, event: Event) -> None:
+        self.lay(player, event)
+        self.change_hand(player, -1)
+        self.last_player = player
+        self.after_play(player, event)
+
+    def on_draw(self, player: str, event: Event) -> None:
+        self.take_from_boneyard(player, event.number or 1)
+
+    def on_pass(self, player: str, event: Event) -> None:
+        self.turn = self.left_of(player)
+
+    def on_domino(self, player: str, event: Event) -> None:
+        self.went_out = player
+        self.hand_sizes = {**self.hand_sizes, player: 0}
+        self.end_play(Kind.DOMINO)
+
+    def on_blocked(self, player: None, event: Event) -> None:
+        self.end_play(Kind.BLOCKED)
+
+    def on_hand(self, player: str, event: Event) -> None:
+        self.reveal(event.tiles)
+        self.hands = {**self.hands, player: event}
+        self.to_show = tuple(name for name in self.to_show if name != player)
+        if not self.to_show:
+            self.settle({name: pips_shown(self.hands[name]) for name in self.players if name in self.hands})
+            self.close_round()
+
+    def on_void(self, player: None, event: Event) -> None:
+        self.ending, self.went_out = Kind.VOID, None
+        self.close_round()
+
+    def on_adjust(self, player: str, event: Event) -> None:
+        self.award(player, Score(Why.ADJUSTED, event.number or 0))
+
+
+def pips_shown(hand: Event) -> int:
+    return sum(tile.pips for tile in hand.tiles) if hand.number is None else hand.number

@@ -1,0 +1,112 @@
+"""One moment of a game, and the bookkeeping of turns, points and rounds that all games share."""
+
+from collections.abc import Iterable, Mapping
+from enum import StrEnum, auto
+from types import MappingProxyType
+from typing import ClassVar, Self
+
+from scoring.events import Event, Kind
+from scoring.layout import Layout
+from scoring.scores import Award, Score
+from scoring.setup import Setup
+from scoring.tiles import Tile, full_set
+from scoring.traits import Goal, Traits
+
+
+class Phase(StrEnum):
+    OPENING = auto()
+    PLAYING = auto()
+    SHOWING = auto()
+    OVER = auto()
+
+
+class State:
+    """Each event changes a shallow copy, so attributes are replaced and never changed in place.
+
+    That makes undo exact, and a refused event harmless. Each round is a new instance, so an attribute
+    with a default on the class starts afresh in every round.
+    """
+
+    traits: ClassVar[Traits]
+
+    phase = Phase.OPENING
+    started = False
+    closed = False
+    """Whether this round is settled while the game goes on."""
+    ending: Kind | None = None
+    turn: str | None = None
+    layout = Layout()
+    seen: frozenset[Tile] = frozenset()
+    last_player: str | None = None
+    went_out: str | None = None
+    to_show: tuple[str, ...] = ()
+    hands: Mapping[str, Event] = MappingProxyType({})
+    winners: tuple[str, ...] = ()
+    awards: tuple[Award, ...] = ()
+    """What the latest event scored."""
+
+    def __init__(self, setup: Setup, previous: "State | None" = None) -> None:
+        self.setup = setup
+        self.players = setup.players
+        self.previous = previous
+        self.number: int = previous.number + 1 if previous else 1
+        self.rounds_counted: int = previous.rounds_counted if previous else 0
+        self.points: Mapping[str, int] = dict.fromkeys(self.players, 0)
+        self.scores: Mapping[str, int] = previous.scores if previous else self.points
+        self.highest = int(setup.options["set"])
+        deal = self.traits.deal[len(self.players)]
+        self.hand_sizes: Mapping[str, int] = dict.fromkeys(self.players, deal)
+        self.boneyard = max(0, len(full_set(self.highest)) - deal * len(self.players))
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
+        return twin
+
+    def upcoming(self) -> Self:
+        """The state in which the next tile is laid: a new round once this one is settled."""
+        return type(self)(self.setup, self) if self.closed else self
+
+    def team(self, player: str) -> tuple[str, ...]:
+        """The players who share this one's score, this one included."""
+        return (player,)
+
+    def left_of(self, player: str) -> str:
+        return self.players[(self.players.index(player) + 1) % len(self.players)]
+
+    def change_hand(self, player: str, tiles: int) -> None:
+        self.hand_sizes = {**self.hand_sizes, player: max(0, self.hand_sizes[player] + tiles)}
+
+    def take_from_boneyard(self, player: str, tiles: int) -> None:
+        tiles = min(tiles, self.boneyard)
+        self.boneyard -= tiles
+        self.change_hand(player, tiles)
+
+    def award(self, player: str, score: Score | None) -> None:
+        """Credit a player's team, if there are points."""
+        if score is None or not score.points:
+            return
+        team = self.team(player)
+        self.awards += (Award(player, score),)
+        self.points = {**self.points, **{name: self.points[name] + score.points for name in team}}
+        self.scores = {**self.scores, **{name: self.scores[name] + score.points for name in team}}
+
+    def close_round(self) -> None:
+        self.closed, self.phase, self.turn, self.to_show = True, Phase.OPENING, None, ()
+        self.rounds_counted += self.ending is not Kind.VOID
+
+    def finish(self, winners: Iterable[str]) -> None:
+        self.closed, self.phase, self.turn, self.to_show = False, Phase.OVER, None, ()
+        self.winners = tuple(winners)
+
+    def finish_if_decided(self) -> None:
+        """End a game with points that has reached its target or played its rounds."""
+        goal, target, rounds = self.traits.goal, self.setup.number("target"), self.setup.number("rounds")
+        reached = target is not None and max(self.scores.values()) >= target
+        played = rounds is not None and self.rounds_counted >= rounds
+        if played or (reached and (self.closed or goal is Goal.HIGHEST)):
+            best = (min if goal is Goal.LOWEST else max)(self.scores.values())
+            tied = [name for name in self.players if self.scores[name] == best]
+            if goal is Goal.LOWEST and self.went_out is not None and self.went_out in tied:
+                tied = [name for name in tied if name in self.team(self.went_out)]
+            self.finish(tied)

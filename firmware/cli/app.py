@@ -5,6 +5,9 @@ import sys
 
 import typer
 
+from firmware.cli.games import games
+from firmware.cli.score import score
+
 app = typer.Typer(
     help="A scorekeeper that watches a real domino table.",
     no_args_is_help=True,
@@ -17,6 +20,10 @@ app = typer.Typer(
 @app.callback()
 def _commands() -> None:
     """A scorekeeper that watches a real domino table."""
+
+
+app.command()(score)
+app.command()(games)
 
 
 def main() -> None:

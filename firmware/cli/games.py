@@ -1,0 +1,69 @@
+"""`dominoscope games`: list the games, or explain one."""
+
+import textwrap
+from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+import typer
+
+from firmware.cli.new_game import rules_from_flag
+from firmware.cli.output import JsonFlag, print_json
+from scoring import COMMON_RULES, COMMON_RULINGS, GAMES, Option, Traits
+
+_WIDTH = 80
+
+
+def games(
+    game: Annotated[str | None, typer.Argument(metavar="[ID]", help="The game to explain.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the games, or give the rules, rulings and options of one."""
+    chosen = GAMES.values() if game is None else [rules_from_flag(game)]
+    for traits in (rules.traits for rules in chosen):
+        if as_json:
+            print_json(_described(traits))
+        elif game is None:
+            print(f"{traits.id:<13}{traits.name.en}, {traits.seats}")
+            print(textwrap.indent(textwrap.fill(traits.brief.en, _WIDTH - 13), " " * 13))
+        else:
+            print("\n".join(_explained(traits)))
+
+
+def _described(traits: Traits) -> dict[str, object]:
+    return {
+        "game": traits.id,
+        "name": traits.name._asdict(),
+        "brief": traits.brief._asdict(),
+        "players": list(traits.deal),
+        "rules": traits.rules,
+        "rulings": traits.rulings,
+        "options": {key: {"default": o.default, "choices": o.choices} for key, o in traits.options.items()},
+    }
+
+
+def _explained(traits: Traits) -> Iterator[str]:
+    yield f"{' / '.join(dict.fromkeys(traits.name))} ({traits.id}), {traits.seats}"
+    yield textwrap.fill(traits.brief.en, _WIDTH)
+    yield from _section("Rules", [*_deal(traits), *traits.rules])
+    yield from _section("Rulings, where the booklet is silent", traits.rulings)
+    yield from _section("Options", [_option(option) for option in traits.options.values()])
+    yield from _section("Rules for every game, unless it says otherwise", COMMON_RULES)
+    yield from _section("Rulings for every game, unless it says otherwise", COMMON_RULINGS)
+
+
+def _deal(traits: Traits) -> list[str]:
+    sizes = set(traits.deal.values())
+    if len(sizes) == 1:
+        return [f"Take {size} tiles." for size in sizes if size]
+    hands, seats = ("/".join(map(str, numbers)) for numbers in (traits.deal.values(), traits.deal))
+    return [f"Take {hands} tiles each with {seats} players."]
+
+
+def _option(option: Option) -> str:
+    values = "|".join(map(str, option.choices)) or "N"
+    return f"{option.key}={values}: {option.about.en} (default: {option.default or 'none'})."
+
+
+def _section(title: str, items: Iterable[str]) -> list[str]:
+    lines = [textwrap.fill(item, _WIDTH, initial_indent="  - ", subsequent_indent="    ") for item in items]
+    return ["", title, *lines] if lines else []

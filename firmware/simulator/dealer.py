@@ -1,0 +1,151 @@
+"""Deals real hands from a seed and plays a whole legal game with them."""
+
+import random
+from collections.abc import Iterator
+
+from scoring import STAR, Drawing, Event, Game, Kind, Phase, Shape, Tile, full_set
+
+_ROW_DEAL = 7
+_STARS = 2  # With a double-six set, these make up the 30 pieces of a pile game.
+_TOPPLE_CHANCE = 0.02
+
+
+def deal_game(game: Game, seed: int) -> Iterator[Event]:
+    """The events that take a game from before a round's opener to its end. `game` itself is not changed."""
+    return iter(Dealer(game, seed))
+
+
+class Dealer:
+    """Iterating gives the events. After each, `game`, `hands` and `boneyard` are as it left them."""
+
+    def __init__(self, game: Game, seed: int) -> None:
+        if game.phase is not Phase.OPENING or game.table:
+            raise ValueError("the dealer needs a game whose next round has not begun")
+        self.game = game.copy()
+        self.hands: dict[str, list[Tile]] = {}
+        self.boneyard: list[Tile] = []
+        self._penalties: dict[str, list[Tile]] = {}
+        self._traits = game.traits
+        self._random = random.Random(seed)
+
+    def __iter__(self) -> Iterator[Event]:
+        while not self.game.finished:
+            self._deal()
+            for event in self._row() if self.game.shape is Shape.ROW else self._round():
+                self.game.apply(event)
+                yield event
+                if self.game.finished:
+                    return
+
+    def _deal(self) -> None:
+        tiles = list(full_set(int(self.game.options["set"])))
+        if self.game.shape is Shape.PILE:
+            tiles += [STAR] * _STARS
+        self._random.shuffle(tiles)
+        size = self._traits.deal[len(self.game.players)]
+        self.hands = {player: [tiles.pop() for _ in range(size)] for player in self.game.players}
+        self.boneyard, self._penalties = tiles, {}
+        if self._traits.opens_with_double and not self._highest_double():
+            self._deal()
+
+    def _highest_double(self) -> tuple[Tile, str] | None:
+        doubles = ((tile, player) for player, hand in self.hands.items() for tile in hand if tile.is_double)
+        return max(doubles, default=None)
+
+    def _row(self) -> Iterator[Event]:
+        player = self.game.players[0]
+        while True:
+            if removals := self.game.legal_plays(player):
+                yield self._random.choice(removals)
+            else:
+                tiles, self.boneyard = self.boneyard[:_ROW_DEAL], self.boneyard[_ROW_DEAL:]
+                yield Event(Kind.DEAL, player, tuple(tiles))
+
+    def _round(self) -> Iterator[Event]:
+        game = self.game
+        if Kind.START in game.allowed():
+            yield Event(Kind.START, tiles=(self.boneyard.pop(),))
+        double = self._highest_double()
+        if double and (self._traits.opens_with_double or game.shape is Shape.PILE):
+            yield from self._play(Event.play(double[1], double[0]))
+        else:
+            yield from self._turn(self._random.choice(game.players))
+        while game.turn is not None:
+            if self._is_blocked(game.turn):
+                yield Event(Kind.BLOCKED)
+            else:
+                yield from self._turn(game.turn)
+        for player in game.to_show:
+            tiles = (*self.hands[player], *self._penalties.get(player, ()))
+            yield Event(Kind.HAND, player, tiles, number=None if tiles else 0)
+
+    def _plays(self, game: Game, player: str) -> list[Event]:
+        return [play for play in game.legal_plays(player) if play.tile in self.hands[player]]
+
+    def _can_draw(self) -> bool:
+        return bool(self.boneyard) and self._traits.drawing is not Drawing.NEVER
+
+    def _is_blocked(self, player: str) -> bool:
+        if self._can_draw() or Kind.BLOCKED not in self._traits.events:
+            return False
+        trial = self.game.copy()
+        for _ in range(2 * len(trial.players)):  # Twice round, since passing can open a train.
+            if self._plays(trial, player):
+                return False
+            trial.apply(Event(Kind.PASS, player))
+            player = str(trial.turn)
+        return True
+
+    def _turn(self, player: str) -> Iterator[Event]:
+        hand = self.hands[player]
+        plays = self._plays(self.game, player)
+        if self._traits.shape is Shape.OWN_LINES:  # Hands lie face down, and only the first tile is tried.
+            plays = [play for play in plays if play.tile == hand[0]]
+            hand.append(hand.pop(0))
+        while not plays and self._can_draw():
+            hand.append(self.boneyard.pop())
+            if len(self.boneyard) == self._traits.penalty_tiles:
+                self._penalties[player], self.boneyard = self.boneyard, []
+            yield Event(Kind.DRAW, player)
+            plays = self._plays(self.game, player)
+            if self._traits.drawing is Drawing.ONE:
+                break
+        if plays:
+            yield from self._play(self._random.choice(plays))
+        elif Kind.STUCK in self._traits.events:
+            self._put_out(player, [])
+            yield Event(Kind.STUCK, player)
+        else:
+            yield Event(Kind.PASS, player)
+
+    def _play(self, play: Event) -> Iterator[Event]:
+        player = str(play.player)
+        hand = self.hands[player]
+        hand.remove(play.tile)
+        yield play
+        if self.game.hides_sum:
+            yield from self._calls(player)
+        if not hand:
+            yield Event(Kind.DOMINO, player)
+        elif len(hand) == 1 and Kind.WARN in self._traits.events:
+            yield Event(Kind.WARN, player)
+        elif Kind.TOPPLE in self._traits.events and self._random.random() < _TOPPLE_CHANCE:
+            self._put_out(player, [laid.tile for laid in self.game.table])
+            yield Event(Kind.TOPPLE, player)
+
+    def _calls(self, player: str) -> Iterator[Event]:
+        """Mostly a right announcement; now and then a wrong one or none, which an opponent may notice."""
+        score = self.game.rules.score_ends(self.game.ends)
+        if score is None:
+            return
+        luck = self._random.random()
+        if luck < 0.8:
+            yield Event(Kind.ANNOUNCE, player, number=score.points * (1 if luck < 0.7 else 2))
+        opponents = [name for name in self.game.players if Kind.CLAIM in self.game.allowed(name)]
+        if opponents and luck < 0.95:
+            yield Event(Kind.CLAIM, self._random.choice(opponents))
+
+    def _put_out(self, player: str, pile: list[Tile]) -> None:
+        self.boneyard += self.hands[player] + pile
+        self.hands[player].clear()
+        self._random.shuffle(self.boneyard)

@@ -7,6 +7,7 @@ from scoring.errors import IllegalEventError, Reason
 from scoring.events import NAMELESS, Event, Kind
 from scoring.games import find_game
 from scoring.layout import End, Laid
+from scoring.log import Log
 from scoring.notation import find_player, parse_event
 from scoring.rules import Rules, pips_shown
 from scoring.scores import Award
@@ -47,8 +48,7 @@ class Game:
         self.traits: Traits = self.rules.traits
         self._setup = Setup.check(self.traits, players, options)
         self.players = self._setup.players
-        self._events: list[Event] = []
-        self._states = [self.rules(self._setup)]
+        self._log = Log(self.rules(self._setup))
 
     # The log
 
@@ -58,24 +58,24 @@ class Game:
         if event.kind is Kind.UNDO:
             self.undo()
             return ()
-        state = self._states[-1].after(event)
-        self._states.append(state)
-        self._events.append(event)
-        return state.awards
+        self._log.append(event)
+        return self._log.state.awards
 
     def undo(self) -> Event:
         """Take back the last event that stands, and return it."""
-        if not self._events:
+        if not self._log.events:
             raise IllegalEventError(Reason.NOTHING_TO_UNDO)
-        self._states.pop()
-        return self._events.pop()
+        event = self._log.events[-1]
+        self._log.truncate(-1)
+        return event
 
     def copy(self, length: int | None = None) -> "Game":
-        """An independent game with the same events, or only the first `length`. Nothing is replayed."""
+        """An independent game with the same events, or only the first `length`."""
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__)
-        twin._events = self._events[:length]
-        twin._states = self._states[: len(twin._events) + 1]
+        twin._log = self._log.copy()
+        if length is not None:
+            twin._log.truncate(length)
         return twin
 
     def after(self, *events: Event | str) -> "Game":
@@ -102,12 +102,11 @@ class Game:
     @property
     def events(self) -> tuple[Event, ...]:
         """The events that stand."""
-        return tuple(self._events)
+        return tuple(self._log.events)
 
     @property
     def steps(self) -> tuple[Step, ...]:
-        pairs = zip(self._events, self._states[1:], strict=True)
-        return tuple(Step(event, state.number, state.awards, state.ends()) for event, state in pairs)
+        return tuple(Step(event, state.number, state.awards, state.ends()) for event, state in self._log)
 
     # The set-up
 
@@ -138,13 +137,13 @@ class Game:
 
     @property
     def scores(self) -> dict[str, int]:
-        return dict(self._states[-1].scores)
+        return dict(self._log.state.scores)
 
     @property
     def rounds(self) -> list[Round]:
         """Each round that has begun."""
         rounds = []
-        state: State | None = self._states[-1]
+        state: State | None = self._log.state
         while state is not None:
             if state.started or any(state.points.values()):
                 hands = {player: pips_shown(hand) for player, hand in state.hands.items()}
@@ -158,7 +157,7 @@ class Game:
 
     @property
     def winners(self) -> tuple[str, ...]:
-        return self._states[-1].winners
+        return self._log.state.winners
 
     def summary(self) -> dict[str, object]:
         """What `dominoscope score --json` prints, less the file."""
@@ -175,15 +174,15 @@ class Game:
 
     @property
     def _now(self) -> Rules:
-        return self._states[-1].upcoming()
+        return self._log.state.upcoming()
 
     @property
     def phase(self) -> Phase:
-        return self._states[-1].phase
+        return self._log.state.phase
 
     @property
     def turn(self) -> str | None:
-        return self._states[-1].turn
+        return self._log.state.turn
 
     @property
     def table(self) -> tuple[Laid, ...]:
@@ -222,7 +221,7 @@ class Game:
         """The kinds of event to offer a player now or, with no player, those that carry no name."""
         player = self._spelling(player)
         now = self._now
-        kinds = {Kind.UNDO} if player is None and self._events else set()
+        kinds = {Kind.UNDO} if player is None and self._log.events else set()
         for kind in self.traits.events - {Kind.UNDO}:
             if (kind in NAMELESS) == (player is None):
                 try:

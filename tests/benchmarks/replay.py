@@ -1,0 +1,66 @@
+"""How fast records replay, and whether the time grows in step with their length.
+
+Run it as `python -m tests.benchmarks.replay`. It exits with 1 when a figure misses its bound.
+"""
+
+import gc
+import itertools
+import sys
+import time
+
+from firmware.simulator.dealer import deal_game
+from scoring import GAMES, Game, Goal, read_record, write_record
+
+SHORT = 2_000
+LONG = 10 * SHORT
+UNDO_EVERY = 10
+REPEATS = 5
+LEAST_SPEED = 10_000
+MOST_GROWTH = 12
+
+
+def endless_events(game):
+    """A game without points ends after one round, so that round is voided just before its end."""
+    for seed in itertools.count():
+        events = deal_game(game, seed)
+        if game.traits.goal is Goal.NO_POINTS:
+            yield from [*list(events)[:-1], "void"]
+        else:
+            yield from events
+
+
+def records(rules):
+    """A short record and a long one, in which every tenth event is undone and made again."""
+    options = {} if rules.traits.goal is Goal.NO_POINTS else {"target": 10**9}
+    game = Game(rules, ["Anne", "Bruno"][: min(rules.traits.deal)], options)
+    lines = (
+        line
+        for count, event in enumerate(endless_events(game), 1)
+        for line in ([event, "undo", event] if count % UNDO_EVERY == 0 else [event])
+    )
+    body = [f"{line}\n" for line in itertools.islice(lines, LONG)]
+    return [(write_record(game) + "".join(body[:length])).encode() for length in (SHORT, LONG)]
+
+
+def seconds(data):
+    """Processor time to decode, parse, replay and sum up a record."""
+    gc.collect()
+    start = time.process_time()
+    read_record(data).summary()
+    return time.process_time() - start
+
+
+def main():
+    print(f"{'game':<12}{'events/s':>10}{'10 times as long':>18}")
+    missed = False
+    for name, rules in GAMES.items():
+        pair = records(rules)
+        runs = [[seconds(data) for data in pair] for _ in range(REPEATS)]
+        short, long = map(min, zip(*runs, strict=True))
+        print(f"{name:<12}{LONG / long:>10,.0f}{long / short:>17.1f}x", flush=True)
+        missed |= LONG / long < LEAST_SPEED or long / short > MOST_GROWTH
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

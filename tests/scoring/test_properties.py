@@ -1,0 +1,183 @@
+"""What holds for every game, at seeded moments of dealt games."""
+
+import contextlib
+import itertools
+import random
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from firmware.simulator.dealer import deal_game
+from scoring import (
+    GAMES,
+    STAR,
+    AmbiguousPlayError,
+    Event,
+    Game,
+    IllegalEventError,
+    Kind,
+    RecordError,
+    ScoringError,
+    full_set,
+    read_record,
+    write_record,
+)
+
+every_game = pytest.mark.parametrize("name", GAMES)
+seeds = st.integers(0, 10**6)
+few = settings(max_examples=8)
+TILES = (*full_set(6), STAR)
+
+
+def new_game(name, chance):
+    traits = GAMES[name].traits
+    players = ["Anne", "Zoé", "Marie Claire", "start 6", "Game"][: chance.choice(list(traits.deal))]
+    options = {option.key: chance.choice(option.choices) for option in traits.own_options}
+    return Game(name, players, options | ({"rounds": 2} if "rounds" in traits.options else {}))
+
+
+def stray_event(game, chance):
+    """A well-formed event with no regard for the rules."""
+    player, other = chance.choices(game.players, k=2)
+    tile, on = chance.choice(TILES), chance.choice([laid.tile for laid in game.table] or TILES)
+    several = " ".join(map(str, chance.sample(TILES, chance.choice([2, 7]))))
+    named = [f"play {tile}", f"play {tile} on {on}", f"play {tile} on {on} anyway", f"catch {other}"]
+    named += [f"{word} {several}" for word in ("hand", "deal", "remove")]
+    named += ["draw 2", "pass", "announce 15", "claim", "domino", "hand 9", "warn", "stuck", "topple"]
+    lines = [f"{player}: {action}" for action in [*named, "adjust -4"]]
+    return chance.choice([*lines, "blocked", "void", "undo", f"start {tile}"])
+
+
+def somewhere(name, seed):
+    """A game part of the way through, with some places left unsaid and some stray events."""
+    chance = random.Random(seed)
+    game = new_game(name, chance)
+    for event in itertools.islice(deal_game(game, seed), chance.randrange(50)):
+        try:
+            game.apply(replace(event, on=None) if chance.random() < 0.5 else event)
+        except AmbiguousPlayError:
+            game.apply(event)
+    for _ in range(chance.randrange(8)):
+        with contextlib.suppress(IllegalEventError):
+            game.apply(stray_event(game, chance))
+    return game, chance
+
+
+def view(game):
+    return (
+        (game.summary(), game.events, game.rounds, game.phase, game.table, game.ends),
+        (game.hand_sizes, game.to_show, game.went_out, game.last_player),
+        [game.allowed(player) for player in (None, *game.players)],
+    )
+
+
+def accepts(game, event):
+    try:
+        game.after(event)
+    except IllegalEventError:
+        return False
+    return True
+
+
+def candidates(game, player):
+    laid = [each.tile for each in game.table]
+    if Kind.REMOVE in game.traits.events:
+        groups = itertools.chain(*(itertools.combinations(laid, size) for size in (1, 2, 3)))
+        return [Event(Kind.REMOVE, player, tiles) for tiles in groups]
+    return [Event.play(player, tile, on) for tile in TILES for on in (None, *laid)]
+
+
+@every_game
+@few
+@given(seed=seeds)
+def test_an_offered_play_is_accepted_and_any_other_refused(name, seed):
+    game, _ = somewhere(name, seed)
+    for player in game.players:
+        offered = set(game.legal_plays(player))
+        assert all(accepts(game, play) for play in offered)
+        short_forms = {replace(play, on=None) for play in offered}
+        assert not any(accepts(game, play) for play in set(candidates(game, player)) - offered - short_forms)
+
+
+@every_game
+@few
+@given(seed=seeds)
+def test_an_offered_event_is_accepted(name, seed):
+    game, _ = somewhere(name, seed)
+    for player in (None, *game.players):
+        for kind in game.allowed(player) - {Kind.PLAY, Kind.START, Kind.DEAL, Kind.REMOVE, Kind.CATCH}:
+            number = 3 if kind in (Kind.HAND, Kind.ANNOUNCE, Kind.ADJUST) else None
+            assert accepts(game, Event(kind, player, number=number))
+
+
+@every_game
+@few
+@given(seed=seeds)
+def test_a_refused_event_changes_nothing(name, seed):
+    game, chance = somewhere(name, seed)
+    for _ in range(30):
+        before = view(game)
+        try:
+            game.apply(stray_event(game, chance))
+        except ScoringError:
+            assert view(game) == before
+    assert view(game) == view(game.copy(0).after(*game.events))
+
+
+@every_game
+@settings(max_examples=3)
+@given(seed=seeds)
+def test_undo_restores_every_moment_of_a_whole_game(name, seed):
+    game = new_game(name, random.Random(seed))
+    moments, steps = [], []
+    for event in deal_game(game, seed):
+        moments.append(view(game))
+        game.apply(event)
+        steps.append(game.steps[-1])
+    assert game.finished
+    assert list(game.steps) == steps
+    for moment in reversed(moments):
+        game.apply("undo")
+        assert view(game) == moment
+
+
+@every_game
+@few
+@given(seed=seeds)
+def test_writing_then_reading_changes_nothing(name, seed):
+    game, _ = somewhere(name, seed)
+    again = read_record(write_record(game).encode())
+    assert (view(again), again.options, write_record(again)) == (view(game), game.options, write_record(game))
+
+
+@every_game
+@few
+@given(seed=seeds)
+def test_leaving_out_places_gives_the_same_game(name, seed):
+    chance = random.Random(seed)
+    full = new_game(name, chance)
+    short = full.copy()
+    for event in deal_game(full, seed):
+        full.apply(event)
+        unsaid = replace(event, on=None)
+        short.apply(unsaid if chance.random() < 0.6 and accepts(short, unsaid) else event)
+        assert short.summary() == full.summary()
+
+
+@every_game
+@settings(max_examples=25)
+@given(seed=st.integers(0, 3), at=st.floats(0, 1), cut=st.integers(0, 9), noise=st.binary(max_size=12))
+def test_a_damaged_record_gives_a_record_error_or_a_game(name, seed, at, cut, noise):
+    data = write_record(somewhere(name, seed)[0]).encode()
+    place = int(at * len(data))
+    with contextlib.suppress(RecordError):
+        read_record(data[:place] + noise + data[place + cut :])
+
+
+@settings(max_examples=300)
+@given(st.sampled_from([b"", b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf"]), st.binary())
+def test_arbitrary_bytes_give_a_record_error(mark, data):
+    with pytest.raises(RecordError, match=r"^expected "):
+        read_record(mark + data)

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from firmware.cli.games import games
+from firmware.cli.read import read
 from firmware.cli.score import score
 
 app = typer.Typer(
@@ -22,6 +23,7 @@ def _commands() -> None:
     """A scorekeeper that watches a real domino table."""
 
 
+app.command()(read)
 app.command()(score)
 app.command()(games)
 

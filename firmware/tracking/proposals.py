@@ -1,0 +1,76 @@
+"""What the tracker hands to whoever owns the game."""
+
+from dataclasses import dataclass
+from enum import Enum, unique
+
+from scoring import Event, Game, Tile
+
+
+@unique
+class Ask(Enum):
+    """Why a person must answer. Each name is a stable code; each value is the English reason."""
+
+    WHO_OPENS = "who opened the round?"
+    UNCLEAR = "{tiles} is hard to read"
+    WHICH_END = "{tiles} could lie against more than one end"
+    MISFIT = "{tiles} fits nowhere"
+    LET_STAND = "{tiles} does not match, but play went on from it"
+    REPEATED = "{tiles} is already on the table"
+    UNDONE = "{tiles} was undone, but is still on the table"
+    TAKEN_BACK = "{tiles} was taken back"
+    PASSES = "{tiles} is legal only if somebody passed"
+    ORDER = "{tiles} came at once, and their order changes the score"
+    MARKER = "a marker was put on a train out of turn"
+    WHO_WENT_OUT = "who went out?"
+    WHOSE_HAND = "whose hand is {tiles}?"
+    HAND_CUT = "the hand {tiles} touches the edge of the picture"
+    HAND_SIZES = "the hands do not agree with the plays credited: was a pass missed?"
+    HANDS_MISSING = "the table was cleared before every hand was counted"
+    TOPPLED = "the pile fell: who toppled it?"
+    BAD_REMOVAL = "{tiles} may not be removed"
+    MISSED_PAIR = "{tiles} can still be removed before the next deal"
+
+
+@unique
+class Notice(Enum):
+    """Worth showing, with nothing to answer."""
+
+    NEAR_EDGE = "an open end is near the edge of the picture"
+    TOO_SMALL = "the tiles are too small in the picture: lower the camera"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One change to the log: drop its last `undo` events, then add `events`."""
+
+    events: tuple[Event, ...] = ()
+    undo: int = 0
+
+    def after(self, game: Game) -> Game:
+        return game.copy(len(game.events) - self.undo).after(*self.events)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """Something that the table shows and the log does not hold yet.
+
+    `key` stays the same for as long as the same cause does. `answer` is the likeliest explanation, or None
+    when no legal one is likely, and `choices` are others, likeliest first. With no `ask` the reading is sure.
+    `confirm` marks what a person should acknowledge even so: a new train's owner, the end of a round.
+    `tentative` marks what the table may yet change, such as hands that are still being laid down.
+    """
+
+    key: str
+    answer: Answer | None
+    ask: Ask | None = None
+    tiles: tuple[Tile, ...] = ()
+    choices: tuple[Answer, ...] = ()
+    confirm: bool = False
+    tentative: bool = False
+    tracks: tuple[int, ...] = ()
+    since: float = 0
+    """When its tiles were first seen at rest, on the frames' clock."""
+
+    @property
+    def reason(self) -> str:
+        return "" if self.ask is None else self.ask.value.format(tiles=" ".join(map(str, self.tiles)))

@@ -1,0 +1,94 @@
+"""What the two networks take and give. Training and reading share it, so that they cannot drift apart."""
+
+import cmath
+import math
+from enum import IntEnum
+
+import cv2
+import numpy as np
+
+from vision.pose import Array, Pose, cross
+
+# The finder looks at a whole picture and answers for each cell of STRIDE x STRIDE pixels.
+STRIDE = 4
+PADDING = 16  # its input's sides are multiples of this
+FINDER_WIDTHS = (7.0, 24.0)  # tile widths, in pixels, that it is trained to find
+TILE_HEAT, HALF_HEAT = 0, 1
+TILE_OFFSET, HALF_OFFSET, SHAPE, AXIS = slice(2, 4), slice(4, 6), slice(6, 9), slice(9, 11)
+FINDER_CHANNELS = 11
+_USUAL_WIDTH = 14
+
+# The judge looks at one crop, in which a rightly placed tile lies level in the middle.
+CROP_SIZE = (64, 40)
+CROP_UNIT = 24  # a tile's width in the crop
+VALUES = 13
+HIDDEN = VALUES  # one more answer for a half: covered, cut off or washed out
+KIND, NUDGE, DIVIDER = slice(0, 4), slice(4, 10), 10
+PIPS = slice(11, 11 + 2 * (VALUES + 1))
+_NUDGE_SCALE = 0.2
+
+
+class Kind(IntEnum):
+    FACE = 0
+    STRADDLE = 1  # one half of each of two tiles
+    BACK = 2
+    NOTHING = 3
+
+
+_LOG = np.log(np.arange(256, dtype=np.float32) + 14) * 1.6
+
+
+def finder_input(picture: Array) -> Array:
+    """Log brightness less its local mean, so that exposure and shade cancel. Rows x columns x 3."""
+    log = cv2.LUT(picture, _LOG)
+    mean = cv2.blur(cv2.cvtColor(log, cv2.COLOR_BGR2GRAY), (49, 49))
+    return cv2.subtract(log, cv2.cvtColor(mean, cv2.COLOR_GRAY2BGR))
+
+
+def encode_shape(pose: Pose) -> tuple[float, float, float, float, float]:
+    """Size, foreshortening and axis, in a form that stays the same when the tile is turned end for end."""
+    rigid, squash = (pose.along - 1j * pose.across) / 2, (pose.along + 1j * pose.across) / 2
+    slant, axis = squash / rigid.conjugate(), (rigid / abs(rigid)) ** 2
+    return 2 * math.log(pose.width / _USUAL_WIDTH), 3 * slant.real, 3 * slant.imag, axis.real, axis.imag
+
+
+def decode_shape(center: complex, cell: Array) -> Pose:
+    size, slant_x, slant_y = map(float, cell[SHAPE])
+    slant = complex(slant_x, slant_y) / 3
+    slant /= max(1, abs(slant) / 0.5)
+    width = _USUAL_WIDTH * math.exp(min(size, 3) / 2)
+    rigid = cmath.rect(width / math.sqrt(1 - abs(slant) ** 2), cmath.phase(complex(*cell[AXIS])) / 2)
+    squash = slant * rigid.conjugate()
+    return Pose(center, rigid + squash, 1j * (rigid - squash))
+
+
+def crop(picture: Array, pose: Pose) -> Array:
+    along, across = pose.along / CROP_UNIT, pose.across / CROP_UNIT
+    origin = pose.center - along * (CROP_SIZE[0] - 1) / 2 - across * (CROP_SIZE[1] - 1) / 2
+    warp = np.array([[along.real, across.real, origin.real], [along.imag, across.imag, origin.imag]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(picture, warp, CROP_SIZE, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def judge_input(crops: Array) -> Array:
+    """Crops brought to one brightness and contrast, measured on the tile alone. N x rows x columns x 3."""
+    crops = crops.astype(np.float32)
+    face = crops[:, 8:32, 8:56].reshape(len(crops), -1)
+    crops -= face.mean(1)[:, None, None, None]
+    crops /= face.std(1)[:, None, None, None] + 8
+    return np.clip(crops, -5, 5, out=crops)
+
+
+def encode_nudge(guess: Pose, truth: Pose) -> list[float]:
+    """How to move the guess onto the truth, in the guess's own coordinates."""
+    center = guess.local(truth.center)
+    along = guess.local(guess.center + truth.along) - 1
+    across = guess.local(guess.center + truth.across) - 1j
+    return [part / _NUDGE_SCALE for point in (center, along, across) for part in (point.real, point.imag)]
+
+
+def decode_nudge(guess: Pose, nudge: Array) -> Pose:
+    x, y, along_x, along_y, across_x, across_y = np.clip(nudge * _NUDGE_SCALE, -0.4, 0.4).tolist()
+    along = guess.at(1 + along_x, along_y) - guess.center
+    across = guess.at(across_x, 1 + across_y) - guess.center
+    return Pose(guess.at(x, y), along, across) if cross(along, across) > 0 else guess

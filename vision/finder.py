@@ -1,0 +1,92 @@
+"""The first network: where in a picture there may be tiles, and halves of tiles."""
+
+import math
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision import encoding
+from vision.encoding import PADDING, STRIDE
+from vision.pose import Array, Pose
+from vision.pyramid import Pyramid
+
+_MOST_PEAKS = 600
+_WINDOW, _MARGIN = 672, 48  # A large picture is searched in windows, which bounds the memory.
+
+Region = tuple[float, float, float, float]  # left, top, right, bottom
+
+
+@dataclass(frozen=True)
+class Peak:
+    """A pose centred on a tile, or on one half of a tile, and the finder's belief in it."""
+
+    pose: Pose
+    heat: float
+
+
+@dataclass
+class Peaks:
+    tiles: list[Peak] = field(default_factory=list)
+    halves: list[Peak] = field(default_factory=list)
+
+
+class Finder:
+    def __init__(self, model: Path, faintest: float = 0.1) -> None:
+        self._floor = math.log(faintest / (1 - faintest))
+        self._net = cv2.dnn.readNetFromONNX(np.fromfile(model, np.uint8))
+
+    def find(self, pyramid: Pyramid, scale: float, region: Region | None = None) -> Peaks:
+        """Search the picture, or a region of it, resized by `scale`. Poses are in full-size pixels."""
+        picture, peaks = pyramid.scaled(scale), Peaks()
+        rows, columns = picture.shape[:2]
+        box = np.array(region) * scale if region else np.array([0, 0, columns, rows])
+        left, top, right, bottom = np.clip(box, 0, [columns, rows] * 2).astype(int).tolist()
+        for y0, y1, y_low, y_high in _windows(top, bottom):
+            for x0, x1, x_low, x_high in _windows(left, right):
+                maps = self._maps(picture[y0:y1, x0:x1])
+                for found, heat, offset in (
+                    (peaks.tiles, encoding.TILE_HEAT, encoding.TILE_OFFSET),
+                    (peaks.halves, encoding.HALF_HEAT, encoding.HALF_OFFSET),
+                ):
+                    for pose, belief in _peaks(maps, heat, offset, self._floor, complex(x0, y0)):
+                        if (
+                            x_low <= pose.center.real + 0.5 < x_high
+                            and y_low <= pose.center.imag + 0.5 < y_high
+                        ):
+                            found.append(Peak(pose.resized(1 / scale), belief))
+        return peaks
+
+    def _maps(self, picture: Array) -> Array:
+        rows, columns = picture.shape[:2]
+        padded = cv2.copyMakeBorder(picture, 0, -rows % PADDING, 0, -columns % PADDING, cv2.BORDER_REPLICATE)
+        self._net.setInput(np.stack(cv2.split(encoding.finder_input(padded)))[None])
+        maps: Array = self._net.forward()[0]
+        return maps
+
+
+def _windows(start: int, stop: int) -> list[tuple[int, int, int, int]]:
+    """Spans to look at, each with the part of it whose peaks count."""
+    if stop <= start:
+        return []
+    count = -((start - stop) // _WINDOW)
+    cuts = [start + (stop - start) * index // count for index in range(count + 1)]
+    spans = pairwise(cuts)
+    return [(max(start, low - _MARGIN), min(stop, high + _MARGIN), low, high) for low, high in spans]
+
+
+def _peaks(maps: Array, heat: int, offset: slice, floor: float, origin: complex) -> list[tuple[Pose, float]]:
+    logits = maps[heat]
+    highest = cv2.dilate(logits, np.ones((3, 3), np.uint8))
+    rows, columns = np.nonzero((logits >= highest) & (logits > floor))
+    low, high = encoding.FINDER_WIDTHS
+    peaks = []
+    for index in np.argsort(-logits[rows, columns])[:_MOST_PEAKS]:
+        cell = maps[:, rows[index], columns[index]]
+        middle = (complex(columns[index], rows[index]) + complex(*cell[offset]) + 0.5 + 0.5j) * STRIDE
+        pose = encoding.decode_shape(origin + middle - (0.5 + 0.5j), cell)
+        if low * 0.7 < pose.width < high * 1.1:
+            peaks.append((pose, float(1 / (1 + np.exp(-cell[heat])))))
+    return peaks

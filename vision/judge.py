@@ -1,0 +1,102 @@
+"""The second network: what lies at a pose, and how many pips each half has."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision import encoding
+from vision.encoding import HIDDEN, Kind
+from vision.pose import Array, Pose
+from vision.pyramid import Pyramid
+
+_BATCH = 8  # Always this many: cv2.dnn plans its memory again for each new input shape.
+_WORTH_A_SECOND_LOOK = 0.02
+_CLEAR = 0.985
+_MOST_LOOKS = 5
+# Later looks are taken a little off, so that a verdict that hangs on one pixel shows as doubt.
+_SWAYS = (1, 1, 1.05 + 0.04j, 0.95 - 0.04j, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """Probabilities: `kinds` by `Kind`, `values` by half and then 0 to 12 and `HIDDEN`."""
+
+    pose: Pose
+    kinds: Array
+    values: Array
+    divider: float
+
+    @property
+    def tile(self) -> float:
+        """The chance that one tile lies here, either way up."""
+        return float(self.kinds[Kind.FACE] + self.kinds[Kind.BACK])
+
+    @property
+    def clear(self) -> bool:
+        if self.kinds[Kind.FACE] < _CLEAR:
+            return bool(self.kinds[Kind.FACE] < 1 - _CLEAR)
+        return bool(self.values[:, :HIDDEN].max(1).min() > _CLEAR)
+
+    def turned(self) -> "Verdict":
+        return Verdict(self.pose.turned(), self.kinds, self.values[::-1], self.divider)
+
+
+class Judge:
+    def __init__(self, model: Path) -> None:
+        self._net = cv2.dnn.readNetFromONNX(np.fromfile(model, np.uint8))
+
+    def examine(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Verdict]:
+        """Settle on each pose and look again, from the other end, until the answer is clear."""
+        looks = [[verdict] for verdict in self.glance(pyramid, poses)]
+        pending = [seen for seen in looks if seen[0].tile > _WORTH_A_SECOND_LOOK]
+        for number in range(1, _MOST_LOOKS):
+            latest = [seen[-1].pose for seen in pending]
+            sway = _SWAYS[number] * (-1 if number % 2 else 1)
+            again = self.glance(pyramid, [Pose(p.center, p.along * sway, p.across * sway) for p in latest])
+            for seen, verdict in zip(pending, again, strict=True):
+                seen.append(verdict.turned() if number % 2 else verdict)
+            pending = [seen for seen in pending if not (seen[-1].clear and _agree(seen[-1], seen[-2]))]
+        return [_pooled(seen[1:] or seen) for seen in looks]
+
+    def glance(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Verdict]:
+        """One look at each pose."""
+        verdicts = []
+        for start in range(0, len(poses), _BATCH):
+            some = poses[start : start + _BATCH]
+            batch = np.zeros((_BATCH, 3, *encoding.CROP_SIZE[::-1]), np.float32)
+            crops = encoding.judge_input(np.stack([pyramid.crop(pose) for pose in some]))
+            batch[: len(some)] = crops.transpose(0, 3, 1, 2)
+            self._net.setInput(batch)
+            verdicts += [_verdict(pose, row) for pose, row in zip(some, self._net.forward(), strict=False)]
+        return verdicts
+
+
+def _softmax(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max(-1, keepdims=True))
+    chances: Array = odds / odds.sum(-1, keepdims=True)
+    return chances
+
+
+def _verdict(pose: Pose, answer: Array) -> Verdict:
+    kinds = _softmax(answer[encoding.KIND])
+    if kinds[Kind.STRADDLE] < 0.7:  # The nudge is trained on single tiles only.
+        pose = encoding.decode_nudge(pose, answer[encoding.NUDGE])
+    divider = float(1 / (1 + np.exp(-np.clip(answer[encoding.DIVIDER], -20, 20))))
+    return Verdict(pose, kinds, _softmax(answer[encoding.PIPS].reshape(-1, 2).T), divider)
+
+
+def _agree(one: Verdict, other: Verdict) -> bool:
+    if one.kinds.argmax() != other.kinds.argmax():
+        return False
+    return one.kinds.argmax() != Kind.FACE or bool((one.values.argmax(1) == other.values.argmax(1)).all())
+
+
+def _pooled(looks: list[Verdict]) -> Verdict:
+    if len(looks) == 1:
+        return looks[0]
+    kinds = np.mean([look.kinds for look in looks], axis=0)
+    values = np.mean([look.values for look in looks], axis=0)
+    return Verdict(looks[-1].pose, kinds, values, float(np.mean([look.divider for look in looks])))

@@ -1,0 +1,141 @@
+"""From a picture file to upright 8-bit pixels, or to one line that says why not."""
+
+import io
+import math
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import cv2
+import numpy as np
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from vision.pose import Array
+
+MAX_JPEG_PIXELS = 120_000_000
+MAX_OTHER_PIXELS = 25_000_000
+MAX_FILE_BYTES = 250_000_000
+WORKING_PIXELS = 13_000_000  # larger pictures are reduced, which bounds time and memory
+
+_FORMATS = ("JPEG", "PNG", "BMP", "WEBP")
+_ADVICE = "use JPEG, PNG, BMP or WebP"
+_HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+_SIGNATURES = {b"\xff\xd8\xff": "JPEG", b"\x89PNG": "PNG", b"BM": "BMP"}
+_UNREAD = {b"GIF8": "GIF", b"II*\0": "TIFF or raw", b"MM\0*": "TIFF or raw", b"%PDF": "PDF"}
+# EXIF orientation: whether to transpose, then how cv2.flip must mirror.
+_UPRIGHT = {2: (0, 1), 3: (0, -1), 4: (0, 0), 5: (1, None), 6: (1, 1), 7: (1, -1), 8: (1, 0)}
+
+
+class PictureError(Exception):
+    """The picture cannot be used. The text names the cause, without the file's name."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Upright BGR pixels, each of which spans `reduction` pixels of the file."""
+
+    pixels: Array
+    reduction: float = 1
+
+
+def load_picture(path: Path) -> Picture:
+    try:
+        if path.is_dir():
+            raise PictureError("is a folder, not a picture")
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise PictureError(f"the file is over {MAX_FILE_BYTES // 1_000_000} MB")
+        if not path.is_file():
+            raise PictureError("is not an ordinary file")
+        with path.open("rb") as file:
+            return _decode(file)
+    except FileNotFoundError:
+        raise PictureError("no such file") from None
+    except OSError as error:
+        raise PictureError(f"cannot be read: {error.strerror}") from None
+
+
+def decode_picture(data: bytes, *, max_pixels: int = WORKING_PIXELS) -> Picture:
+    """A JPEG over `max_pixels` is decoded at a half, a quarter or an eighth of its size, which is quicker."""
+    return _decode(io.BytesIO(data), max_pixels)
+
+
+def _decode(file: BinaryIO, max_pixels: int = WORKING_PIXELS) -> Picture:
+    head = file.read(32)
+    if not head:
+        raise PictureError("the file is empty")
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Odd EXIF and sheer size are ours to judge.
+            return _pixels(Image.open(file, formats=_FORMATS), max_pixels)
+    except UnidentifiedImageError:
+        raise PictureError(_why_unknown(head)) from None
+    except Image.DecompressionBombError:
+        raise PictureError(_too_large(head.startswith(b"\xff\xd8"))) from None
+    except (OSError, SyntaxError, ValueError, EOFError):
+        raise PictureError("the picture is cut short or damaged") from None
+
+
+def _why_unknown(head: bytes) -> str:
+    if head[4:8] == b"ftyp":
+        if b"avif" in head:
+            return f"AVIF pictures are not read; {_ADVICE}"
+        if head[8:12] in _HEIC_BRANDS:
+            return "HEIC pictures are not read; export it as JPEG (iPhone: Camera, Formats, Most Compatible)"
+        return "is a video, not a picture"
+    if head.startswith(tuple(_SIGNATURES)) or head[8:12] == b"WEBP":
+        return "the picture is cut short or damaged"
+    for signature, name in _UNREAD.items():
+        if head.startswith(signature):
+            return f"{name} files are not read; {_ADVICE}"
+    return f"is not a picture; {_ADVICE}"
+
+
+def _too_large(jpeg: bool) -> str:
+    kind, limit = ("a JPEG", MAX_JPEG_PIXELS) if jpeg else ("a picture that is not a JPEG", MAX_OTHER_PIXELS)
+    return f"too large: {kind} may have {limit // 1_000_000} megapixels at most"
+
+
+def _pixels(image: Image.Image, max_pixels: int) -> Picture:
+    columns, rows = image.size
+    jpeg = image.format in ("JPEG", "MPO")
+    if columns * rows > (MAX_JPEG_PIXELS if jpeg else MAX_OTHER_PIXELS):
+        raise PictureError(_too_large(jpeg))
+    reduction = 1
+    while columns * rows > max_pixels * reduction**2:
+        reduction *= 2
+    if jpeg and reduction > 1:
+        image.draft(None, (max(1, columns // reduction), max(1, rows // reduction)))
+    image.load()
+    orientation = _orientation(image)
+    rest = max(1, round(reduction * image.width / columns))
+    # Strip by strip, so that only one full-size copy of a large picture is ever in memory.
+    pixels = np.empty((math.ceil(image.height / rest), math.ceil(image.width / rest), 3), np.uint8)
+    deep = image.mode.startswith("I")
+    brightest = max(255, (1 << int(np.asarray(image).max()).bit_length()) - 1) if deep else 255
+    step = max(1, 250_000 // image.width // rest) * rest
+    for top in range(0, image.height, step):
+        strip = _plain(image.crop((0, top, image.width, min(top + step, image.height))), brightest)
+        strip = strip.reduce(rest) if rest > 1 else strip
+        bgr = np.frombuffer(strip.tobytes("raw", "BGR"), np.uint8)
+        pixels[top // rest : top // rest + strip.height] = bgr.reshape(strip.height, strip.width, 3)
+    image.close()
+    transpose, flip = _UPRIGHT.get(orientation, (0, None))
+    upright: Array = cv2.transpose(pixels) if transpose else pixels
+    return Picture(upright if flip is None else cv2.flip(upright, flip), reduction)
+
+
+def _orientation(image: Image.Image) -> int:
+    try:
+        orientation = image.getexif().get(ExifTags.Base.Orientation)
+    except (OSError, SyntaxError, ValueError):  # Damaged EXIF leaves the pixels usable.
+        return 1
+    return orientation if isinstance(orientation, int) else 1
+
+
+def _plain(image: Image.Image, brightest: int) -> Image.Image:
+    """As 8-bit RGB. What is transparent becomes a grey table."""
+    if image.mode.startswith("I"):
+        image = Image.fromarray((np.asarray(image) * (255 / brightest)).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "grey"), image.convert("RGBA"))
+    return image if image.mode == "RGB" else image.convert("RGB")

@@ -1,0 +1,104 @@
+"""Where a tile's face lies in a picture."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias, TypeVar
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Points = TypeVar("Points", complex, Array)
+
+
+def cross(a: complex, b: complex) -> float:
+    return a.real * b.imag - a.imag * b.real
+
+
+def xy(points: Any) -> Array:
+    """Complex points as the float32 pairs that OpenCV takes."""
+    return np.array(points, np.complex64)[..., None].view(np.float32)
+
+
+@dataclass(frozen=True)
+class Pose:
+    """A parallelogram, which is how a camera at any slant sees a small rectangle.
+
+    Points and vectors are complex numbers, x + iy. `along` runs from the middle of the first half to the
+    middle of the second; `across` spans the tile's width.
+    """
+
+    center: complex
+    along: complex
+    across: complex
+
+    @cached_property
+    def width(self) -> float:
+        """The side of a square as large as one half."""
+        return math.sqrt(abs(cross(self.along, self.across)))
+
+    @property
+    def angle(self) -> float:
+        """Degrees from the x axis towards the y axis, of the way from the first half to the second."""
+        return math.degrees(math.atan2(self.along.imag, self.along.real)) % 360
+
+    @property
+    def halves(self) -> tuple[complex, complex]:
+        return self.center - self.along / 2, self.center + self.along / 2
+
+    @cached_property
+    def corners(self) -> Array:
+        return xy([self.at(u, v) for u, v in ((-1, -0.5), (1, -0.5), (1, 0.5), (-1, 0.5))])
+
+    def at(self, along: float, across: float) -> complex:
+        """The point at the tile's own coordinates: its tips are at ±1 along, its sides at ±0.5 across."""
+        return self.center + along * self.along + across * self.across
+
+    def local(self, point: Points) -> Points:
+        """The inverse of `at`, as along + i across, for one point or an array of them."""
+        offset, area = point - self.center, cross(self.along, self.across)
+        along = offset.real * self.across.imag - offset.imag * self.across.real
+        across = offset.imag * self.along.real - offset.real * self.along.imag
+        return (along + 1j * across) / area
+
+    def turned(self) -> "Pose":
+        """The same face with its halves swapped."""
+        return Pose(self.center, -self.along, -self.across)
+
+    def moved(self, factor: complex = 1, shift: complex = 0) -> "Pose":
+        """The pose after every point p goes to factor * p + shift."""
+        return Pose(self.center * factor + shift, self.along * factor, self.across * factor)
+
+    def resized(self, scale: float) -> "Pose":
+        """The pose in a resized picture. Coordinates count from the middle of the first pixel."""
+        return self.moved(scale, (scale - 1) * (0.5 + 0.5j))
+
+    def covers(self, point: complex, margin: float = 0) -> bool:
+        local = self.local(point)
+        return abs(local.real) < 1 + margin and abs(local.imag) < 0.5 + margin
+
+    def same_place(self, other: "Pose", tolerance: float = 0.3) -> bool:
+        """Whether both halves lie within `tolerance` widths of the other's, either way round."""
+        if abs(self.center - other.center) > tolerance * self.width:
+            return False
+        twist = min(abs(self.along - other.along), abs(self.along + other.along)) / 2
+        return twist < tolerance * 0.7 * self.width
+
+    def overlap(self, other: "Pose") -> float:
+        """The share of the smaller face that the two have in common."""
+        if abs(self.center - other.center) > 1.2 * (self._reach + other._reach):
+            return 0.0
+        area, _ = cv2.intersectConvexConvex(self.corners, other.corners)
+        return min(1.0, max(0.0, area) / (2 * min(self.width, other.width) ** 2))
+
+    def between(self, first: complex, second: complex) -> "Pose":
+        """A tile seen at the same slant as this one, whose halves lie at the two points."""
+        way = self.local(self.center + second - first)
+        across = way / abs(way) * 1j * math.sqrt(abs(way))
+        return Pose((first + second) / 2, second - first, self.at(across.real, across.imag) - self.center)
+
+    @cached_property
+    def _reach(self) -> float:
+        return max(abs(self.along), abs(self.across))

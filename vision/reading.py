@@ -1,0 +1,61 @@
+"""What the reader reports."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from vision.pose import Array, Pose
+
+
+class Doubt(StrEnum):
+    """Why a person should check a reading."""
+
+    UNCLEAR = "a tile is hard to read"
+    HIDDEN = "a half is covered or washed out"
+    MISSED = "something looks like a tile but could not be read"
+    CUT = "a tile is cut by the edge of the picture"
+    REPEATED = "the same tile is seen twice"
+    BLANK = "a plain tile could be the double blank or face down"
+    BIGGER_SET = "a tile has more pips than this set allows"
+    SMALL = "the tiles are too small in the picture: lower the camera, or use a larger picture"
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """A face-up tile.
+
+    `chances[half, value]` sums to 1 for each half, and is flat for one that is `hidden`. `presence` is the
+    chance that one face-up tile lies at this pose at all.
+    """
+
+    pose: Pose
+    chances: Array
+    presence: float
+    hidden: tuple[bool, bool] = (False, False)
+
+    @property
+    def pips(self) -> tuple[int, int]:
+        """The likeliest values. A tie, as on a hidden half, goes to the highest, so that it is never blank."""
+        first, second = (len(half) - 1 - int(half[::-1].argmax()) for half in self.chances)
+        return first, second
+
+    @property
+    def confidence(self) -> float:
+        return self.presence * float(self.chances.max(1).prod())
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The whole face-up tiles of a picture, and what else was seen."""
+
+    tiles: tuple[Sighting, ...]
+    doubts: frozenset[Doubt] = frozenset()
+    backs: tuple[Pose, ...] = ()
+    cut: tuple[Sighting, ...] = ()
+
+    @property
+    def sure(self) -> bool:
+        return not self.doubts
+
+    @property
+    def total(self) -> int:
+        return sum(sum(tile.pips) for tile in self.tiles)

@@ -1,0 +1,1 @@
+"""Draws tables with their ground truth, for training, tests and the demo."""

@@ -1,0 +1,137 @@
+"""Things on a table that are not tiles: hands, cups, phones, dice, coins, markers and hubs."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vision.pose import Array
+from vision.rendering import paint
+from vision.rendering.paint import CIRCLE, Rng, any_colour, heading, hsv, log_uniform, pick, rounded_box
+
+
+@dataclass(frozen=True, eq=False)
+class Prop:
+    """Coloured polygons, painted in order, in tile widths around the prop's own middle.
+
+    The first `solid` of them make its outline. A prop that is `above` is painted over the tiles.
+    """
+
+    shapes: tuple[tuple[Array, Array], ...]
+    height: float
+    solid: int = 1
+    above: bool = False
+    center: complex = 0
+    way: complex = 1
+
+    def at(self, center: complex, way: complex = 1) -> "Prop":
+        return replace(self, center=center, way=way)
+
+    def polygons(self) -> list[Array]:
+        return [points * self.way + self.center for points, _ in self.shapes]
+
+
+def _limb(start: complex, end: complex, width: float) -> Array:
+    span = end - start
+    return rounded_box(abs(span) + width, width, width / 2, 5) * span / abs(span) + (start + end) / 2
+
+
+def arm(rng: Rng) -> Prop:
+    """A hand whose fingertips are at the origin, with its arm stretching along the positive real axis."""
+    colour, spread = paint.skin(rng), rng.uniform(0.45, 0.9)
+    shapes = [(_limb(4.4, 6, 3.1), colour), (_limb(7, 60, 2.5), colour * 0.96)]
+    shapes.append((_limb(5 + 1.3j, 2.4 + 2.6j, 0.85), colour * 0.95))
+    tips = [complex(abs(n) * 0.45 + rng.uniform(0, 0.5), n * spread) for n in (-1.5, -0.5, 0.5, 1.5)]
+    for index, tip in enumerate(tips):
+        shapes.append((_limb(complex(3.8, index * 0.75 - 1.1), tip, 0.72), colour * rng.uniform(0.88, 1.05)))
+    shapes.append((_limb(rng.uniform(10, 18), 60, 3.3), any_colour(rng)))
+    nails = [(rounded_box(0.5, 0.42, 0.2) + tip, colour * 0.8 + 0.2) for tip in tips]
+    return Prop((*shapes, *nails), height=1.2, solid=len(shapes), above=True)
+
+
+def marker(rng: Rng) -> Prop:
+    """A coin, or a small plastic train."""
+    if rng.random() < 0.45:
+        radius, metal = rng.uniform(0.3, 0.52), hsv(rng.uniform(0.05, 0.14), rng.uniform(0, 0.7), 0.7)
+        colour = pick(rng, (metal, any_colour(rng)), (2, 1))
+        stamp = paint.ring(9) * rng.uniform(0.2, 0.6, 9) * radius
+        shapes = [(CIRCLE * radius, colour), (CIRCLE * radius * 0.85, colour * 0.85), (stamp, colour * 1.1)]
+        return Prop(tuple(shapes), height=0.08, above=True)
+    colour, length = hsv(rng.random(), rng.uniform(0.6, 1), rng.uniform(0.4, 1)), rng.uniform(0.8, 1.3)
+    shapes = [
+        (rounded_box(length, rng.uniform(0.35, 0.55), 0.1), colour * 0.8),
+        (rounded_box(length * 0.35, 0.45, 0.05) - length * 0.3, colour),
+        (CIRCLE * 0.11 + length * 0.28, colour * 0.7 + 0.25),
+    ]
+    return Prop(tuple(shapes), height=0.5, above=True)
+
+
+def hub(rng: Rng, radius: float, slots: list[complex]) -> Prop:
+    """A starting piece of plastic, wood or card, with a well for the double and a notch for each train."""
+    colour = pick(rng, (any_colour(rng), paint.wood(rng)), (2, 1))
+    outline = pick(rng, (paint.ring(32), paint.ring(8) * np.exp(1j * np.pi / 8), rounded_box(1.8, 1.8, 0.2)))
+    well = colour * rng.uniform(0.55, 0.9)
+    shapes = [(outline * radius, colour), (rounded_box(2.25, 1.2, 0.05), well)]
+    shapes += [((rounded_box(0.7, 1.12, 0.04) + radius * 0.9 - 0.35) * slot, well) for slot in slots]
+    return Prop(tuple(shapes), height=pick(rng, (0.01, 0.15)))
+
+
+def _dice(rng: Rng) -> Prop:
+    side = rng.uniform(0.55, 1)
+    body = pick(rng, (hsv(0.1, 0.05, 0.93), any_colour(rng)))
+    spots = hsv(0, 0, 0.08 if body.mean() > 0.45 else 0.95)
+    places = [(0j, 1 + 0j)]
+    if rng.random() < 0.5:
+        places.append((complex(rng.uniform(1.2, 1.9), rng.normal(0, 0.4)), heading(rng)))
+    shapes = [((rounded_box(1, 1, rng.uniform(0.1, 0.3)) * way + at) * side, body) for at, way in places]
+    for at, way in places:
+        value = int(rng.integers(1, 7))
+        grid = [0j] * (value % 2) + [p * s for p in (1 + 1j, 1 - 1j, 1j)[: value // 2] for s in (-1, 1)]
+        shapes += [(((CIRCLE * 0.095 + point * 0.26) * way + at) * side, spots) for point in grid]
+    return Prop(tuple(shapes), height=side, solid=len(places))
+
+
+def _cup(rng: Rng) -> Prop:
+    radius, colour = rng.uniform(0.8, 2), any_colour(rng)
+    handle = (rounded_box(1.2, 0.45, 0.2) + radius + 0.3, colour)
+    inside = [(CIRCLE * radius * 0.88, colour * 0.7), (CIRCLE * radius * 0.7 + 0.1, any_colour(rng))]
+    return Prop(((CIRCLE * radius, colour), handle, *inside), height=1.5, solid=2)
+
+
+def _gadget(rng: Rng) -> Prop:
+    """A phone, remote control, card, lighter or eraser: oblongs with buttons, lenses and labels."""
+    width = log_uniform(rng, 0.6, 3.2)
+    length, colour = width * rng.uniform(1.3, 3), any_colour(rng)
+    shapes = [(rounded_box(length, width, width * rng.uniform(0.02, 0.25)), colour)]
+    if rng.random() < 0.6:
+        share = rng.uniform(0.2, 0.92)
+        panel = rounded_box(length * share, width * rng.uniform(0.6, 1), width * 0.04)
+        shapes.append((panel + length * (1 - share) * rng.uniform(0.2, 0.5), any_colour(rng)))
+    detail, kind = any_colour(rng), rng.random()
+    if kind < 0.35:
+        columns, rows = int(rng.integers(3, 9)), int(rng.integers(2, 5))
+        key = rounded_box(
+            length / columns * 0.55, width / rows * 0.5, min(length / columns, width / rows) / 8
+        )
+        for column, row in np.ndindex(columns, rows):
+            at = complex(((column + 0.5) / columns - 0.5) * length, ((row + 0.5) / rows - 0.5) * width)
+            shapes.append((key + at * 0.88, detail))
+    elif kind < 0.75:
+        for _ in range(rng.integers(1, 9)):
+            at = complex(rng.uniform(-0.4, 0.4) * length, rng.uniform(-0.35, 0.35) * width)
+            blot = paint.ring(7) * rng.uniform(0.2, 1, 7) * width * rng.uniform(0.05, 0.25)
+            shapes.append((blot + at, detail))
+    return Prop(tuple(shapes), height=rng.uniform(0.02, 0.5))
+
+
+def _pen(rng: Rng) -> Prop:
+    length, width = rng.uniform(2, 7), rng.uniform(0.15, 0.7)
+    cap = (_limb(length / 2, length / 2 - 0.8, width * 1.1), any_colour(rng))
+    return Prop(((_limb(-length / 2, length / 2, width), any_colour(rng)), cap), height=width)
+
+
+def _counter(rng: Rng) -> Prop:
+    return replace(marker(rng), above=False)
+
+
+def random_clutter(rng: Rng) -> Prop:
+    return pick(rng, (_dice, _cup, _gadget, _pen, _counter), (3, 1, 5, 1, 2))(rng)

@@ -1,0 +1,161 @@
+"""Random tables: lines of play, packed rows, jumbles, standing hands and clutter."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vision.pose import Array
+from vision.rendering import props as prop_makers
+from vision.rendering.paint import Rng, heading, log_uniform, pick, ring
+from vision.rendering.placing import Piece, places_against
+from vision.rendering.props import Prop
+from vision.rendering.stage import Stage, Truth
+from vision.rendering.viewpoint import Viewpoint
+
+
+@dataclass(frozen=True)
+class Scene:
+    picture: Array
+    truths: list[Truth]
+    stage: Stage
+    props: list[Prop]
+
+
+def random_view(rng: Rng, shape: tuple[int, int], unit: float) -> Viewpoint:
+    """Mostly a window on an overhead camera's picture; sometimes a player's slanted view."""
+    span = max(shape) / unit
+    distance = span * log_uniform(rng, 0.9, 4)
+    if rng.random() < 0.2:
+        aim = complex(rng.normal(0, 0.2) * distance)
+        return Viewpoint(shape, unit, distance * 1.2, rng.uniform(30, 60), rng.normal(0, 6), aim)
+    tilt = pick(rng, (rng.uniform(0, 8), rng.uniform(8, 33)))
+    aim = heading(rng) * distance * rng.uniform(0, 0.4)
+    return Viewpoint(shape, unit, distance, tilt, rng.uniform(0, 360), aim)
+
+
+def random_scene(rng: Rng, view: Viewpoint, *, highest: int = 6, harshness: float = 1) -> Scene:
+    stage = Stage.random(rng, view, highest=highest, harshness=harshness)
+    table = _Table(rng, highest, stage.tile_set.length, min(view.shape) / view.unit / 2)
+    arrangements = (table.line, table.scatter, table.block, table.jumble, table.station, table.nothing)
+    pick(rng, arrangements, (42, 14, 14, 12, 4, 14))()
+    if rng.random() < 0.3:
+        table.scatter(face_down=0.7)
+    if rng.random() < (0.6 if view.tilt > 33 else 0.15):
+        table.standing_hand()
+    table.clutter()
+    picture, truths = stage.photograph(table.pieces, table.props, rng)
+    return Scene(picture, truths, stage, table.props)
+
+
+class _Table:
+    def __init__(self, rng: Rng, highest: int, length: float, reach: float) -> None:
+        self.rng, self.highest, self.length, self.reach = rng, highest, length, reach
+        self.pieces: list[Piece] = []
+        self.props: list[Prop] = []
+        self.untidy = pick(rng, (0.15, 1.0, 3.0), (3, 4, 2))
+
+    def _value(self) -> int:
+        return int(self.rng.integers(self.highest + 1))
+
+    def _spot(self, share: float = 0.9) -> complex:
+        return complex(*self.rng.uniform(-1, 1, 2)) * self.reach * share
+
+    def _new(self, center: complex, way: complex) -> Piece:
+        first = self._value()
+        second = first if self.rng.random() < 0.12 else self._value()
+        return Piece((first, second), center, way, length=self.length)
+
+    def _way(self) -> complex:
+        return pick(self.rng, (heading(self.rng), 1 + 0j, 1j), (6, 1, 1))
+
+    def _add(self, piece: Piece) -> bool:
+        inside = max(abs(piece.center.real), abs(piece.center.imag)) < self.reach + 0.5
+        fits = inside and not piece.collides(self.pieces)
+        if fits:
+            self.pieces.append(piece)
+        return fits
+
+    def nothing(self) -> None:
+        """Bare tables teach what is not a tile."""
+
+    def line(self) -> None:
+        first = self._new(self._spot(0.3), self._way())
+        self._add(first)
+        self._grow([(first, 0), (first, 1)], int(self.rng.integers(3, 18)))
+
+    def _grow(self, ends: list[tuple[Piece, int]], count: int) -> None:
+        rng = self.rng
+        matching, turning, branching = rng.random() < 0.7, rng.uniform(0.1, 1.5), rng.random() < 0.4
+        for _ in range(count):
+            if not ends:
+                return
+            parent, half = ends.pop(int(rng.integers(len(ends))))
+            near = parent.pips[half] if matching else self._value()
+            pips = (near, near if rng.random() < 0.12 else self._value())
+            places = places_against(parent, half, pips, rng, turning=turning, untidy=self.untidy)
+            if any(self._add(piece) for piece in places):
+                laid = self.pieces[-1]
+                ends += [(laid, 1), (laid, 0), (laid, 1)][: 3 if branching and pips[0] == pips[1] else 1]
+
+    def scatter(self, face_down: float = 0.0) -> None:
+        for _ in range(self.rng.integers(1, 9)):
+            piece = self._new(self._spot(), heading(self.rng))
+            self._add(replace(piece, posture="down") if self.rng.random() < face_down else piece)
+
+    def block(self) -> None:
+        """Tiles side by side, as in a hand laid down or a box."""
+        rng, way, origin = self.rng, self._way(), self._spot(0.25)
+        rows, columns = int(rng.integers(2, 8)), int(rng.integers(1, 4))
+        gap, stagger = pick(rng, (0.008, 0.04, 0.25), (3, 2, 1)), pick(rng, (0.01, 0.1, 0.5), (3, 2, 1))
+        face_down = pick(rng, (0.0, 0.3, 1.0), (16, 2, 1))
+        for row in range(rows):
+            shift = rng.normal(0, stagger)
+            for column in range(columns):
+                at = complex((column - columns / 2 + 0.5) * (self.length + gap), (row - rows / 2) * (1 + gap))
+                piece = self._new(origin + (at + shift) * way, way * np.exp(1j * rng.normal(0, gap / 5)))
+                if rng.random() < 0.92:
+                    self._add(replace(piece, posture="down") if rng.random() < face_down else piece)
+
+    def jumble(self) -> None:
+        """Tiles pushed together at odd angles, and now and then one on top."""
+        rng, middle = self.rng, self._spot(0.2)
+        for _ in range(rng.integers(3, 13)):
+            out, piece = heading(rng), self._new(middle, heading(rng))
+            any(self._add(replace(piece, center=middle + out * step)) for step in np.arange(0, 5, 0.2))
+        if rng.random() < 0.25:
+            self.pieces.append(replace(self._new(middle + heading(rng), heading(rng)), level=1))
+
+    def station(self) -> None:
+        rng, way, middle = self.rng, self._way(), self._spot(0.2)
+        radius, slots = rng.uniform(1.7, 2.6), list(ring(pick(rng, (4, 6, 8))))
+        value = self._value()
+        self._add(Piece((value, value), middle, way, length=self.length))
+        self.props.append(prop_makers.hub(rng, radius, slots).at(middle, way))
+        for slot in slots:
+            piece = Piece((value, self._value()), middle + slot * way * (radius + 0.4), slot * way)
+            if rng.random() < 0.7 and self._add(replace(piece, length=self.length)):
+                self._grow([(self.pieces[-1], 1)], 1)
+
+    def standing_hand(self) -> None:
+        rng = self.rng
+        for _ in range(rng.integers(1, 3)):
+            way = pick(rng, (heading(rng), complex(np.exp(1j * rng.normal(0, 0.15)))))
+            middle, gap = way * 1j * self.reach * rng.uniform(0.2, 0.9), rng.uniform(0.03, 0.5)
+            for step in range(-2, 3):
+                crooked = np.exp(1j * rng.normal(0, 0.1))
+                piece = self._new(middle + way * step * (self.length + gap), way * crooked)
+                self._add(replace(piece, posture="standing"))
+
+    def clutter(self) -> None:
+        rng = self.rng
+        for _ in range(pick(rng, (0, 2, 6), (5, 3, 2) if self.pieces else (2, 3, 5))):
+            at = self._spot(1)
+            if all(abs(at - piece.center) > 1.7 for piece in self.pieces):
+                self.props.append(prop_makers.random_clutter(rng).at(at, heading(rng)))
+        if self.pieces and rng.random() < 0.12:
+            for _ in range(rng.integers(1, 4)):
+                on = pick(rng, self.pieces).footprint.at(rng.uniform(-0.8, 0.8), rng.normal(0, 0.15))
+                self.props.append(prop_makers.marker(rng).at(on, heading(rng)))
+        if rng.random() < 0.1:
+            way = heading(rng)
+            self.props.append(prop_makers.arm(rng).at(way * self.reach * rng.uniform(-0.4, 0.6), way))

@@ -1,0 +1,230 @@
+"""Puts tiles and props on a lit table in front of a camera, and says what the picture shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from vision.pose import Array, Pose, cross, xy
+from vision.rendering import paint
+from vision.rendering.faces import FacePainter
+from vision.rendering.lighting import Lighting, Sensor, random_lighting, random_sensor
+from vision.rendering.paint import Rng
+from vision.rendering.placing import Piece
+from vision.rendering.props import Prop
+from vision.rendering.surfaces import random_surface
+from vision.rendering.tile_set import TileSet, random_tile_set
+from vision.rendering.viewpoint import Viewpoint
+
+_HEADROOM = 0.85  # The 8-bit canvas keeps room for highlights brighter than white paint.
+_HALF_SAMPLES = [(u, v) for u in (0.22, 0.5, 0.78) for v in (-0.28, 0, 0.28)]
+
+
+@dataclass(frozen=True)
+class Truth:
+    """A tile as the picture shows it. `hidden` is the share of each half that cannot be seen."""
+
+    pose: Pose
+    pips: tuple[int, int]
+    shows: Literal["face", "back", "standing"]
+    hidden: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class _Box:
+    """A tile in space. Rows of `axes` are its length, its width and the normal of the side turned to us."""
+
+    piece: Piece
+    center: Array
+    axes: Array
+    face_seen: bool
+
+
+@dataclass
+class Stage:
+    """Everything that stays the same from one picture of a table to the next."""
+
+    view: Viewpoint
+    tile_set: TileSet
+    surface: Array
+    lighting: Lighting
+    sensor: Sensor
+    seed: int
+    _painter: FacePainter = field(init=False)
+
+    def __post_init__(self) -> None:
+        side = int(np.clip(self.view.unit * 1.35, 20, 160))
+        self._painter = FacePainter(self.tile_set, side, np.random.default_rng(self.seed))
+
+    @classmethod
+    def random(cls, rng: Rng, view: Viewpoint, *, highest: int = 6, harshness: float = 1) -> "Stage":
+        tile_set = random_tile_set(rng, highest)
+        surface = random_surface(rng, view.shape, view.unit, tile_set.body)
+        lighting = random_lighting(rng, view.shape, view.unit, harshness)
+        sensor = random_sensor(rng, view.unit, harshness)
+        brightest = max(tile_set.body.max(), tile_set.pip_colours[1].max() * 0.7, surface.mean() / 200)
+        sensor = replace(sensor, exposure=sensor.exposure / float(np.clip(brightest * 1.2, 0.45, 1)))
+        return cls(view, tile_set, surface, lighting, sensor, int(rng.integers(1 << 31)))
+
+    def photograph(
+        self, pieces: Sequence[Piece], props: Sequence[Prop], rng: Rng
+    ) -> tuple[Array, list[Truth]]:
+        """An 8-bit BGR picture, and the truth of each piece in the order given."""
+        light, truths = self.light(pieces, props)
+        return self.sensor.develop(light, rng), truths
+
+    def light(self, pieces: Sequence[Piece], props: Sequence[Prop]) -> tuple[Array, list[Truth]]:
+        """The scene as it reaches the lens, in floating point."""
+        canvas = cv2.convertScaleAbs(self.surface, alpha=_HEADROOM)
+        owner = np.full(self.view.shape, -1, np.int16)  # which piece's face each pixel shows
+        boxes = [self._box(piece) for piece in pieces]
+        self._draw_props(canvas, owner, [prop for prop in props if not prop.above])
+        self._cast_shadows(canvas, boxes)
+
+        def layer(index: int) -> tuple[int, float]:
+            box = boxes[index]
+            if box.piece.posture == "standing":
+                return 1000, -float(np.linalg.norm(box.center - self.view.eye))
+            return box.piece.level, 0
+
+        for _, group in groupby(sorted(range(len(boxes)), key=layer), key=layer):
+            indices = list(group)
+            for index in indices:  # Sides first: no tile's side can hide a face at its own height.
+                self._draw_sides(canvas, owner, boxes[index])
+            for index in indices:
+                self._draw_top(canvas, owner, boxes[index], index)
+        self._draw_props(canvas, owner, [prop for prop in props if prop.above])
+        light = cv2.multiply(canvas, self.lighting.field, scale=1 / (255 * _HEADROOM), dtype=cv2.CV_32F)
+        if self.lighting.glare is not None:
+            gloss = np.where(owner >= 0, np.float32(1), np.float32(self.lighting.table_gloss))
+            light = paint.mix(
+                light, np.full(3, 1.1, np.float32), self.lighting.glare * paint.blur(gloss, 0.6)
+            )
+        return light, [self._truth(box, index, owner) for index, box in enumerate(boxes)]
+
+    def _box(self, piece: Piece) -> _Box:
+        x, y, way = piece.center.real, piece.center.imag, piece.way
+        along = np.array([way.real, way.imag, 0])
+        beside = np.array([-way.imag, way.real, 0])
+        if piece.posture != "standing":
+            center = np.array([x, y, self.tile_set.thickness * (piece.level + 1)])
+            return _Box(piece, center, np.array([along, beside, [0, 0, 1]]), piece.posture == "up")
+        center = np.array([x, y, 0.5])
+        face_seen = bool(beside @ (self.view.eye - center) > 0)
+        normal = beside if face_seen else -beside
+        center += normal * self.tile_set.thickness / 2
+        return _Box(piece, center, np.array([along, [0, 0, -1 if face_seen else 1], normal]), face_seen)
+
+    def _points(self, box: _Box, outline: Array, depth: float = 0) -> Array:
+        points: Array = box.center + xy(outline) @ box.axes[:2] - box.axes[2] * depth
+        return points
+
+    def _seen(self, points: Array) -> Array:
+        return self.view.project(points[:, 0] + 1j * points[:, 1], points[:, 2])
+
+    def _outline(self, inset: float = 0) -> Array:
+        style = self.tile_set
+        return paint.rounded_box(style.length - inset, 1 - inset, style.corner, 2)
+
+    def _darken(self, canvas: Array, polygons: list[Array], strength: float, softness: float) -> None:
+        if not polygons:
+            return
+        mask = np.zeros(self.view.shape, np.uint8)
+        for polygon in polygons:
+            paint.fill(mask, polygon, strength)
+        shade = cv2.cvtColor(255 - paint.blur(mask, softness * self.view.unit), cv2.COLOR_GRAY2BGR)
+        cv2.multiply(canvas, shade, canvas, 1 / 255)
+
+    def _cast_shadows(self, canvas: Array, boxes: list[_Box]) -> None:
+        cast, contact, outline = [], [], self._outline()
+        for box in boxes:
+            points = np.vstack([self._points(box, outline, depth) for depth in (0, self.tile_set.thickness)])
+            ground = points[:, 0] + 1j * points[:, 1]
+            for polygons, lamp in ((cast, self.lighting.lamp), (contact, 0)):
+                hull = cv2.convexHull(xy(self.view.project(ground - lamp * points[:, 2])))
+                polygons.append(hull[:, 0, 0] + 1j * hull[:, 0, 1])
+        self._darken(canvas, cast, self.lighting.shadow, self.lighting.softness)
+        self._darken(
+            canvas, contact, min(0.6, self.tile_set.thickness * (0.3 + 2 * self.lighting.shadow)), 0.05
+        )
+
+    def _draw_sides(self, canvas: Array, owner: Array, box: _Box) -> None:
+        style, lamp = self.tile_set, self.lighting.lamp
+        outline = self._outline(inset=min(0.1, 1 / self.view.unit))  # OpenCV fills half a pixel too far.
+        rims = [self._seen(self._points(box, outline, style.thickness * depth)) for depth in (0, 0.55, 1)]
+        colours = (style.body, style.back) if box.face_seen else (style.back, style.body)
+        for start in range(len(outline)):
+            end = (start + 1) % len(outline)
+            edge = outline[end] - outline[start]
+            normal = xy(edge / abs(edge) * -1j) @ box.axes[:2]
+            if normal @ (self.view.eye - box.center) <= 0:
+                continue
+            lit = (
+                0.66
+                + 0.34 * normal[2]
+                + 0.25 * (normal[0] * lamp.real + normal[1] * lamp.imag) / (1 + abs(lamp))
+            )
+            for band, colour in enumerate(colours):
+                quad = [rims[band][start], rims[band][end], rims[band + 1][end], rims[band + 1][start]]
+                paint.fill(canvas, quad, colour * lit * _HEADROOM * (1 - 0.08 * band))
+                if box.piece.posture == "standing" or box.piece.level:
+                    cv2.fillConvexPoly(owner, np.round(xy(quad)).astype(np.int32), (-1,))
+
+    def _draw_top(self, canvas: Array, owner: Array, box: _Box, index: int) -> None:
+        reach = self.tile_set.length / 2
+        corners = np.array([-reach - 0.5j, reach - 0.5j, reach + 0.5j, -reach + 0.5j])
+        seen = xy(self._seen(self._points(box, corners)))
+        left, top = np.maximum(np.floor(seen.min(0)) - 1, 0).astype(int)
+        right, bottom = np.minimum(np.ceil(seen.max(0)) + 2, self.view.shape[::-1]).astype(int)
+        if right <= left or bottom <= top or cv2.contourArea(seen) < 2:
+            return
+        piece, lamp = box.piece, self.lighting.lamp
+        rng = np.random.default_rng([self.seed, *sorted(piece.pips)])  # A tile keeps its stains as it moves.
+        glints = [glint / piece.way for glint in self.lighting.glints]
+        light = lamp / (0.5 + abs(lamp)) / piece.way
+        sprite = self._painter.paint(piece.pips if box.face_seen else None, light, glints, rng)
+        sprite[..., :3] *= 255 * _HEADROOM * (0.72 if piece.posture == "standing" else 1)
+        rows, columns = sprite.shape[:2]
+        frame = np.array([[0, 0], [columns, 0], [columns, rows], [0, rows]], np.float32) - 0.5
+        warp = cv2.getPerspectiveTransform(frame, seen - np.array([left, top], np.float32))
+        patch = cv2.warpPerspective(sprite, warp, (right - left, bottom - top))
+        window = np.s_[top:bottom, left:right]
+        canvas[window] = cv2.convertScaleAbs(canvas[window] * (1 - patch[..., 3:]) + patch[..., :3])
+        owner[window][patch[..., 3] > 0.5] = index
+
+    def _draw_props(self, canvas: Array, owner: Array, props: list[Prop]) -> None:
+        lamp, project = self.lighting.lamp, self.view.project
+        shadows = [project(p - lamp * prop.height) for prop in props for p in prop.polygons()[: prop.solid]]
+        self._darken(canvas, shadows, self.lighting.shadow * 0.8, self.lighting.softness)
+        for prop in props:
+            floor = self.tile_set.thickness * prop.above
+            polygons = prop.polygons()
+            for polygon, (_, colour) in zip(polygons[: prop.solid], prop.shapes, strict=False):
+                for share in (0.3, 0.65) if prop.height < 1.1 else (0.85,):
+                    paint.fill(canvas, project(polygon, floor + prop.height * share), colour * 0.6)
+            for index, (polygon, (_, colour)) in enumerate(zip(polygons, prop.shapes, strict=True)):
+                seen = project(polygon, floor + prop.height)
+                paint.fill(canvas, seen, colour * _HEADROOM)
+                if index < prop.solid:
+                    cv2.fillPoly(owner, [np.round(np.clip(xy(seen), -2e4, 2e4)).astype(np.int32)], (-1,))
+
+    def _truth(self, box: _Box, index: int, owner: Array) -> Truth:
+        quarter = self.tile_set.length / 4
+        first, second, left, right = self._seen(self._points(box, np.array([-quarter, quarter, -0.5j, 0.5j])))
+        along, across = complex(second - first), complex(right - left)
+        pose = Pose(complex(first + second) / 2, along, across if cross(along, across) > 0 else -across)
+        glare, (rows, columns) = self.lighting.glare, self.view.shape
+
+        def hidden(sign: int) -> float:
+            points = [pose.at(sign * u, v) for u, v in _HALF_SAMPLES]
+            pixels = [(round(p.imag), round(p.real)) for p in points]
+            seen = [(y, x) for y, x in pixels if 0 <= y < rows and 0 <= x < columns and owner[y, x] == index]
+            return 1 - sum(glare is None or bool(glare[pixel] < 0.9) for pixel in seen) / len(points)
+
+        shows: Literal["face", "back", "standing"] = "face" if box.face_seen else "back"
+        if box.piece.posture == "standing":
+            shows = "standing"
+        return Truth(pose, box.piece.pips, shows, (hidden(-1), hidden(1)))

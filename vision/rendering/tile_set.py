@@ -1,0 +1,167 @@
+"""The look of one box of dominoes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.pose import Array
+from vision.rendering.paint import Rng, any_colour, hsv, log_uniform, pick, wood
+
+Pips = tuple[complex, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class TileSet:
+    """Lengths are in tile widths. A pip is placed as along + i across, from the middle of its half."""
+
+    highest: int
+    length: float
+    thickness: float
+    corner: float
+    bevel: float
+    body: Array
+    back: Array
+    grain: float
+    wear: float
+    gloss: float
+    pips: tuple[Pips, ...]
+    pip_colours: tuple[Array, ...]
+    pip_radii: tuple[float, ...]
+    pip_depth: float
+    pip_scatter: float
+    divider_length: float
+    divider_width: float
+    divider_colour: Array
+    pin: float
+    relief: str
+    relief_depth: float
+    back_motif: bool
+    border: float  # the printed outline of card and paper tiles
+    hollow: float  # how much of a pip's middle has lost its paint, or never had any
+    mixed_colours: bool  # tiles of several colours in one box
+
+    @property
+    def has_divider(self) -> bool:
+        return self.divider_width > 0
+
+
+def random_tile_set(rng: Rng, highest: int = 6) -> TileSet:
+    family = pick(rng, ("white", "black", "wood", "coloured"), (48, 20, 9, 23))
+    body = _body_colour(rng, family)
+    pip_colours = _pip_colours(rng, family, body, highest)
+    bare = rng.random() < (0.45 if family == "black" else 0.07)
+    divider_width = 0 if bare else log_uniform(rng, 0.018, 0.11)
+    pips, radii = _pip_patterns(rng, highest, divider_width)
+    plain_pips = np.array_equal(pip_colours[1], pip_colours[2])
+    painted = pip_colours[1] if plain_pips else hsv(0, 0, 0.08 if body.mean() > 0.45 else 0.9)
+    moulded = rng.random() < (0.5 if family == "black" else 0.06)
+    return TileSet(
+        highest=highest,
+        length=float(np.clip(rng.normal(2, 0.07), 1.75, 2.25)),
+        thickness=pick(rng, (rng.uniform(0.2, 0.5), rng.uniform(0.02, 0.2)), (4, 1)),
+        corner=pick(rng, (rng.uniform(0.01, 0.07), rng.uniform(0.05, 0.2))),
+        bevel=log_uniform(rng, 0.012, 0.1),
+        body=body,
+        back=pick(rng, (body, hsv(0, 0, 0.08), any_colour(rng)), (8, 1, 1)),
+        grain=rng.uniform(0.03, 0.12) if family == "wood" else pick(rng, (0.0, 0.05), (9, 1)),
+        wear=pick(rng, (0.0, rng.uniform(0.1, 0.6)), (3, 1)),
+        gloss=pick(rng, (rng.uniform(0, 0.2), rng.uniform(0.2, 1))),
+        pips=pips,
+        pip_colours=pip_colours,
+        pip_radii=radii,
+        pip_depth=pick(rng, (0.0, rng.uniform(0.2, 1), -rng.uniform(0.2, 0.7)), (2, 7, 1)),
+        pip_scatter=pick(rng, (0.003, 0.012, 0.032), (14, 4, 2)),
+        divider_length=rng.uniform(0.58, 1.0),
+        divider_width=divider_width,
+        divider_colour=pick(rng, (painted, body * rng.uniform(0.55, 0.9)), (7, 1)),
+        pin=pick(rng, (0.0, rng.uniform(0.04, 0.1)), (7, 3)) if divider_width or rng.random() < 0.3 else 0,
+        relief=pick(rng, ("dimples", "hatch", "frame", "pebbled"), (4, 2, 2, 2)) if moulded else "",
+        relief_depth=rng.uniform(0.15, 0.8),
+        back_motif=rng.random() < 0.3,
+        border=pick(rng, (0.0, rng.uniform(0.02, 0.07)), (14, 1)),
+        hollow=pick(rng, (0.0, rng.uniform(0.2, 0.65)), (16, 1)),
+        mixed_colours=family == "coloured" and rng.random() < 0.2,
+    )
+
+
+def _body_colour(rng: Rng, family: str) -> Array:
+    if family == "white":
+        return hsv(rng.uniform(0.08, 0.18), rng.random() ** 2 * 0.35, rng.uniform(0.8, 0.97))
+    if family == "black":
+        return hsv(rng.random(), rng.uniform(0, 0.3), rng.uniform(0.04, 0.22))
+    if family == "wood":
+        return wood(rng)
+    return hsv(rng.random(), rng.uniform(0.35, 1), rng.uniform(0.25, 0.95))
+
+
+def _pip_colours(rng: Rng, family: str, body: Array, highest: int) -> tuple[Array, ...]:
+    def bright() -> Array:
+        while True:
+            colour = pick(
+                rng,
+                (
+                    hsv(rng.random(), rng.uniform(0.5, 1), rng.uniform(0.3, 1)),
+                    hsv(rng.uniform(0.09, 0.17), rng.uniform(0.4, 0.95), rng.uniform(0.8, 1)),
+                    hsv(0, 0, rng.random()),
+                ),
+                (7, 2, 1),
+            )
+            if np.abs(colour - body).max() > 0.27:
+                return colour
+
+    by_value = 0.75 if highest > 6 else 0.3 if family == "white" else 0.13
+    if rng.random() < by_value:
+        return tuple(bright() for _ in range(highest + 1))
+    lightness = float(body @ (0.15, 0.55, 0.3)) + rng.normal(0, 0.07) - 0.1 * (family == "coloured")
+    plain = hsv(rng.random(), rng.uniform(0, 0.2), rng.uniform(0.02, 0.2))
+    if lightness < 0.45:
+        plain = hsv(rng.uniform(0.08, 0.16), rng.uniform(0, 0.2), rng.uniform(0.72, 1))
+    unusual = np.abs(plain - body).max() < 0.3 or rng.random() < (0.3 if family == "coloured" else 0.1)
+    return (bright() if unusual else plain,) * (highest + 1)
+
+
+def _pip_patterns(rng: Rng, highest: int, divider: float) -> tuple[tuple[Pips, ...], tuple[float, ...]]:
+    """Makers agree on 0 to 5, and arrange the higher values in a few ways."""
+    across = rng.uniform(0.2, 0.335)
+    along = min(across * rng.uniform(0.85, 1.1), 0.335 - divider / 3)
+    radius = min(rng.uniform(0.06, 0.15), along * 0.49, across * 0.49, 0.47 - across)
+    tight = min(rng.uniform(0.29, 0.35), 0.36 - divider / 3)
+    small = min(radius, tight * rng.uniform(0.25, 0.32))
+    outwards = rng.uniform(0, min(0.05, max(0.0, 0.48 - max(along, tight) - radius)))
+
+    def rails(*steps: float) -> list[complex]:
+        return [complex(step, side) for step in steps for side in (-1, 1)]
+
+    six, eight = rails(-1, 0, 1), rails(-1, -1 / 3, 1 / 3, 1)
+    diagonal = pick(rng, (1 + 1j, 1 - 1j))
+    pair = pick(rng, (diagonal, 1, 1j), (30, 1, 1))
+    two_rails = rng.random() < 0.2
+    patterns: list[list[complex]] = [
+        [],
+        [0],
+        [-pair, pair],
+        [-diagonal, 0, diagonal],
+        rails(-1, 1),
+        [*rails(-1, 1), 0],
+        six,
+        [*six, 0],
+        eight if two_rails else [*six, -1, 1],
+        [*six, -1, 0, 1],
+        [*eight, *(side * step for step in [pick(rng, (1, 2 / 3, 1 / 3), (6, 2, 2))] for side in (-1, 1))],
+        [*eight, 0, *(side * step for step in [pick(rng, (1, 2 / 3), (6, 4))] for side in (-1, 1))],
+        [*eight, -1, -1 / 3, 1 / 3, 1],
+    ]
+    turn = pick(rng, (1, 1j), (6, 1))
+    same_size = highest > 9 and rng.random() < 0.5
+    placed, radii = [], []
+    for value, pattern in enumerate(patterns[: highest + 1]):
+        crowded = value > 9 or (value == 8 and two_rails)
+        x, y = (tight, max(across, 0.25)) if crowded else (along, across)
+        if crowded and turn == 1j:
+            x, y = y * 0.95, x
+        points = [complex(point) * (turn if value > 5 else 1) for point in pattern]
+        placed.append(tuple(complex(point.real * x + outwards, point.imag * y) for point in points))
+        radii.append(small if crowded or same_size else radius)
+    if rng.random() < 0.06:
+        radii[1] *= rng.uniform(1.2, 1.7)
+    return tuple(placed), tuple(radii)

@@ -1,0 +1,55 @@
+"""A pinhole camera over the table."""
+
+import cmath
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from vision.pose import Array
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """Table points are complex, in tile widths, and the table's origin is seen at the picture's middle.
+
+    `unit` is the pixels that a tile width takes there. The camera is `distance` from the point `aim`, leans
+    `tilt` degrees off vertical towards the foot of the picture, and is then rolled by `roll` degrees.
+    """
+
+    shape: tuple[int, int]
+    unit: float
+    distance: float = 35
+    tilt: float = 0
+    roll: float = 0
+    aim: complex = 0
+
+    @cached_property
+    def eye(self) -> Array:
+        tilt = math.radians(self.tilt)
+        ground = self.aim + 1j * self.distance * math.sin(tilt)
+        return np.array([ground.real, ground.imag, self.distance * math.cos(tilt)])
+
+    def project(self, points: Any, height: Any = 0.0) -> Array:
+        """The pixels, as complex numbers, of table points at a height above the table."""
+        middle = complex(self.shape[1] - 1, self.shape[0] - 1) / 2
+        seen: Array = (self._on_sensor(np.asarray(points), height) - self._origin) * self._zoom + middle
+        return seen
+
+    def _on_sensor(self, points: Array, height: Any) -> Array:
+        sine, cosine = math.sin(math.radians(self.tilt)), math.cos(math.radians(self.tilt))
+        offset = points - self.aim
+        depth = np.maximum(self.distance - offset.imag * sine - height * cosine, 0.5)
+        seen: Array = (offset.real + 1j * (offset.imag * cosine - height * sine)) / depth
+        return seen
+
+    @cached_property
+    def _origin(self) -> complex:
+        return complex(self._on_sensor(np.asarray(0j), 0))
+
+    @cached_property
+    def _zoom(self) -> complex:
+        step = abs(complex(self._on_sensor(np.asarray(0.01 + 0j), 0)) - self._origin) * 100
+        return cmath.rect(self.unit / step, math.radians(self.roll))

@@ -1,0 +1,1 @@
+"""Trains the shipped networks on renders alone. Needs the `train` extra; nothing else imports it."""

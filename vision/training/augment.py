@@ -1,0 +1,41 @@
+"""Cheap changes that make one render count as many."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from vision.pose import Array, Pose
+from vision.rendering.paint import Rng
+from vision.rendering.stage import Truth
+
+
+def recolour(picture: Array, rng: Rng) -> Array:
+    """Another white balance, and sometimes other hues or none."""
+    mixing = np.eye(3)
+    choice = rng.random()
+    if choice < 0.05:
+        mixing = np.tile([0.114, 0.587, 0.299], (3, 1))
+    elif choice < 0.35:
+        mixing = mixing[rng.permutation(3)]
+    elif choice < 0.55:
+        mixing += (mixing - 1 / 3) * rng.uniform(-0.5, 0.4)
+    return cv2.transform(picture, mixing * np.exp(rng.normal(0, 0.05, (3, 1)) + rng.normal(-0.03, 0.1)))
+
+
+def mirror(picture: Array, truths: list[Truth], rng: Rng, *, upright: bool) -> tuple[Array, list[Truth]]:
+    """One of the symmetries of a square picture; only left for right if it must stay upright."""
+    last = len(picture) - 1
+    if rng.random() < 0.5:
+        picture = cv2.flip(picture, 1)
+        truths = [replace(truth, pose=_mirrored(truth.pose, last)) for truth in truths]
+    turns = 0 if upright else int(rng.integers(4))
+    if turns:
+        picture = cv2.rotate(picture, turns - 1)
+        middle, turn = complex(last, last) / 2, 1j**turns
+        truths = [replace(truth, pose=truth.pose.moved(turn, middle - middle * turn)) for truth in truths]
+    return picture, truths
+
+
+def _mirrored(pose: Pose, last: int) -> Pose:
+    return Pose(last - pose.center.conjugate(), -pose.along.conjugate(), pose.across.conjugate())

@@ -1,0 +1,83 @@
+"""The finder and the judge, built only from layers that cv2.dnn runs quickly."""
+
+import warnings
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from vision import encoding
+
+
+def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
+    conv = nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False)
+    return nn.Sequential(conv, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class _Residual(nn.Module):
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.conv = _conv(channels, channels)
+
+    def forward(self, x: Tensor) -> Tensor:
+        out: Tensor = x + self.conv(x)
+        return out
+
+
+class Finder(nn.Module):
+    """A small U-net: from a picture to the maps that `vision.encoding` describes."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(_conv(3, 16, 2), _conv(16, 32, 2), _Residual(32))
+        self.middle = nn.Sequential(_conv(32, 48, 2), _Residual(48))
+        self.coarse = nn.Sequential(_conv(48, 64, 2), _Residual(64), _Residual(64), _conv(64, 48, kernel=1))
+        self.up = nn.Sequential(_conv(48, 48), _conv(48, 32, kernel=1))
+        last = nn.Conv2d(32, encoding.FINDER_CHANNELS, 1)
+        self.head = nn.Sequential(_conv(32, 32), last)
+        assert last.bias is not None
+        nn.init.constant_(last.bias[:2], -4)  # Nearly every cell is empty.
+
+    def forward(self, picture: Tensor) -> Tensor:
+        fine = self.fine(picture)
+        middle = self.middle(fine)
+        middle = middle + functional.interpolate(self.coarse(middle), scale_factor=2)
+        maps: Tensor = self.head(fine + functional.interpolate(self.up(middle), scale_factor=2))
+        return maps
+
+
+class Judge(nn.Module):
+    """From a crop to what it shows, a better pose, and the value of each half."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            _conv(3, 16, 2), _conv(16, 32), _conv(32, 48, 2), _Residual(48), _conv(48, 80, 2), _Residual(80)
+        )
+        self.whole = nn.Sequential(
+            _conv(80, 32, kernel=1),
+            nn.Conv2d(32, 128, (5, 8), bias=False),
+            nn.BatchNorm2d(128),
+            nn.ReLU(),
+            nn.Conv2d(128, encoding.PIPS.start, 1),
+        )
+        # The halves lie three cells apart, so one stride reads both with the same weights.
+        self.halves = nn.Sequential(
+            _conv(80, 48, kernel=1),
+            nn.Conv2d(48, 128, 5, (1, 3), bias=False),
+            nn.BatchNorm2d(128),
+            nn.ReLU(),
+            nn.Conv2d(128, encoding.VALUES + 1, 1),
+        )
+
+    def forward(self, crops: Tensor) -> Tensor:
+        features = self.body(crops)
+        return torch.cat([self.whole(features).flatten(1), self.halves(features).flatten(1)], 1)
+
+
+def export(network: nn.Module, path: Path) -> None:
+    """Write ONNX in the one form that cv2.dnn loads: a single file of opset 13."""
+    sample = torch.zeros(1, 3, 64, 64) if isinstance(network, Finder) else torch.zeros(2, 3, 40, 64)
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        torch.onnx.export(network.eval(), (sample,), path, dynamo=False, opset_version=13)

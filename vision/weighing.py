@@ -1,0 +1,124 @@
+"""From the chosen candidates to a reading: what a set guarantees is evidence here, never law."""
+
+import math
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from vision.encoding import HIDDEN, Kind
+from vision.judge import Verdict
+from vision.layout import contacts
+from vision.pose import Pose
+from vision.reading import Doubt, Reading, Sighting
+from vision.search import Choice, Search
+
+SURE = 0.9
+_UNEXPLAINED_HALF = 0.45
+_OVERHANG = 0.2  # A tile may lose this much of a width to the picture's edge and still show all its pips.
+_NARROWEST = {6: 12, 9: 16, 12: 18}  # pixels of tile width under which pips run together
+_MATCH_ODDS = 6.0
+_REPEAT_ODDS = 0.1
+
+
+def sighting(verdict: Verdict, highest: int, presence: float | None = None) -> Sighting:
+    """What is hidden, or beyond the set, is spread evenly over the set's values."""
+    chances = verdict.values[:, : highest + 1].astype(float)
+    chances += (1 - chances.sum(1, keepdims=True)).clip(0) / (highest + 1)
+    hidden = verdict.values[:, HIDDEN] > 0.5
+    chances[hidden] = 1 / (highest + 1)
+    presence = float(verdict.kinds[Kind.FACE]) if presence is None else presence
+    return Sighting(verdict.pose, chances, presence, (bool(hidden[0]), bool(hidden[1])))
+
+
+def whole(pose: Pose, shape: tuple[int, int]) -> bool:
+    margin = _OVERHANG * pose.width
+    return bool((pose.corners > -margin).all() and (pose.corners < np.array(shape[::-1]) + margin).all())
+
+
+def undivided(verdicts: list[Verdict]) -> bool:
+    """Whether this set has no divider, which makes its double blank look like a tile's back."""
+    dividers = [v.divider for v in verdicts if v.kinds[Kind.FACE] > 0.5 and not _plain(v)]
+    return bool(dividers) and float(np.median(dividers)) < 0.5
+
+
+def _plain(verdict: Verdict) -> bool:
+    blank = bool((verdict.values.argmax(1) == 0).all()) and verdict.divider < 0.5
+    return blank or bool(verdict.kinds[Kind.BACK] > verdict.kinds[Kind.FACE])
+
+
+def weigh(search: Search, shape: tuple[int, int], highest: int) -> Reading:
+    choices, doubts = search.choices(), set()
+    faces = [choice for choice in choices if not _plain(choice.verdict)]
+    tiles = [sighting(choice.verdict, highest, _presence(choice)) for choice in faces]
+    if any((choice.verdict.values[:, highest + 1 : HIDDEN].sum(1) > 0.5).any() for choice in faces):
+        doubts.add(Doubt.BIGGER_SET)
+    backs = []
+    bare = undivided([choice.verdict for choice in faces])
+    for verdict in (choice.verdict for choice in choices if _plain(choice.verdict)):
+        face = verdict.kinds[Kind.FACE]
+        if (bare and _lies_against_blank(verdict.pose, tiles)) or face > (0.5 if bare or not faces else 0.9):
+            tiles.append(Sighting(verdict.pose, np.eye(highest + 1)[[0, 0]], min(verdict.tile, 0.85)))
+        else:
+            backs.append(verdict.pose)
+            if (bare or face > 0.2) and whole(verdict.pose, shape):
+                doubts.add(Doubt.BLANK)
+    cut = tuple(tile for tile in tiles if not whole(tile.pose, shape))
+    tiles = _without_repeats(_with_neighbours([tile for tile in tiles if tile not in cut]))
+    explained = [choice.verdict.pose for choice in choices]
+    missed = any(half.heat > _UNEXPLAINED_HALF for half in search.loose_halves(explained))
+    missed |= any(verdict.kinds[Kind.FACE] > verdict.kinds[Kind.BACK] for verdict in search.near_misses())
+    narrowest = _NARROWEST[min(size for size in _NARROWEST if size >= highest)]
+    raised = {
+        Doubt.UNCLEAR: any(tile.confidence < SURE and not any(tile.hidden) for tile in tiles),
+        Doubt.HIDDEN: any(any(tile.hidden) for tile in tiles),
+        Doubt.MISSED: missed,
+        Doubt.CUT: bool(cut),
+        Doubt.REPEATED: len({frozenset(tile.pips) for tile in tiles}) < len(tiles),
+        Doubt.SMALL: bool(tiles) and np.median([tile.pose.width for tile in tiles]) < narrowest,
+    }
+    doubts |= {doubt for doubt, holds in raised.items() if holds}
+    tiles.sort(key=lambda tile: (tile.pose.center.real, tile.pose.center.imag))
+    return Reading(tuple(tiles), frozenset(doubts), tuple(backs), cut)
+
+
+def _presence(choice: Choice) -> float:
+    kinds = choice.verdict.kinds
+    face_up = 1 - kinds[Kind.BACK] / (choice.verdict.tile + kinds[Kind.STRADDLE] + 1e-9)
+    return float(face_up / (1 + math.exp(-choice.margin)))
+
+
+def _lies_against_blank(pose: Pose, tiles: list[Sighting]) -> bool:
+    touching = contacts([pose, *(tile.pose for tile in tiles)], 0.35)
+    return any(one == 0 and tiles[other - 1].pips[half] == 0 for _, (one, _), (other, half) in touching)
+
+
+def _with_neighbours(tiles: list[Sighting]) -> list[Sighting]:
+    """Where touching halves mostly match, a doubtful half leans towards its neighbour's value."""
+    touching = contacts([tile.pose for tile in tiles], 0.3)
+    agreeing = sum(tiles[i].pips[a] == tiles[j].pips[b] for _, (i, a), (j, b) in touching)
+    if len(touching) < 3 or agreeing < 0.6 * len(touching):
+        return tiles
+    chances = [tile.chances.copy() for tile in tiles]
+    heard = set()
+    for _, one, other in touching:
+        for (i, a), (j, b) in ((one, other), (other, one)):
+            if (i, a) not in heard:
+                heard.add((i, a))
+                chances[i][a] *= 1 + _MATCH_ODDS * tiles[j].chances[b]
+    return [replace(t, chances=c / c.sum(1, keepdims=True)) for t, c in zip(tiles, chances, strict=True)]
+
+
+def _without_repeats(tiles: list[Sighting]) -> list[Sighting]:
+    """The less clear of two equal readings gives way, if its next best is at all likely."""
+    seen: Counter[frozenset[int]] = Counter()
+    settled = []
+    for tile in sorted(tiles, key=lambda tile: -tile.confidence):
+        if seen[frozenset(tile.pips)]:
+            joint = np.outer(*tile.chances)
+            for a, b in np.ndindex(joint.shape):
+                joint[a, b] *= _REPEAT_ODDS ** seen[frozenset((a, b))]
+            tile = replace(tile, chances=np.stack([joint.sum(1), joint.sum(0)]) / joint.sum())
+        seen[frozenset(tile.pips)] += 1
+        settled.append(tile)
+    return settled

@@ -10,6 +10,9 @@ LONGEST_NAME = 40
 # Editors and web pages leave these behind, and nobody can see them.
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
 
+DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-")
+_LOOKALIKES = DASHES | dict.fromkeys([0x2018, 0x2019, 0x02BC], "'")
+
 
 def tidy(text: str) -> str:
     """The text with single plain spaces between its words and nothing around them."""
@@ -19,6 +22,11 @@ def tidy(text: str) -> str:
 def name_key(name: str) -> str:
     """What all spellings of one name share, whatever their case, spacing or Unicode form."""
     return unicodedata.normalize("NFD", unicodedata.normalize("NFD", tidy(name)).casefold())
+
+
+def loose_key(name: str) -> str:
+    """As `name_key`, also forgiving the dashes and apostrophes that editors put in place of plain ones."""
+    return name_key(name).translate(_LOOKALIKES).replace(" -", "-").replace("- ", "-")
 
 
 def check_name(text: str) -> str:

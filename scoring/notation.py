@@ -6,13 +6,12 @@ from collections.abc import Sequence
 
 from scoring.errors import NotationError, Reason
 from scoring.events import MOST_DIGITS, NAMELESS, Event, Kind, malformed
-from scoring.names import name_key, tidy
+from scoring.names import DASHES, loose_key, name_key, tidy
 from scoring.tiles import STAR, Tile
 
 LONGEST_LINE = 2000
 
 _KINDS = {kind.value: kind for kind in Kind}
-_DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-")
 _PAIR = r"[0-9]+ ?[-|/:] ?[0-9]+"
 _TILE = rf"(?:\[ ?{_PAIR} ?\]|{_PAIR}(?![0-9])|star)"
 _ONE_TILE = re.compile(_TILE)
@@ -35,10 +34,11 @@ def find_player(name: str, players: Sequence[str]) -> str:
     """The spelling in `players` of a typed name. Raises NotationError."""
     if name in players:
         return name
-    key = name_key(name[:LONGEST_LINE])
-    for player in players:
-        if name_key(player) == key:
-            return player
+    for key_of in (name_key, loose_key):
+        key = key_of(name[:LONGEST_LINE])
+        found = [player for player in players if key_of(player) == key]
+        if len(found) == 1:
+            return found[0]
     raise NotationError(Reason.UNKNOWN_PLAYER, choices=list(players), text=name)
 
 
@@ -81,7 +81,7 @@ def _split_verb(text: str) -> tuple[str, str]:
 
 
 def _plain(text: str) -> str:
-    return (text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_DASHES)).lower()
+    return (text if text.isascii() else unicodedata.normalize("NFKC", text).translate(DASHES)).lower()
 
 
 def _with_arguments(kind: Kind, player: str | None, text: str) -> Event | None:

@@ -64,7 +64,7 @@ class Rules(Laying):
 
     def offers(self, kind: Kind, player: str | None) -> bool:
         """Whether an event that `check` lets through is worth offering."""
-        return True
+        return kind is not Kind.VOID or self.started
 
     # The order of events
 
@@ -90,7 +90,7 @@ class Rules(Laying):
             return
         if self.phase is Phase.OVER:
             raise IllegalEventError(Reason.GAME_OVER)
-        if kind is Kind.ADJUST or (kind is Kind.VOID and self.started):
+        if kind in (Kind.ADJUST, Kind.VOID):
             return
         if self.phase is Phase.SHOWING:
             if kind is not Kind.HAND or player not in self.to_show:
@@ -172,6 +172,7 @@ class Rules(Laying):
             self.close_round()
 
     def on_void(self, player: None, event: Event) -> None:
+        self.started = True  # A misdeal is given up before its first tile.
         self.ending, self.went_out = Kind.VOID, None
         self.close_round()
 

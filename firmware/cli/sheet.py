@@ -36,7 +36,17 @@ def totals_lines(game: Game) -> Iterator[str]:
             right = (_padding(cell, width) + cell for cell, width in zip(cells, widths, strict=True))
             yield "   ".join([label.ljust(first), *right])
         yield ""
+    if game.finished and game.traits.goal is Goal.LOWEST and len(game.teams) > 2:
+        yield _ranking(game)
     yield _status(game)
+
+
+def _ranking(game: Game) -> str:
+    """The winners, then the others from the fewest pips up. Equal totals share a place."""
+    standing = {name: (name not in game.winners, total) for name, total in game.scores.items()}
+    order = sorted(standing.values())
+    names = sorted(standing, key=standing.__getitem__)
+    return "Ranking: " + ", ".join(f"{order.index(standing[name]) + 1}. {name}" for name in names)
 
 
 def _status(game: Game) -> str:

@@ -15,6 +15,7 @@ from scoring.games.pilomino import Pilomino
 from scoring.games.quick_train import QuickTrain
 from scoring.games.solitaire import Solitaire
 from scoring.games.squeeze import Squeeze
+from scoring.names import DASHES
 from scoring.rules import Rules
 
 _BOOKLET: tuple[type[Rules], ...] = (
@@ -55,9 +56,10 @@ COMMON_RULINGS = (
 
 
 def find_game(text: str, house_games: Iterable[type[Rules]] = ()) -> type[Rules]:
-    """The rules with this id, in any letter case. Raises SetupError."""
+    """The rules with this id, whatever its letter case and however its hyphen is typed. Raises SetupError."""
     games = {**GAMES, **{rules.traits.id: rules for rules in house_games}}
-    rules = games.get(text.strip().lower())
+    typed = text.strip().lower()
+    rules = games.get(typed) or games.get("-".join(typed.translate(DASHES).replace("-", " ").split()))
     if rules is None:
         raise SetupError(Reason.UNKNOWN_GAME, choices=list(games), text=text)
     return rules

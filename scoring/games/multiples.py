@@ -84,7 +84,7 @@ class Multiples(Rules):
 
     def offers(self, kind: Kind, player: str | None) -> bool:
         if kind not in CALLOUTS:
-            return True
+            return super().offers(kind, player)
         if self.chance is None or self.closed or self.winners:
             return False
         if kind is Kind.ANNOUNCE:

@@ -85,7 +85,7 @@ class Pilomino(Rules):
                 raise IllegalEventError(Reason.NOT_AT_PILE, choices=suspects, player=player)
 
     def offers(self, kind: Kind, player: str | None) -> bool:
-        return kind not in (Kind.TOPPLE, Kind.STUCK) or self.pile is not None
+        return self.pile is not None if kind in (Kind.TOPPLE, Kind.STUCK) else super().offers(kind, player)
 
     def lay(self, player: str, event: Event) -> None:
         tile, top = event.tile, self._top()

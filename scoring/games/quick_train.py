@@ -2,6 +2,7 @@ from scoring.errors import IllegalEventError, Reason
 from scoring.events import Event, Kind
 from scoring.layout import End
 from scoring.rules import Rules
+from scoring.state import Phase
 from scoring.tiles import Tile
 from scoring.traits import ROUND_EVENTS, Drawing, Goal, Shape, Text, Traits
 
@@ -55,6 +56,17 @@ class QuickTrain(Rules):
         return tuple(
             end._replace(train=trains[end.tile], marker=end.owner in self.markers) for end in self.layout.ends
         )
+
+    def _too_late(self, kind: Kind) -> bool:
+        """Whether this is a last-tile call made once play has stopped, which is harmless."""
+        return kind in (Kind.WARN, Kind.CATCH) and self.phase is Phase.SHOWING
+
+    def check(self, kind: Kind, player: str | None) -> None:
+        if not self._too_late(kind):
+            super().check(kind, player)
+
+    def offers(self, kind: Kind, player: str | None) -> bool:
+        return not self._too_late(kind) and super().offers(kind, player)
 
     def may_use(self, player: str, end: End) -> bool:
         if self.to_cover:
@@ -111,5 +123,5 @@ class QuickTrain(Rules):
         if other == player:
             raise IllegalEventError(Reason.CATCH_SELF, player=player)
         # An estimate can be too low but not too high, so a hand above one tile was wrongly caught.
-        if other not in self.warned and self.hand_sizes[other] <= 1:
+        if other not in self.warned and self.hand_sizes[other] <= 1 and not self._too_late(Kind.CATCH):
             self.take_from_boneyard(other, 1)

@@ -63,7 +63,7 @@ class Squeeze(Rules):
             raise IllegalEventError(Reason.REMOVAL_DUE, first=pair[0], second=pair[1])
 
     def offers(self, kind: Kind, player: str | None) -> bool:
-        return kind is not Kind.REMOVE or any(self._removals())
+        return any(self._removals()) if kind is Kind.REMOVE else super().offers(kind, player)
 
     def _undealt(self) -> int:
         return len(full_set(self.highest)) - len(self.seen)

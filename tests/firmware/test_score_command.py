@@ -52,6 +52,16 @@ def test_the_sheet_explains_each_score_round_by_round(record):
     ]
 
 
+@pytest.mark.parametrize(
+    ("hands", "ranking"),
+    [((9, 4, 6), "1. D, 2. B, 3. C, 4. A"), ((5, 5, 0), "1. D, 2. C, 3. A, 3. B")],
+)
+def test_the_sheet_ranks_the_others_by_pips_left(record, hands, ranking):
+    shown = "".join(f"{name}: hand {pips}\n" for name, pips in zip("ABC", hands, strict=True))
+    file = record(f"game quick-train\nplayers A, B, C, D\nD: play 6-6\nD: domino\n{shown}")
+    assert run("score", file).stdout.splitlines()[-2:] == [f"Ranking: {ranking}", "D wins."]
+
+
 def test_the_sheet_keeps_an_uncalled_sum_hidden(record):
     sheet = run("score", record(RECORD.format("option callouts=strict"))).stdout
     assert "play 6-3" in sheet

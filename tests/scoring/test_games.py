@@ -127,6 +127,13 @@ class TestQuickTrain:
         assert game.after("B: catch A", "B: warn").summary() == game.summary()
         assert refusal(game, "B: catch B") == "CATCH_SELF"
 
+    def test_a_call_after_play_has_stopped_changes_nothing(self, played):
+        game = played("quick-train", self.STARTED + "B: domino")
+        late = game.after("A: catch B", "B: warn")
+        assert (late.hand_sizes, late.to_show) == ({"A": 5, "B": 0}, ("A",))
+        assert game.allowed("A") == {Kind.HAND, Kind.ADJUST}
+        assert late.after("A: hand 7").scores == {"A": 7, "B": 0}
+
 
 class TestBlind:
     def test_each_player_builds_their_own_line_until_they_pass(self, played, refusal):

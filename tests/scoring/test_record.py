@@ -144,6 +144,19 @@ def test_a_player_may_be_named_like_a_word_of_the_record():
     assert game.after("option: pass").turn == "start 6"
 
 
+@pytest.mark.parametrize("game", ["all–threes", "All Threes", "all - threes"])
+def test_a_hyphen_or_apostrophe_may_be_an_editors(game):
+    record = f"game {game}\nplayers Jean-Luc, N'Golo\nJean – Luc: play 6–6\nN’Golo: play 6–3".encode("cp1252")
+    assert read_record(record).scores == {"Jean-Luc": 12, "N'Golo": 15}
+
+
+def test_names_that_differ_only_by_a_dash_are_never_confused():
+    players = ["A-B", "A–B"]
+    assert parse_event("a–b: pass", players).player == "A–B"
+    with pytest.raises(NotationError, match="one of the players"):
+        parse_event("A—B: pass", players)
+
+
 def test_one_line_on_its_own():
     assert parse_event(" anne : PLAY [3|6] ", ["Anne"]) == Event.play("Anne", Tile(6, 3))
     assert parse_tile("3/6") == Tile(6, 3)

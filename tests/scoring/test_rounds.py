@@ -2,7 +2,7 @@
 
 import pytest
 
-from scoring import End, Event, Kind, Laid, Phase, Tile
+from scoring import GAMES, End, Event, Kind, Laid, Phase, Tile
 
 
 def test_a_round_from_opener_to_last_hand(played):
@@ -32,7 +32,6 @@ def test_a_round_from_opener_to_last_hand(played):
     ("events", "refused", "reason"),
     [
         ("", "undo", "NOTHING_TO_UNDO"),
-        ("", "void", "ROUND_NOT_OPEN"),
         ("", "blocked", "ROUND_NOT_OPEN"),
         ("", "A: play 7-1", "NOT_IN_SET"),
         ("", "A: play star", "NOT_IN_SET"),
@@ -56,6 +55,7 @@ def test_a_round_from_opener_to_last_hand(played):
         ("A: play 6-1; A: domino; B: hand 3", "B: pass", "ROUND_NOT_OPEN"),
         ("A: play 6-1; A: domino; B: hand 100", "A: play 6-1", "GAME_OVER"),
         ("A: play 6-1; A: domino; B: hand 100", "B: adjust 1", "GAME_OVER"),
+        ("A: play 6-1; A: domino; B: hand 100", "void", "GAME_OVER"),
     ],
 )
 def test_what_the_table_disproves_is_refused(played, refusal, events, refused, reason):
@@ -104,6 +104,21 @@ def test_a_void_round_keeps_its_points_but_is_not_counted(played):
     game = game.after("B: play 5-5", "B: domino", "A: hand 2")
     assert game.summary()["rounds"] == [{"A": 10, "B": 0}, {"A": 0, "B": 12}]
     assert game.winners == ("B",)
+
+
+def test_a_misdeal_is_a_void_round_that_leaves_the_one_before_alone(played):
+    game = played("block", "A: play 6-1; A: domino; B: hand 9; void", rounds=2)
+    assert (game.finished, game.turn) == (False, None)
+    game = game.after("B: play 6-1", "B: domino", "A: hand 4")
+    assert game.summary()["rounds"] == [{"A": 0, "B": 9}, {"A": 0, "B": 0}, {"A": 4, "B": 0}]
+    assert game.winners == ("A",)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_void_before_the_first_tile_is_accepted_but_not_offered(played, name):
+    game = played(name, players=["A", "B"][: min(GAMES[name].traits.deal)])
+    assert Kind.VOID not in game.allowed()
+    assert [each.ending for each in game.after("void").rounds] == [Kind.VOID]
 
 
 def test_adjust_counts_in_the_latest_round_and_takes_no_turn(played):

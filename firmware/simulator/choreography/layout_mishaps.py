@@ -1,0 +1,172 @@
+"""Disturbances of a layout: tiles that move, and tiles that should not be there."""
+
+import cmath
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from firmware.simulator.choreography.layout_plan import LayoutPlan, moved
+from firmware.simulator.choreography.round import Round
+from firmware.simulator.choreography.seating import APART, Seat, within
+from firmware.simulator.choreography.showing import either_way
+from firmware.simulator.disturbances import Disturbance
+from scoring import Event, Tile
+from vision.rendering.paint import heading, pick
+from vision.rendering.placing import Piece
+
+_TRIES = 25
+_SLIDE_STEPS = 2
+_STRAY = "stray"
+
+
+class LayoutMishaps:
+    """Each one is skipped where the table has no room for it. `follow` is called whenever tiles move."""
+
+    def __init__(self, round_: Round, plan: LayoutPlan, follow: Callable[[], None]) -> None:
+        self._round, self._plan, self._follow = round_, plan, follow
+        self._timeline, self._rng, self._pieces = round_.timeline, round_.rng, round_.pieces
+        self._seating = round_.seating
+
+    def before(self, play: Event, *, wrong_tiles: bool) -> None:
+        if not self._laid():
+            return
+        wants, seat = self._timeline.luck.wants, self._round.seat(play.player)
+        for disturbance, find in (
+            (Disturbance.NUDGE, self._nudged),
+            (Disturbance.SLIDE, self._slid),
+            (Disturbance.SLIDE_OUT, self._slid_out),
+            (Disturbance.SLIDE_ARM, self._swung),
+        ):
+            if wants(disturbance) and (places := next(filter(None, (find() for _ in range(_TRIES))), None)):
+                self._timeline.note(disturbance)
+                self._move(seat, places)
+        if wrong_tiles:
+            for disturbance in (Disturbance.TAKEBACK, Disturbance.MISFIT):
+                if wants(disturbance):
+                    self._try_tile(play, seat, disturbance)
+            if _STRAY not in self._pieces and wants(Disturbance.STRAY):
+                self._drop_stray(seat)
+
+    def slam(self) -> None:
+        """Jolts start from the planned places, so that many of them never pull the layout apart."""
+        if self._timeline.happens(Disturbance.SLAM):
+            for tile in self._laid():
+                x, y, turn = self._rng.normal(0, 0.04, 3).clip(-0.08, 0.08)
+                self._pieces[tile] = moved(self._plan.places[tile], complex(x, y), turn * 0.6)
+            self._follow()
+            self._timeline.shake(0.2)
+
+    def _laid(self) -> list[Tile]:
+        return [tile for tile in self._plan.joints if tile in self._pieces]
+
+    # Tiles that move
+
+    def _move(self, seat: Seat, places: Mapping[Tile, Piece]) -> None:
+        timeline = self._timeline
+        starts = {tile: self._pieces[tile] for tile in places if tile in self._pieces}
+        held = pick(self._rng, list(starts))
+        timeline.approach((seat, starts[held].center))
+        self._plan.places.update(places)
+        for step in range(1, _SLIDE_STEPS + 1):
+            for tile, start in starts.items():
+                end, share = places[tile], step / _SLIDE_STEPS
+                turn = cmath.phase(end.way / start.way) * share
+                self._pieces[tile] = moved(start, (end.center - start.center) * share, turn)
+            self._follow()
+            timeline.hold((seat, self._pieces[held].center))
+        timeline.leave((seat, self._pieces[held].center))
+        timeline.rest(1)
+
+    def _nudged(self) -> dict[Tile, Piece]:
+        tile, places = pick(self._rng, self._laid()), self._plan.places
+        shift = heading(self._rng) * self._rng.uniform(0.1, 0.25)
+        piece = moved(places[tile], shift, self._rng.normal(0, 0.05))
+        return (
+            {} if piece.collides(place for other, place in places.items() if other != tile) else {tile: piece}
+        )
+
+    def _slid(self) -> dict[Tile, Piece]:
+        shift, turn = heading(self._rng) * self._rng.uniform(1, 5), self._rng.normal(0, 0.04)
+        places = {tile: moved(piece, shift, turn, 0) for tile, piece in self._plan.places.items()}
+        inside = all(within(piece, self._seating.in_view) for piece in places.values())
+        return places if inside and self._clear(places) else {}
+
+    def _slid_out(self) -> dict[Tile, Piece]:
+        """The tiles still to come, and those that they will touch, stay in the picture."""
+        plan, seating = self._plan, self._seating
+        side = pick(self._rng, (-1, 1))
+        furthest = max(plan.places[tile].center.real * side for tile in self._laid())
+        reach = seating.corner.real - furthest + self._rng.uniform(0.5, 3)
+        shift = complex(reach * side, self._rng.normal(0, 1))
+        places = {tile: moved(piece, shift) for tile, piece in plan.places.items()}
+        coming = [tile for tile in places if tile not in self._pieces]
+        needed = coming + [parent for tile in coming if (parent := plan.joints[tile].parent)]
+        inside = all(within(places[tile], seating.in_view) for tile in needed)
+        return places if inside and self._clear(places) else {}
+
+    def _swung(self) -> dict[Tile, Piece]:
+        plan, tile = self._plan, pick(self._rng, self._laid())
+        arm, joint = plan.arm(tile), plan.joints[tile]
+        laid = sum(other in self._pieces for other in arm)
+        if joint.parent is None or not 2 <= laid <= len(self._laid()) / 2:
+            return {}
+        old = plan.places[tile]
+        for new in plan.spots(tile):
+            shift, turn = new.center - old.center, cmath.phase(new.way / old.way)
+            places = {other: moved(plan.places[other], shift, turn, old.center) for other in arm}
+            roomy = abs(turn) > 0.5 and all(plan.has_room(other, places[other], arm) for other in arm)
+            if roomy and self._clear(places):
+                return places
+        return {}
+
+    def _clear(self, places: Mapping[Tile, Piece]) -> bool:
+        others = [piece for key, piece in self._pieces.items() if key not in self._plan.joints]
+        others += self._seating.zones()
+        return not any(piece.collides(others, APART) for piece in places.values())
+
+    # Tiles that should not be there
+
+    def _try_tile(self, play: Event, seat: Seat, disturbance: Disturbance) -> None:
+        """Lay another tile where the true one will go, and remove it."""
+        plan, timeline, game = self._plan, self._timeline, self._round.game
+        joint = plan.joints[play.tile]
+        stray = self._pieces.get(_STRAY)
+        taken = {play.tile, *self._laid(), *([Tile(*stray.pips)] if stray else [])}
+        free = [tile for tile in self._round.tiles if tile not in taken]
+        value, open_values = joint.pips[0], {end.value for end in game.ends}
+        if disturbance is Disturbance.TAKEBACK:
+            choices = [(value, tile.other_half(value)) for tile in free if value in tile]
+        else:
+            choices = [either_way(self._rng, tile) for tile in free if not open_values & set(tile)]
+        if joint.parent is None or not choices:
+            return
+        pips, piece = pick(self._rng, choices), plan.places[play.tile]
+        if play.tile.is_double:  # Its place may lie crosswise.
+            coming = [tile for tile in plan.places if tile not in self._pieces]
+            spots = [spot for spot in plan.spots(play.tile, pips) if plan.has_room(play.tile, spot, coming)]
+            if not spots:
+                return
+            piece = spots[0]
+        timeline.note(disturbance)
+        with timeline.reaching((seat, piece.center)):
+            self._pieces["tried"] = replace(piece, pips=pips)
+        timeline.rest(1.6)
+        with timeline.reaching((seat, piece.center)):
+            del self._pieces["tried"]
+        timeline.rest(1.2)
+
+    def _drop_stray(self, seat: Seat) -> None:
+        seating, rng = self._seating, self._rng
+        used = {tile for event in self._round.events for tile in event.tiles}
+        spare = [tile for tile in self._round.tiles if tile not in used]
+        others = [*self._pieces.values(), *self._plan.places.values(), *seating.zones()]
+        for _ in range(_TRIES if spare and self._round.boneyard else 0):
+            center = complex(
+                rng.uniform(-1, 1) * seating.corner.real, rng.uniform(-1, 1) * seating.corner.imag
+            )
+            piece = seating.piece(center, heading(rng), "up", either_way(rng, pick(rng, spare)))
+            if within(piece, seating.in_view) and not piece.collides(others, APART + 0.6):
+                self._timeline.note(Disturbance.STRAY)
+                with self._timeline.reaching((seat, center)):
+                    self._pieces[_STRAY] = piece
+                self._timeline.rest()
+                return

@@ -1,0 +1,87 @@
+"""What happens at a real table besides the game, and how often."""
+
+from collections.abc import Mapping
+from enum import Flag, auto
+
+from vision.rendering.paint import Rng
+
+
+class Disturbance(Flag):
+    NONE = 0
+
+    # Before or during a play
+    REACH = auto()  # An arm reaches in and plays nothing.
+    RESTING_ARM = auto()  # An arm lies over tiles for some seconds.
+    NUDGE = auto()
+    TWO_AT_ONCE = auto()
+    TAKEBACK = auto()  # A tile that fits is laid, then taken back.
+    MISFIT = auto()  # A tile that fits nowhere is laid, then removed.
+    LAMP = auto()  # The lamp goes on, or off again.
+    SHADOW = auto()  # A shadow falls, or lifts.
+    KNOCK = auto()  # The stand is knocked, and stays so.
+    SHAKE = auto()
+    SLIDE = auto()  # The whole layout is slid.
+    SLIDE_OUT = auto()  # It is slid so far that old tiles leave the picture.
+    SLIDE_ARM = auto()  # One arm of it is swung round, and still touches the same tile.
+    STRAY = auto()  # A tile is left face up, apart from the layout.
+    SLAM = auto()  # The play jolts every tile.
+    MARKER_LEFT = auto()  # A marker that should come off stays on.
+
+    # Once a round
+    IDLE_HANDS = auto()
+    LOTS = auto()
+    LOOSE_HANDS = auto()  # Hands are thrown down, not laid in rows.
+    HEAP = auto()  # They make one heap, where only their sum matters.
+    QUICK_SHUFFLE = auto()  # They are swept up within a second.
+
+
+ALL = ~Disturbance.NONE
+QUESTIONABLE = Disturbance.TWO_AT_ONCE | Disturbance.TAKEBACK | Disturbance.MISFIT
+"""Those about which a scorekeeper is right to ask."""
+
+_ODDS = {
+    Disturbance.REACH: 1 / 15,
+    Disturbance.RESTING_ARM: 1 / 40,
+    Disturbance.NUDGE: 1 / 15,
+    Disturbance.TWO_AT_ONCE: 1 / 240,
+    Disturbance.TAKEBACK: 1 / 240,
+    Disturbance.MISFIT: 1 / 240,
+    Disturbance.LAMP: 1 / 80,
+    Disturbance.SHADOW: 1 / 80,
+    Disturbance.KNOCK: 1 / 80,
+    Disturbance.SHAKE: 1 / 30,
+    Disturbance.SLIDE: 1 / 80,
+    Disturbance.SLIDE_OUT: 1 / 160,
+    Disturbance.SLIDE_ARM: 1 / 80,
+    Disturbance.STRAY: 1 / 80,
+    Disturbance.SLAM: 1 / 30,
+    Disturbance.MARKER_LEFT: 1 / 6,
+    Disturbance.IDLE_HANDS: 1 / 3,
+    Disturbance.LOTS: 1 / 3,
+    Disturbance.LOOSE_HANDS: 1 / 3,
+    Disturbance.HEAP: 1 / 5,
+    Disturbance.QUICK_SHUFFLE: 1 / 5,
+}
+
+
+class Luck:
+    """Decides which disturbances happen: by chance, always, or from a given play on until one has."""
+
+    def __init__(
+        self, rng: Rng, by_chance: Disturbance, always: Disturbance, script: Mapping[int, Disturbance]
+    ) -> None:
+        self._rng, self._by_chance, self._always, self._script = rng, by_chance, always, script
+        self._plays = 0
+        self._due = script.get(0, Disturbance.NONE)
+
+    def wants(self, disturbance: Disturbance) -> bool:
+        if disturbance in self._always | self._due:
+            return True
+        return disturbance in self._by_chance and self._rng.random() < _ODDS[disturbance]
+
+    def happened(self, disturbance: Disturbance) -> None:
+        self._due &= ~disturbance
+
+    def count_play(self) -> None:
+        self._plays += 1
+        self._due |= self._script.get(self._plays, Disturbance.NONE)

@@ -69,7 +69,7 @@ class Film(Footage):
     `game` is not changed, and its next round must not have begun. `pace` is the seconds that a play takes.
     `disturbances` happen about as often as at a real table, and those in `always` at every chance. `script`
     maps a count of `plays` already made to disturbances that then happen once, at their first chance.
-    `untold` names the words to leave out of `told`, such as "pass", "domino", "blocked", "opens" or "shows".
+    `untold` names the words to leave out of `told`, such as "pass", "domino", "opens", "shows" or "star".
     `hub` is one of `HUBS`, or None for any. Raises ValueError, or ScoringError for an illegal event.
     """
 

@@ -22,7 +22,7 @@ class FaceDownRound(LayoutRound):
         self._next_place = dict.fromkeys(self.game.players, -min(_ROW_END, (size + 3) * _STEP / 2))
         for player in self.game.players:
             for slot in range(size):
-                self._append(player, (player, slot), None)
+                self._append(player, (self.seat(player), slot), None)
         spare = len(self.tiles) - size * len(self.game.players)
         self.stock(spare - sum(event.kind is Kind.START for event in self.events))
         self._faces = self._work_out_faces()

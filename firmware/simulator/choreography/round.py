@@ -120,9 +120,10 @@ class Round:
         self.pieces.update(zip(self.boneyard, self.seating.boneyard(size), strict=True))
 
     def take(self, player: str) -> None:
-        slot = next(slot for slot in count() if (player, slot) not in self.pieces)
-        self.pieces[player, slot] = self.seating.standing(self.seat(player), slot)
-        self.held[player].append((player, slot))
+        seat = self.seat(player)
+        slot = next(slot for slot in count() if (seat, slot) not in self.pieces)
+        self.pieces[seat, slot] = self.seating.standing(seat, slot)
+        self.held[player].append((seat, slot))
 
     def give_up(self, player: str | None) -> None:
         """Take a tile out of a hand, which given events may have emptied already."""

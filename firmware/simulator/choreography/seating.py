@@ -94,9 +94,9 @@ class Seating:
         return pieces
 
     def zones(self) -> list[Piece]:
-        """Tiles that stand for all the room which hands may come to need."""
+        """Tiles that stand for all the room which hands of tiles, and idle hands, may come to need."""
         return [
             Piece((0, 0), seat.at(right, _ROW_DEPTH), seat.out, length=self.length + 0.3)
             for seat in self.seats.values()
-            for right in range(-10, 11, 2)
+            for right in range(-14, 11, 2)
         ]

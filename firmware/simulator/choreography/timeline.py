@@ -132,7 +132,7 @@ class Timeline:
 
     def _fidget(self, seat: Seat) -> Arm:
         phase = len(self.shots) / self._fps * 4 + seat.number
-        tip = seat.at(math.sin(phase * 0.7) - 12, self.fidget_depth * (0.8 + 0.2 * math.cos(phase)))
+        tip = seat.at(0.7 * math.sin(phase * 0.7) - 12.5, self.fidget_depth * (0.8 + 0.2 * math.cos(phase)))
         return Arm(seat.number, tip, seat.out * cmath.rect(1, 0.12 * math.sin(phase * 1.3)))
 
     def _shoot(self, arms: list[Arm]) -> None:

@@ -28,6 +28,7 @@ class Verdict:
     kinds: Array
     values: Array
     divider: float
+    tones: Array
 
     @property
     def tile(self) -> float:
@@ -40,8 +41,19 @@ class Verdict:
             return bool(self.kinds[Kind.FACE] < 1 - _CLEAR)
         return bool(self.values[:, :HIDDEN].max(1).min() > _CLEAR)
 
+    @property
+    def legibility(self) -> float:
+        """The chance of the likeliest values. A real tile's can be read, or at least one half's."""
+        return float(np.maximum(self.values[:, :HIDDEN].max(1), 0.15 * self.values[:, HIDDEN]).prod())
+
+    @property
+    def plain(self) -> bool:
+        """Whether it has neither pip nor divider: a back, or the double blank of a set without dividers."""
+        blank = bool((self.values.argmax(1) == 0).all()) and self.divider < 0.5
+        return blank or bool(self.kinds[Kind.BACK] > self.kinds[Kind.FACE])
+
     def turned(self) -> "Verdict":
-        return Verdict(self.pose.turned(), self.kinds, self.values[::-1], self.divider)
+        return Verdict(self.pose.turned(), self.kinds, self.values[::-1], self.divider, self.tones[::-1])
 
 
 class Judge:
@@ -67,11 +79,21 @@ class Judge:
         for start in range(0, len(poses), _BATCH):
             some = poses[start : start + _BATCH]
             batch = np.zeros((_BATCH, 3, *encoding.CROP_SIZE[::-1]), np.float32)
-            crops = encoding.judge_input(np.stack([pyramid.crop(pose) for pose in some]))
-            batch[: len(some)] = crops.transpose(0, 3, 1, 2)
+            crops = np.stack([pyramid.crop(pose) for pose in some])
+            batch[: len(some)] = encoding.judge_input(crops).transpose(0, 3, 1, 2)
             self._net.setInput(batch)
-            verdicts += [_verdict(pose, row) for pose, row in zip(some, self._net.forward(), strict=False)]
+            verdicts += map(_verdict, some, self._net.forward(), tones(crops))
         return verdicts
+
+
+def tones(crops: Array) -> Array:
+    """The median colour of each half of each crop, which is the tile's own between its pips."""
+    halves = crops[:, 10:30:2, 8:56:2].reshape(len(crops), 10, 2, 12, 3).swapaxes(1, 2)
+    return np.sort(halves.reshape(len(crops), 2, 120, 3), axis=2)[:, :, 60].astype(float)
+
+
+def same_tone(halves: Array, tone: Array) -> bool:
+    return bool(np.abs(halves - tone).max() < 12 + 0.18 * tone.max())
 
 
 def _softmax(logits: Array) -> Array:
@@ -80,12 +102,12 @@ def _softmax(logits: Array) -> Array:
     return chances
 
 
-def _verdict(pose: Pose, answer: Array) -> Verdict:
+def _verdict(pose: Pose, answer: Array, colours: Array) -> Verdict:
     kinds = _softmax(answer[encoding.KIND])
     if kinds[Kind.STRADDLE] < 0.7:  # The nudge is trained on single tiles only.
         pose = encoding.decode_nudge(pose, answer[encoding.NUDGE])
     divider = float(1 / (1 + np.exp(-np.clip(answer[encoding.DIVIDER], -20, 20))))
-    return Verdict(pose, kinds, _softmax(answer[encoding.PIPS].reshape(-1, 2).T), divider)
+    return Verdict(pose, kinds, _softmax(answer[encoding.PIPS].reshape(-1, 2).T), divider, colours)
 
 
 def _agree(one: Verdict, other: Verdict) -> bool:
@@ -99,4 +121,5 @@ def _pooled(looks: list[Verdict]) -> Verdict:
         return looks[0]
     kinds = np.mean([look.kinds for look in looks], axis=0)
     values = np.mean([look.values for look in looks], axis=0)
-    return Verdict(looks[-1].pose, kinds, values, float(np.mean([look.divider for look in looks])))
+    divider = float(np.mean([look.divider for look in looks]))
+    return Verdict(looks[-1].pose, kinds, values, divider, looks[-1].tones)

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from vision.encoding import FINDER_WIDTHS, Kind
+from vision.encoding import FINDER_WIDTHS
 from vision.finder import Finder, Peaks, Region
-from vision.judge import Judge, Verdict
+from vision.judge import Judge, Verdict, same_tone, tones
 from vision.pose import Array, Pose
 from vision.pyramid import Pyramid
 from vision.reading import Reading
@@ -30,44 +30,52 @@ class Reader:
         self._judge = Judge(models / "judge.onnx")
 
     def read(
-        self, picture: Array | Pyramid, *, width: float | None = None, region: Region | None = None
+        self,
+        picture: Array | Pyramid,
+        *,
+        width: float | None = None,
+        regions: Sequence[Region] = (),
+        fixed: Sequence[Pose] = (),
+        seeds: Sequence[Pose] = (),
     ) -> Reading:
-        """Read BGR pixels. Knowing a tile's `width` in pixels, and with it a `region`, saves most of the work."""
+        """Read BGR pixels.
+
+        The rest saves work on a table that is being followed: a tile's `width` in pixels, the `regions` to
+        search, the `fixed` tiles to leave out, and `seeds`, where tiles lay when last read.
+        """
         pyramid = picture if isinstance(picture, Pyramid) else Pyramid(picture)
-        search = Search(self._judge, pyramid)
+        search = Search(self._judge, pyramid, fixed)
         if width is None:
-            self._search_every_size(pyramid, search)
+            self._search_every_size(pyramid, search, regions)
         else:
-            search.add(self._finder.find(pyramid, _scale_for(width), region))
+            search.add(self._find(pyramid, [_scale_for(width)], regions), seeds)
         search.complete()
         if undivided(kept := search.kept()):
-            search.consider(_places_for_double_blank(kept))
+            search.consider(_places_for_double_blank(pyramid, kept))
         return weigh(search, pyramid.shape, self.highest)
 
-    def examine(self, pyramid: Pyramid, poses: Sequence[Pose], *, quickly: bool = False) -> list[Verdict]:
-        """What lies at poses that are already known."""
-        return (self._judge.glance if quickly else self._judge.examine)(pyramid, poses)
+    def _find(self, pyramid: Pyramid, scales: Sequence[float], regions: Sequence[Region]) -> Peaks:
+        found = [
+            self._finder.find(pyramid, scale, region) for scale in scales for region in regions or [None]
+        ]
+        return Peaks([p for each in found for p in each.tiles], [p for each in found for p in each.halves])
 
-    def _search_every_size(self, pyramid: Pyramid, search: Search) -> None:
-        """Coarse scales cost little, so all are searched. Finer ones only while the tiles are small or absent."""
+    def _search_every_size(self, pyramid: Pyramid, search: Search, regions: Sequence[Region]) -> None:
+        """Coarse scales cost little, so all are searched; finer ones only while tiles are small or absent."""
         area = math.prod(pyramid.shape)
         scale = 0.5 ** max(0, math.ceil(math.log(area / _FIRST_LOOK_PIXELS, 4)))
-        peaks, coarse = Peaks(), scale
-        while min(pyramid.shape) * coarse >= FINDER_WIDTHS[0] * 1.5:
-            found = self._finder.find(pyramid, coarse)
-            peaks = Peaks(peaks.tiles + found.tiles, peaks.halves + found.halves)
-            coarse /= 2
-        search.add(peaks)
+        scales = [scale / 2**step for step in range(8)]
+        roomy = [each for each in scales if min(pyramid.shape) * each >= FINDER_WIDTHS[0] * 1.5]
+        search.add(self._find(pyramid, roomy, regions))
         while True:
             firm = [pose.width for pose in search.firm()]
-            hinted = [half.pose.width for half in search.halves if half.heat > 0.45]
-            if firm and min(firm + hinted) * scale >= _FAIR_WIDTH:
+            widths = firm + [v.pose.width for v in search.kept() if not v.plain]
+            if firm and min(widths) * scale >= _FAIR_WIDTH:
                 return
-            finer = min(2 * scale, _BEST_WIDTH / min(firm + hinted)) if firm else 2 * scale
-            if finer > 1.01 or area * finer**2 > _LAST_LOOK_PIXELS:
+            scale = min(2 * scale, _BEST_WIDTH / min(widths)) if firm else 2 * scale
+            if scale > 1.01 or area * scale**2 > _LAST_LOOK_PIXELS:
                 return
-            scale = finer
-            search.add(self._finder.find(pyramid, scale))
+            search.add(self._find(pyramid, [scale], regions))
 
 
 def _scale_for(width: float) -> float:
@@ -76,16 +84,15 @@ def _scale_for(width: float) -> float:
     return halving if width * halving < _BEST_WIDTH * 1.15 else _BEST_WIDTH / width
 
 
-def _places_for_double_blank(kept: list[Verdict]) -> Iterator[Pose]:
+def _places_for_double_blank(pyramid: Pyramid, kept: list[Verdict]) -> Iterator[Pose]:
     """With no divider and no pip it gives the finder nothing to see, so look beside every blank half."""
+    places = [(1.5, 0, 2.5, 0), (1.5, -0.5, 1.5, 0.5)]
+    places += [(x, y * side, x, (y + 1) * side) for side in (-1, 1) for x, y in ((1.5, 0), (0.5, 1))]
     for verdict in kept:
-        for sign, values in zip((-1, 1), verdict.values, strict=True):
-            if values.argmax() == 0 and verdict.kinds[Kind.FACE] > 0.5:
-                places = [(1.5, 0, 2.5, 0), (1.5, -0.5, 1.5, 0.5)]
-                places += [
-                    (x, y * side, x, (y + 1) * side) for side in (-1, 1) for x, y in ((1.5, 0), (0.5, 1))
-                ]
-                for x0, y0, x1, y1 in places:
-                    halves = verdict.pose.at(sign * x0, y0), verdict.pose.at(sign * x1, y1)
-                    if not any(other.pose.covers(half) for other in kept for half in halves):
-                        yield verdict.pose.between(*halves)
+        for sign, values, tone in zip((-1, 1), verdict.values, verdict.tones, strict=True):
+            for x0, y0, x1, y1 in places if values.argmax() == 0 and not verdict.plain else ():
+                halves = verdict.pose.at(sign * x0, y0), verdict.pose.at(sign * x1, y1)
+                if not any(other.pose.covers(half) for other in kept for half in halves):
+                    pose = verdict.pose.between(*halves)
+                    if same_tone(tones(pyramid.crop(pose)[None])[0], tone):
+                        yield pose

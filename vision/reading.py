@@ -34,7 +34,7 @@ class Sighting:
 
     @property
     def pips(self) -> tuple[int, int]:
-        """The likeliest values. A tie, as on a hidden half, goes to the highest, so that it is never blank."""
+        """The likeliest values. A tie, as on a hidden half, goes to the highest: never to blank."""
         first, second = (len(half) - 1 - int(half[::-1].argmax()) for half in self.chances)
         return first, second
 

@@ -1,20 +1,23 @@
 """Proposes poses, has them judged, and keeps the set that explains the picture best."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
-from statistics import median
+from itertools import combinations, islice
 
 from vision.encoding import Kind
 from vision.finder import Peak, Peaks
-from vision.judge import Judge, Verdict
+from vision.judge import Judge, Verdict, same_tone, tones
 from vision.packing import Packing, clash
-from vision.pose import Pose
+from vision.pose import Array, Pose
 from vision.pyramid import Pyramid
 
 _MOST_POSES = 900  # bounds the time spent on a picture of polka dots
-_STRONG_PEAK = 0.3
+_MOST_WEAK = 48
+_STRONG_PEAK = 0.42
+_FAIR_PEAK = 0.25
+_FULL_SUPPORT = 0.45
+_ODD_COLOUR = 3.5
 _LIKELY_HALF = 0.2
 _FIRM = 0.9
 _ROUNDS = 3
@@ -29,23 +32,44 @@ class Choice:
 
 
 class Search:
-    """One picture's candidates. Feed it the finder's peaks, at as many scales as it takes."""
+    """One picture's candidates. Feed it the finder's peaks, at as many scales as it takes.
 
-    def __init__(self, judge: Judge, pyramid: Pyramid) -> None:
-        self._judge, self._pyramid = judge, pyramid
+    `fixed` are tiles that are already known: nothing is looked for where they lie.
+    """
+
+    def __init__(self, judge: Judge, pyramid: Pyramid, fixed: Sequence[Pose] = ()) -> None:
+        self._judge, self._pyramid, self._fixed = judge, pyramid, fixed
         self._tried: list[Pose] = []
         self._tile_peaks: list[Peak] = []
         self._worths: list[float] = []
+        self._clear: list[Verdict] = []
+        self._colours: dict[Peak, Array] = {}
         self.halves: list[Peak] = []
         self.verdicts: list[Verdict] = []
         self._packing = Packing([], [])
 
-    def add(self, peaks: Peaks) -> None:
+    def add(self, peaks: Peaks, seeds: Sequence[Pose] = ()) -> None:
+        """The strongest peaks come first: once some tiles are clear, their size rules out most of the rest."""
         self._tile_peaks = _by_heat(self._tile_peaks + peaks.tiles)
-        self.halves = _distinct(_by_heat(self.halves + peaks.halves))
-        self.consider(peak.pose for peak in self._tile_peaks if peak.heat >= _STRONG_PEAK)
-        firm = self.firm()
-        self.consider(peak.pose for peak in self._tile_peaks if not any(clash(peak.pose, f) for f in firm))
+        halves = [half for half in peaks.halves if not any(_explains(tile, half) for tile in self._fixed)]
+        self.halves = _distinct(_by_heat(self.halves + halves))
+        self.consider([*(peak.pose for peak in self._tile_peaks if peak.heat >= _STRONG_PEAK), *seeds])
+        for faintest in (_FAIR_PEAK, 0):
+            firm = self.firm()
+            peaks_left = (p for p in self._tile_peaks if p.heat >= faintest and self.fits(p.pose.width))
+            self.consider(
+                islice((p.pose for p in peaks_left if not any(clash(p.pose, f) for f in firm)), _MOST_WEAK)
+            )
+
+    def fits(self, width: float) -> bool:
+        """Whether a tile of this size would be like those that are clear, if any are."""
+        widths = [pose.width for pose in (*(verdict.pose for verdict in self._clear), *self._fixed)]
+        return not widths or 0.68 * min(widths) < width < 1.45 * max(widths)
+
+    def looks_like_the_set(self, colours: Array) -> bool:
+        """Whether one of these colours is that of a clear tile, or no tile is clear."""
+        known = [tone for verdict in self._clear for tone in verdict.tones]
+        return not known or any(same_tone(colour, tone) for colour in colours for tone in known)
 
     def complete(self) -> None:
         """Try other pairings wherever a half is left over or a tile is in doubt."""
@@ -57,7 +81,8 @@ class Search:
         """Judge those of the poses that are new, and choose again. Says whether any was new."""
         start = len(self._tried)
         for pose in poses:
-            if len(self._tried) < _MOST_POSES and not any(pose.same_place(old) for old in self._tried):
+            new = len(self._tried) < _MOST_POSES and not any(pose.same_place(old) for old in self._tried)
+            if new and not any(clash(pose, tile) for tile in self._fixed):
                 self._tried.append(pose)
         if len(self._tried) == start:
             return False
@@ -67,9 +92,8 @@ class Search:
                 self.verdicts.append(verdict)
             elif verdict.tile > self.verdicts[twin].tile + 0.05:
                 self.verdicts[twin] = verdict
-        widths = [verdict.pose.width for verdict in self.verdicts if verdict.kinds[Kind.FACE] > _FIRM]
-        usual = median(widths) if len(widths) > 1 else None
-        self._worths = [self._worth(verdict, usual) for verdict in self.verdicts]
+        self._clear = [verdict for verdict in self.verdicts if self._is_clear(verdict)]
+        self._worths = [self._worth(verdict) for verdict in self.verdicts]
         self._packing = Packing([verdict.pose for verdict in self.verdicts], self._worths)
         return True
 
@@ -81,8 +105,7 @@ class Search:
 
     def firm(self) -> list[Pose]:
         """The face-up tiles that are beyond doubt."""
-        chosen = ((self.verdicts[index], self._worths[index]) for index in self._packing.chosen)
-        return [verdict.pose for verdict, worth in chosen if verdict.kinds[Kind.FACE] > _FIRM and worth > 3]
+        return [verdict.pose for verdict in self.kept() if verdict in self._clear]
 
     def near_misses(self) -> list[Verdict]:
         """Candidates that lost to nothing but their own weakness."""
@@ -90,41 +113,78 @@ class Search:
         close = (v for v, worth in zip(self.verdicts, self._worths, strict=True) if -2 < worth <= 0)
         return [verdict for verdict in close if not any(clash(verdict.pose, k.pose) for k in kept)]
 
-    def loose_halves(self, explained: list[Pose]) -> list[Peak]:
-        likely = (half for half in self.halves if half.heat > _LIKELY_HALF)
-        return [half for half in likely if not any(_explains(pose, half) for pose in explained)]
+    def loose_halves(self, explained: list[Pose], faintest: float = _LIKELY_HALF) -> list[Peak]:
+        """Peaks of the set's size and colour that none of these tiles accounts for."""
+        likely = (half for half in self.halves if half.heat > faintest and self.fits(half.pose.width))
+        loose = (half for half in likely if not any(_explains(pose, half) for pose in explained))
+        return [half for half in loose if self.looks_like_the_set(self._colour(half))][:_MOST_WEAK]
 
-    def _worth(self, verdict: Verdict, usual_width: float | None) -> float:
+    def _colour(self, half: Peak) -> Array:
+        if half not in self._colours:
+            crop = self._pyramid.crop(half.pose.moved(1, half.pose.along / 2))
+            self._colours[half] = tones(crop[None])[0, :1]
+        return self._colours[half]
+
+    def _support(self, pose: Pose) -> float:
+        """What the finder, which sees more of the surroundings than the judge, makes of the pose."""
+        heats = [_heat_at(self.halves, point, pose.width) for point in pose.halves]
+        return (sum(heats) + _heat_at(self._tile_peaks, pose.center, pose.width)) / 3
+
+    def _is_clear(self, verdict: Verdict) -> bool:
+        marked = verdict.values.argmax(1).any()  # Blank squares are everywhere, so they prove nothing.
+        return (
+            bool(marked and verdict.kinds[Kind.FACE] > _FIRM and verdict.legibility > 0.95)
+            and self._support(verdict.pose) > 0.25
+        )
+
+    def _worth(self, verdict: Verdict) -> float:
         """Log odds that this is a tile. Real halves are worth covering even if they seem wrongly paired."""
         kinds, pose = verdict.kinds, verdict.pose
         real = verdict.tile + 0.002 * kinds[Kind.STRADDLE]
         worth = math.log((real + 1e-6) / (kinds[Kind.NOTHING] + 0.002))
-        if kinds[Kind.BACK] > kinds[Kind.FACE]:
-            return min(worth, 3.0)  # A back never displaces a clear face.
-        heats = [_heat_at(self.halves, point, pose.width) for point in pose.halves]
-        support = (sum(heats) + _heat_at(self._tile_peaks, pose.center, pose.width)) / 3
-        worth += 2 * math.log(min(1, (support + 0.02) / 0.5))
-        if usual_width:  # Perspective changes sizes, and two sets may share a table, but seldom by much.
-            worth -= 6 * max(0, abs(math.log(pose.width / usual_width)) - 0.35)
+        if worth < -3:
+            return worth
+        support = math.log(min(1, (self._support(pose) + 0.02) / _FULL_SUPPORT))
+        if verdict.plain:
+            worth = min(worth, 3.0) + 0.5 * support  # It never displaces a clear face.
+        else:
+            worth += 2.5 * support + math.log(verdict.legibility + 1e-6)
+            if verdict not in self._clear and not self.looks_like_the_set(verdict.tones):
+                worth -= _ODD_COLOUR
+        others = [other for other in (*(v.pose for v in self._clear), *self._fixed) if not clash(other, pose)]
+        if others:  # Perspective changes shapes, and two sets may share a table, but seldom by much.
+            near = sorted(others, key=lambda other: abs(other.center - pose.center))[:3]
+            unlike = min(_unlikeness(pose, other) for other in near)
+            worth -= min(9 * max(0, unlike - 0.2), 3 if verdict in self._clear else 9)
         return worth
 
     def _pairings(self) -> Iterator[Pose]:
         kept = self.kept()
-        settled = [verdict.pose for verdict in kept if verdict.tile > _FIRM]
+        settled = [v.pose for v in kept if v in self._clear or (v.plain and v.tile > _FIRM)]
         loose = self.loose_halves(settled)
-        if not loose:
-            return
         # A divider pins a tile down. Without one, a whole run of tiles may have been paired off by one.
-        pinned = [verdict.pose for verdict in kept if verdict.tile > 0.98 and verdict.divider > 0.8]
-        for one, other in combinations(self.loose_halves(pinned), 2):
+        pinned = [v.pose for v in kept if v in self._clear and v.tile > 0.98 and v.divider > 0.8]
+        runs = loose + self.loose_halves(pinned) if any(half.heat > _STRONG_PEAK for half in loose) else loose
+        for one, other in combinations(dict.fromkeys(runs), 2):
             near = abs(one.pose.center - other.pose.center) < 2 * one.pose.width
             if near and 0.72 < abs(one.pose.local(other.pose.center)) < 1.3:
                 yield one.pose.between(one.pose.center, other.pose.center)
         for half in loose:  # Its partner may be blank, or hidden, and so unseen by the finder.
             pose = half.pose
-            for step in (pose.along, -pose.along, pose.across, -pose.across) * (half.heat > _STRONG_PEAK):
-                if not any(tile.covers(pose.center + step) for tile in pinned):
+            for step in (pose.along, -pose.along, pose.across, -pose.across) * (half.heat > _FAIR_PEAK):
+                if not any(tile.covers(pose.center + step) for tile in settled):
                     yield pose.between(pose.center, pose.center + step)
+        for tile in (*settled, *self._fixed):  # A line goes on from a known tile at that tile's own pitch.
+            for sign in (-1, 1):
+                onward = Pose(tile.at(2 * sign, 0), tile.along, tile.across)
+                if any(_explains(onward, half) for half in loose):
+                    yield onward
+
+
+def _unlikeness(pose: Pose, other: Pose) -> float:
+    """How far, as a logarithm, a tile's sides are from the lengths that the other's perspective gives."""
+    along, across = (other.local(other.center + side) for side in (pose.along, pose.across))
+    return max(abs(math.log(abs(along))), abs(math.log(abs(across))), abs(math.log(abs(along / across))))
 
 
 def _by_heat(peaks: list[Peak]) -> list[Peak]:

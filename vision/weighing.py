@@ -3,18 +3,19 @@
 import math
 from collections import Counter
 from dataclasses import replace
+from statistics import median
 
 import numpy as np
 
 from vision.encoding import HIDDEN, Kind
-from vision.judge import Verdict
+from vision.judge import Verdict, same_tone
 from vision.layout import contacts
 from vision.pose import Pose
 from vision.reading import Doubt, Reading, Sighting
 from vision.search import Choice, Search
 
 SURE = 0.9
-_UNEXPLAINED_HALF = 0.45
+_UNEXPLAINED_HALF = 0.5
 _OVERHANG = 0.2  # A tile may lose this much of a width to the picture's edge and still show all its pips.
 _NARROWEST = {6: 12, 9: 16, 12: 18}  # pixels of tile width under which pips run together
 _MATCH_ODDS = 6.0
@@ -38,44 +39,41 @@ def whole(pose: Pose, shape: tuple[int, int]) -> bool:
 
 def undivided(verdicts: list[Verdict]) -> bool:
     """Whether this set has no divider, which makes its double blank look like a tile's back."""
-    dividers = [v.divider for v in verdicts if v.kinds[Kind.FACE] > 0.5 and not _plain(v)]
+    dividers = [v.divider for v in verdicts if v.kinds[Kind.FACE] > 0.5 and not v.plain]
     return bool(dividers) and float(np.median(dividers)) < 0.5
 
 
-def _plain(verdict: Verdict) -> bool:
-    blank = bool((verdict.values.argmax(1) == 0).all()) and verdict.divider < 0.5
-    return blank or bool(verdict.kinds[Kind.BACK] > verdict.kinds[Kind.FACE])
+def too_small(width: float, highest: int) -> bool:
+    return width < _NARROWEST[min(size for size in _NARROWEST if size >= highest)]
 
 
 def weigh(search: Search, shape: tuple[int, int], highest: int) -> Reading:
     choices, doubts = search.choices(), set()
-    faces = [choice for choice in choices if not _plain(choice.verdict)]
+    faces = [choice for choice in choices if not choice.verdict.plain]
     tiles = [sighting(choice.verdict, highest, _presence(choice)) for choice in faces]
     if any((choice.verdict.values[:, highest + 1 : HIDDEN].sum(1) > 0.5).any() for choice in faces):
         doubts.add(Doubt.BIGGER_SET)
     backs = []
-    bare = undivided([choice.verdict for choice in faces])
-    for verdict in (choice.verdict for choice in choices if _plain(choice.verdict)):
-        face = verdict.kinds[Kind.FACE]
-        if (bare and _lies_against_blank(verdict.pose, tiles)) or face > (0.5 if bare or not faces else 0.9):
-            tiles.append(Sighting(verdict.pose, np.eye(highest + 1)[[0, 0]], min(verdict.tile, 0.85)))
+    for verdict in (choice.verdict for choice in choices if choice.verdict.plain):
+        chance = _double_blank_chance(verdict, [choice.verdict for choice in faces])
+        if chance > 0.5:
+            tiles.append(Sighting(verdict.pose, np.eye(highest + 1)[[0, 0]], chance))
         else:
             backs.append(verdict.pose)
-            if (bare or face > 0.2) and whole(verdict.pose, shape):
+            if chance > 1 - SURE and whole(verdict.pose, shape):
                 doubts.add(Doubt.BLANK)
     cut = tuple(tile for tile in tiles if not whole(tile.pose, shape))
     tiles = _without_repeats(_with_neighbours([tile for tile in tiles if tile not in cut]))
     explained = [choice.verdict.pose for choice in choices]
-    missed = any(half.heat > _UNEXPLAINED_HALF for half in search.loose_halves(explained))
+    missed = bool(search.loose_halves(explained, _UNEXPLAINED_HALF))
     missed |= any(verdict.kinds[Kind.FACE] > verdict.kinds[Kind.BACK] for verdict in search.near_misses())
-    narrowest = _NARROWEST[min(size for size in _NARROWEST if size >= highest)]
     raised = {
         Doubt.UNCLEAR: any(tile.confidence < SURE and not any(tile.hidden) for tile in tiles),
         Doubt.HIDDEN: any(any(tile.hidden) for tile in tiles),
         Doubt.MISSED: missed,
         Doubt.CUT: bool(cut),
         Doubt.REPEATED: len({frozenset(tile.pips) for tile in tiles}) < len(tiles),
-        Doubt.SMALL: bool(tiles) and np.median([tile.pose.width for tile in tiles]) < narrowest,
+        Doubt.SMALL: bool(tiles) and too_small(median(tile.pose.width for tile in tiles), highest),
     }
     doubts |= {doubt for doubt, holds in raised.items() if holds}
     tiles.sort(key=lambda tile: (tile.pose.center.real, tile.pose.center.imag))
@@ -88,9 +86,19 @@ def _presence(choice: Choice) -> float:
     return float(face_up / (1 + math.exp(-choice.margin)))
 
 
-def _lies_against_blank(pose: Pose, tiles: list[Sighting]) -> bool:
-    touching = contacts([pose, *(tile.pose for tile in tiles)], 0.35)
-    return any(one == 0 and tiles[other - 1].pips[half] == 0 for _, (one, _), (other, half) in touching)
+def _double_blank_chance(plain: Verdict, faces: list[Verdict]) -> float:
+    """A plain tile is a back if the others have dividers. If they have none, where it lies must tell."""
+    face = float(plain.kinds[Kind.FACE])
+    if not faces:
+        return face * 0.6
+    nearest = min(faces, key=lambda other: abs(other.pose.center - plain.pose.center))
+    if not any(same_tone(plain.tones, tone) for tone in nearest.tones):
+        return 0.0
+    if not undivided(faces):
+        return face * plain.divider * 2
+    touching = contacts([plain.pose, *(other.pose for other in faces)], 0.35)
+    against = (faces[other - 1].values[half] for _, (one, _), (other, half) in touching if one == 0)
+    return plain.tile * (0.93 if any(values.argmax() == 0 for values in against) else 0.3)
 
 
 def _with_neighbours(tiles: list[Sighting]) -> list[Sighting]:

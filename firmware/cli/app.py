@@ -8,6 +8,7 @@ import typer
 from firmware.cli.games import games
 from firmware.cli.read import read
 from firmware.cli.score import score
+from firmware.cli.watch import watch
 
 app = typer.Typer(
     help="A scorekeeper that watches a real domino table.",
@@ -24,6 +25,7 @@ def _commands() -> None:
 
 
 app.command()(read)
+app.command()(watch)
 app.command()(score)
 app.command()(games)
 

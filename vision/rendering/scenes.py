@@ -36,11 +36,12 @@ def random_view(rng: Rng, shape: tuple[int, int], unit: float) -> Viewpoint:
 def random_scene(rng: Rng, view: Viewpoint, *, highest: int = 6, harshness: float = 1) -> Scene:
     stage = Stage.random(rng, view, highest=highest, harshness=harshness)
     table = _Table(rng, highest, stage.tile_set.length, min(view.shape) / view.unit / 2)
-    arrangements = (table.line, table.scatter, table.block, table.jumble, table.station, table.nothing)
-    pick(rng, arrangements, (42, 14, 14, 12, 4, 14))()
-    if rng.random() < 0.3:
-        table.scatter(face_down=0.7)
-    if rng.random() < (0.6 if view.tilt > 33 else 0.15):
+    arrangements = (table.line, table.scatter, table.block, table.jumble, table.station, table.pile)
+    if rng.random() < 0.78:  # The other tables teach what is not a tile.
+        pick(rng, arrangements, (48, 16, 15, 12, 4, 5))()
+        if rng.random() < 0.3:
+            table.scatter(face_down=0.7)
+    if rng.random() < (0.6 if view.tilt > 33 else 0.1):
         table.standing_hand()
     table.clutter()
     picture, truths = stage.photograph(table.pieces, table.props, rng)
@@ -75,8 +76,12 @@ class _Table:
             self.pieces.append(piece)
         return fits
 
-    def nothing(self) -> None:
-        """Bare tables teach what is not a tile."""
+    def pile(self) -> None:
+        rng, at, way = self.rng, self._spot(0.4), heading(self.rng)
+        height, twist = int(rng.integers(2, 8)), pick(rng, (0.15, 1.5))
+        for level in range(height):
+            self.pieces.append(replace(self._new(at, way), level=level))
+            at, way = at + complex(*rng.normal(0, 0.25, 2)), way * np.exp(1j * rng.normal(0, twist))
 
     def line(self) -> None:
         first = self._new(self._spot(0.3), self._way())

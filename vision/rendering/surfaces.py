@@ -24,9 +24,28 @@ def random_surface(rng: Rng, shape: Shape, unit: float, tile_colour: Array) -> A
         rim = (np.abs(edge) < unit * log_uniform(rng, 0.04, 0.6)).astype(np.float32)
         surface = mix(surface, any_colour(rng), paint.blur(rim, 0.7) * rng.random())
     picture = paint.to_bytes(surface)
+    if rng.random() < 0.15:
+        _seam(picture, rng, unit)
     if rng.random() < 0.25:
         _scuff(picture, rng, unit)
     return picture
+
+
+def _seam(picture: Array, rng: Rng, unit: float) -> None:
+    """A cable, hem or row of stitches: a band about as wide as a line of tiles, often with dots along it."""
+    rows, columns = picture.shape[:2]
+    middle, way = complex(rng.uniform(0, columns), rng.uniform(0, rows)), heading(rng)
+    pitch, width = unit * log_uniform(rng, 0.15, 0.7), unit * log_uniform(rng, 0.15, 1.4)
+    bends = way * np.exp(
+        1j * np.cumsum(rng.normal(0, pick(rng, (0.001, 0.06)), int(max(rows, columns) / pitch) + 2))
+    )
+    path = np.cumsum(bends) * pitch
+    path += middle - path[len(path) // 2]
+    paint.stroke(picture, path, any_colour(rng), width)
+    thread, size = any_colour(rng), pitch * rng.uniform(0.12, 0.4)
+    for offset in rng.uniform(-0.6, 0.6, rng.integers(3)):
+        for point in path + bends * 1j * offset * width:
+            paint.fill(picture, point + paint.ring(8) * size, thread)
 
 
 def _scuff(picture: Array, rng: Rng, unit: float) -> None:
@@ -46,7 +65,7 @@ def _material(rng: Rng, shape: Shape, unit: float, tile_colour: Array) -> Array:
     base = tile_colour * rng.uniform(0.75, 1.08) if rng.random() < 0.14 else any_colour(rng)
     makers: list[Callable[[Rng, Shape, float, Array], Array]]
     makers = [_plain, _wood, _checks, _grid, _dots, _swirls, _print, _speckle, _clouds, _room]
-    surface = pick(rng, makers, (26, 18, 6, 8, 6, 7, 11, 6, 5, 7))(rng, shape, unit, base)
+    surface = pick(rng, makers, (24, 17, 6, 10, 6, 6, 10, 5, 8, 8))(rng, shape, unit, base)
     texture = 1 + noise(rng, shape, unit * log_uniform(rng, 0.03, 0.2)) * log_uniform(rng, 0.003, 0.1)
     texture += noise(rng, shape, unit * log_uniform(rng, 0.6, 5)) * log_uniform(rng, 0.005, 0.08)
     if rng.random() < 0.15:  # weave or knit
@@ -92,10 +111,10 @@ def _checks(rng: Rng, shape: Shape, unit: float, base: Array) -> Array:
 
 
 def _grid(rng: Rng, shape: Shape, unit: float, base: Array) -> Array:
-    way, period = pick(rng, (heading(rng), 1 + 0j)), unit * log_uniform(rng, 0.5, 3)
-    duty, aspect = rng.uniform(0.02, 0.14), pick(rng, (1, 2), (3, 1))
+    way, period = pick(rng, (heading(rng), 1 + 0j)), unit * log_uniform(rng, 0.5, 2.2)
+    duty, aspect = log_uniform(rng, 0.015, 0.14), pick(rng, (1, 2), (3, 1))
     lines = np.maximum(_bands(shape, way, period, duty), _bands(shape, way * 1j, period * aspect, duty))
-    canvas = paint.to_bytes(mix(base, any_colour(rng), lines))
+    canvas = paint.to_bytes(mix(base, pick(rng, (any_colour(rng), base * 0.3)), lines))
     if rng.random() < 0.5:  # a game board: some squares carry a sign
         middle, colour = complex(shape[1], shape[0]) / 2, any_colour(rng)
         reach = int(max(shape) / period / 2) + 1
@@ -158,7 +177,7 @@ def _clouds(rng: Rng, shape: Shape, unit: float, base: Array) -> Array:
     falloff, stretch = rng.uniform(0.55, 1.1), pick(rng, (1, rng.uniform(1, 4)))
     field = sum(noise(rng, shape, unit * 3 / 2**step, stretch) * falloff**step for step in range(6))
     tinted = mix(base, any_colour(rng), np.clip(noise(rng, shape, unit * rng.uniform(0.5, 4)), 0, 1))
-    surface: Array = tinted * np.exp(np.asarray(field) * rng.uniform(0.05, 0.3))[..., None]
+    surface: Array = tinted * np.exp(np.asarray(field) * rng.uniform(0.05, 0.4))[..., None]
     return surface
 
 

@@ -49,7 +49,7 @@ def random_tile_set(rng: Rng, highest: int = 6) -> TileSet:
     family = pick(rng, ("white", "black", "wood", "coloured"), (48, 20, 9, 23))
     body = _body_colour(rng, family)
     pip_colours = _pip_colours(rng, family, body, highest)
-    bare = rng.random() < (0.45 if family == "black" else 0.07)
+    bare = rng.random() < (0.55 if family == "black" else 0.07)
     divider_width = 0 if bare else log_uniform(rng, 0.018, 0.11)
     pips, radii = _pip_patterns(rng, highest, divider_width)
     plain_pips = np.array_equal(pip_colours[1], pip_colours[2])
@@ -57,10 +57,10 @@ def random_tile_set(rng: Rng, highest: int = 6) -> TileSet:
     moulded = rng.random() < (0.5 if family == "black" else 0.06)
     return TileSet(
         highest=highest,
-        length=float(np.clip(rng.normal(2, 0.07), 1.75, 2.25)),
+        length=float(np.clip(rng.normal(2, pick(rng, (0.05, 0.12))), 1.7, 2.3)),
         thickness=pick(rng, (rng.uniform(0.2, 0.5), rng.uniform(0.02, 0.2)), (4, 1)),
-        corner=pick(rng, (rng.uniform(0.01, 0.07), rng.uniform(0.05, 0.2))),
-        bevel=log_uniform(rng, 0.012, 0.1),
+        corner=pick(rng, (rng.uniform(0.01, 0.07), rng.uniform(0.05, 0.2)), (1 + 2 * bare, 1)),
+        bevel=log_uniform(rng, 0.006, 0.04) if bare else log_uniform(rng, 0.012, 0.1),
         body=body,
         back=pick(rng, (body, hsv(0, 0, 0.08), any_colour(rng)), (8, 1, 1)),
         grain=rng.uniform(0.03, 0.12) if family == "wood" else pick(rng, (0.0, 0.05), (9, 1)),
@@ -122,12 +122,14 @@ def _pip_colours(rng: Rng, family: str, body: Array, highest: int) -> tuple[Arra
 
 def _pip_patterns(rng: Rng, highest: int, divider: float) -> tuple[tuple[Pips, ...], tuple[float, ...]]:
     """Makers agree on 0 to 5, and arrange the higher values in a few ways."""
-    across = rng.uniform(0.2, 0.335)
-    along = min(across * rng.uniform(0.85, 1.1), 0.335 - divider / 3)
-    radius = min(rng.uniform(0.06, 0.15), along * 0.49, across * 0.49, 0.47 - across)
+    across = pick(rng, (rng.uniform(0.22, 0.345), rng.uniform(0.17, 0.22)), (12, 1))
+    along = min(across * rng.uniform(0.82, 1.12), 0.345 - divider / 3)
+    radius = min(rng.uniform(0.06, 0.15), along * 0.5, across * 0.5, 0.48 - across)
     tight = min(rng.uniform(0.29, 0.35), 0.36 - divider / 3)
     small = min(radius, tight * rng.uniform(0.25, 0.32))
-    outwards = rng.uniform(0, min(0.05, max(0.0, 0.48 - max(along, tight) - radius)))
+    outwards = rng.uniform(-0.01, min(0.06, max(0.0, 0.48 - max(along, tight * (highest > 6)) - radius)))
+    if along < 0.23 and rng.random() < 0.4:  # drawn or stamped off centre
+        outwards = rng.uniform(-0.08, 0.08)
 
     def rails(*steps: float) -> list[complex]:
         return [complex(step, side) for step in steps for side in (-1, 1)]

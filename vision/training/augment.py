@@ -20,7 +20,15 @@ def recolour(picture: Array, rng: Rng) -> Array:
         mixing = mixing[rng.permutation(3)]
     elif choice < 0.55:
         mixing += (mixing - 1 / 3) * rng.uniform(-0.5, 0.4)
-    return cv2.transform(picture, mixing * np.exp(rng.normal(0, 0.05, (3, 1)) + rng.normal(-0.03, 0.1)))
+    gains = np.exp(rng.normal(0, 0.05, (3, 1)) + rng.normal(-0.03, 0.1))
+    picture = cv2.transform(picture, mixing * gains)
+    if rng.random() < 0.3:  # Phones deepen the blacks.
+        mean = float(picture[::8, ::8].mean())
+        black = mean * rng.uniform(0.1, 0.45)
+        picture = cv2.LUT(
+            picture, np.clip((np.arange(256) - black) * mean / (mean - black + 1), 0, 255).astype(np.uint8)
+        )
+    return picture
 
 
 def mirror(picture: Array, truths: list[Truth], rng: Rng, *, upright: bool) -> tuple[Array, list[Truth]]:

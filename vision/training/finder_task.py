@@ -31,6 +31,8 @@ def make_batch(pool: list[Example], rng: Rng) -> tuple[Array, Array]:
 def _patch(example: Example, rng: Rng) -> tuple[Array, Array]:
     picture, truths = mirror(example.picture(), example.truths, rng, upright=example.upright)
     width = log_uniform(rng, 7.5, 24) if rng.random() < 0.93 else log_uniform(rng, 24, 70)
+    if not truths:
+        width *= rng.uniform(0.45, 1)  # Seen from afar, any texture is fine and busy.
     side = round(len(picture) * width / example.unit)
     scale = side / len(picture)
     if scale < 0.6:
@@ -41,7 +43,8 @@ def _patch(example: Example, rng: Rng) -> tuple[Array, Array]:
     slack = side - _SIDE
     left, top = (int(slack * share) for share in rng.beta(2, 2, 2))
     shift = np.array([[1.0, 0, -left], [0, 1, -top]])
-    patch = cv2.warpAffine(picture, shift, (_SIDE, _SIDE), flags=0, borderMode=cv2.BORDER_REPLICATE)
+    border = cv2.BORDER_REPLICATE if truths else cv2.BORDER_REFLECT
+    patch = cv2.warpAffine(picture, shift, (_SIDE, _SIDE), flags=0, borderMode=border)
     target = _target([(truth, truth.pose.resized(scale).moved(1, -complex(left, top))) for truth in truths])
     return encoding.finder_input(recolour(patch, rng)), target
 
@@ -55,7 +58,8 @@ def _target(tiles: list[tuple[Truth, Pose]]) -> Array:
         outside = max(abs(pose.center.real - _SIDE / 2), abs(pose.center.imag - _SIDE / 2)) - _SIDE / 2
         if truth.shows == "standing" or outside > pose.width * 1.2 or pose.width > high * 1.4:
             continue
-        clear = min(truth.hidden) <= 0.5 and outside < -0.4 * pose.width and low * 0.75 <= pose.width <= high
+        visible = min(truth.hidden) < 0.3 and sum(truth.hidden) < 1
+        clear = visible and outside < -0.4 * pose.width and low * 0.75 <= pose.width <= high
         if truth.shows == "face" and clear:
             faces.append(pose)
         else:  # A back is marked lightly, since a blank double looks much the same: the judge decides.
@@ -98,7 +102,9 @@ def loss(maps: Tensor, target: Tensor) -> Tensor:
     logits, heat = maps[:, :2], target[:, :2]
     chance, peak = logits.sigmoid(), heat == 1
     missed = -functional.logsigmoid(logits) * (1 - chance) ** 2
-    false = -functional.logsigmoid(-logits) * chance**2 * (1 - heat) ** 4 * target[:, _MARKED, None]
+    # A real picture is mostly not tiles, unlike these patches, so heat far from any tile costs extra.
+    cost = chance**2 * (1 - heat) ** 4 + chance * (heat.amax(1, keepdim=True) < 0.01)
+    false = -functional.logsigmoid(-logits) * cost * target[:, _MARKED, None]
     total = torch.where(peak, missed, false).sum()
     error = (maps - target[:, : encoding.FINDER_CHANNELS]).abs()
     for channels, weight, share in (

@@ -58,7 +58,7 @@ def make_batch(pool: list[Example], rng: Rng) -> tuple[Array, Array]:
 
 def _guess(example: Example, side: int, rng: Rng) -> Pose:
     choice = rng.random()
-    if example.decoys and choice < (min(0.2, 0.06 * len(example.decoys)) if example.truths else 0.9):
+    if example.decoys and choice < (min(0.22, 0.07 * len(example.decoys)) if example.truths else 0.9):
         return _shaken(pick(rng, example.decoys), rng, 0.7)
     if not example.truths or choice > 0.97:
         along = heading(rng) * example.unit * log_uniform(rng, 0.6, 1.8)
@@ -68,9 +68,12 @@ def _guess(example: Example, side: int, rng: Rng) -> Pose:
         return Pose(center, along, along * 1j)
     pose = example.truths[rng.integers(len(example.truths))].pose
     choice = rng.random()
-    if choice < 0.72:
+    if choice < 0.06:  # Slid along the line and stretched, as pips without dividers invite.
+        slid = Pose(pose.at(rng.uniform(-1, 1), 0), pose.along * log_uniform(rng, 0.72, 1.5), pose.across)
+        return _shaken(slid, rng, 0.4)
+    if choice < 0.73:
         return _shaken(pose, rng, 0.35 if rng.random() < 0.5 else 1)
-    if choice < 0.76:  # Beside a tile, where the decoder looks for a plain double blank.
+    if choice < 0.78:  # Beside a tile, where the decoder looks for a plain double blank.
         beside = pick(rng, ((0.5, 1, 1.5, 1), (-0.5, 1, 0.5, 1), (1.5, 0, 2.5, 0), (1.5, -0.5, 1.5, 0.5)))
         pose = pick(rng, (pose, pose.turned()))
         return _shaken(pose.between(pose.at(*beside[:2]), pose.at(*beside[2:])), rng, 0.7)
@@ -112,6 +115,9 @@ def _label(example: Example, pose: Pose) -> list[float] | None:
     nothing = [Kind.NOTHING, _UNMARKED, _UNMARKED, *[0.0] * 7]
     if first is None or second is None:
         return nothing
+    stretch = abs(pose.along) / abs(first.truth.pose.along)
+    if first.truth is second.truth and not 0.7 < stretch < 1.4:
+        return nothing
     if max(first.distance, second.distance) > _ON_HALF:
         return None
     shows = {first.truth.shows, second.truth.shows}
@@ -121,7 +127,7 @@ def _label(example: Example, pose: Pose) -> list[float] | None:
     if first.truth is not second.truth:
         values = [first.value, second.value]
         return [Kind.STRADDLE, *values, *[0.0] * 7] if shows == {"face"} else nothing
-    if first.index == second.index or min(first.truth.hidden) > 0.7:
+    if first.index == second.index or min(first.truth.hidden) > 0.4:
         return nothing if first.index == second.index else None
     truth = first.truth.pose if first.index == 0 else first.truth.pose.turned()
     nudge = encoding.encode_nudge(pose, truth)

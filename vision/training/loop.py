@@ -12,7 +12,13 @@ from vision.pose import Array
 from vision.rendering.paint import Rng
 
 _CHECKPOINT_EVERY = 500
-_PEAK_RATE = 4e-3
+_PEAK_RATE = 3e-3
+_WARM_UP = 100
+
+
+def _flat(weight: Tensor) -> Tensor:
+    """A channels-last kernel as a matrix that shares its memory."""
+    return weight.permute(0, 2, 3, 1).reshape(len(weight), -1)
 
 
 def fit(
@@ -27,39 +33,43 @@ def fit(
 ) -> None:
     """Run a schedule of `steps` as far as step `until`."""
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    groups = [
-        {"params": [p for p in network.parameters() if p.ndim > 1], "weight_decay": 0.04},
-        {"params": [p for p in network.parameters() if p.ndim == 1], "weight_decay": 0.0},
+    # Muon needs far fewer steps than AdamW, but is meant for hidden layers, and takes only matrices.
+    hidden = [p for p in network.parameters() if p.ndim == 4 and min(p.shape[:2]) >= 16]
+    matrices = [nn.Parameter(_flat(weight.detach())) for weight in hidden]
+    others = [p for p in network.parameters() if not any(p is weight for weight in hidden)]
+    optimizers = [
+        torch.optim.Muon(matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True),
     ]
-    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+    parts: list[nn.Module | torch.optim.Optimizer] = [network, *optimizers]
     first = 0
     if checkpoint.exists():
-        saved = torch.load(checkpoint)
-        network.load_state_dict(saved["network"])
-        optimizer.load_state_dict(saved["optimizer"])
-        first = saved["step"]
+        first, states = torch.load(checkpoint)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
     # Without these instructions bfloat16 is emulated, and slower than float32.
     fast_halves = torch.cpu._is_avx512_bf16_supported()
     losses, began = [], time.monotonic()
     for step in range(first, until):
-        for group in optimizer.param_groups:
-            group["lr"] = _PEAK_RATE * min((step + 1) / 200, 1, (1 - step / steps) / 0.7 + 0.003)
         pictures, targets = batches(np.random.default_rng([seed, step]))
         with torch.autocast("cpu", torch.bfloat16, enabled=fast_halves):
             answers = network(torch.from_numpy(pictures).permute(0, 3, 1, 2))
         error = loss(answers.float(), torch.from_numpy(targets))
-        optimizer.zero_grad()
+        network.zero_grad()
         torch.autograd.backward(error)
         nn.utils.clip_grad_norm_(network.parameters(), 3, foreach=True)
-        optimizer.step()
+        for matrix, weight in zip(matrices, hidden, strict=True):
+            matrix.grad = None if weight.grad is None else _flat(weight.grad)
+        for optimizer in optimizers:
+            rate = min((step + 1) / _WARM_UP, 1, (1 - step / steps) / 0.8 + 0.003)
+            optimizer.param_groups[0]["lr"] = _PEAK_RATE * rate
+            optimizer.step()
         losses.append(error.item())
         if (step + 1) % _CHECKPOINT_EVERY == 0 or step + 1 == until:
-            state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "step": step + 1}
-            torch.save(state, checkpoint.with_suffix(".part"))
+            torch.save((step + 1, [part.state_dict() for part in parts]), checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
-            elapsed = time.monotonic() - began
-            print(
-                f"{checkpoint.stem}: step {step + 1}/{steps}, loss {np.mean(losses):.3f}, {elapsed:.0f} s",
-                flush=True,
+            progress = (
+                f"step {step + 1}/{steps}, loss {np.mean(losses):.3f}, {time.monotonic() - began:.0f} s"
             )
+            print(f"{checkpoint.stem}: {progress}", flush=True)
             losses.clear()

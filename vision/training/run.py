@@ -56,9 +56,9 @@ def _train(run: _Run, share: float, folder: Path, name: str) -> None:
 
 def train(
     seed: Annotated[int, typer.Option(min=0)] = 1,
-    scenes: Annotated[int, typer.Option(min=1, help="Tables to render.")] = 40_000,
-    finder_steps: Annotated[int, typer.Option(min=1)] = 36_000,
-    judge_steps: Annotated[int, typer.Option(min=1)] = 44_000,
+    scenes: Annotated[int, typer.Option(min=1, help="Tables to render.")] = 36_000,
+    finder_steps: Annotated[int, typer.Option(min=1)] = 28_000,
+    judge_steps: Annotated[int, typer.Option(min=1)] = 42_000,
     work: Annotated[Path, typer.Option(help="For renders and checkpoints.")] = Path("build/training"),
     models: Annotated[Path, typer.Option(help="Where the two ONNX files go.")] = MODELS,
     jobs: Annotated[int, typer.Option(min=1, help="Processes, of one thread each.")] = 2,

@@ -1,0 +1,104 @@
+"""`dominoscope watch`: score a filmed game."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+
+from firmware.cli.new_game import GameFlag, OptionFlags, PlayersFlag, game_from_flags
+from firmware.cli.output import JsonFlag, print_json, printable, report_error, with_progress
+from firmware.cli.sheet import sheet_lines
+from firmware.tracking.told import ToldError, read_told
+from firmware.tracking.unattended import Unattended
+from hardware.camera import open_recording
+from hardware.errors import SourceError
+from scoring import LARGEST_RECORD, Game, RecordError, write_record
+from scoring.decoding import record_lines
+from vision.pictures import PictureError
+
+
+def watch(
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help="A video, or a folder of stills.")],
+    game: GameFlag,
+    players: PlayersFlag,
+    options: OptionFlags = None,
+    events: Annotated[
+        str | None, typer.Option(metavar="FILE", help="What no camera sees, as lines like '120 Anne: pass'.")
+    ] = None,
+    record: Annotated[str | None, typer.Option(metavar="FILE", help="Write the game record here.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Score a game from a video or a folder of stills."""
+
+    def fail(file: str, reason: str, line: int | None = None) -> NoReturn:
+        report_error(file, reason, as_json=as_json, line=line)
+        raise typer.Exit(1)
+
+    fresh = game_from_flags(game, players, options)
+    if record is not None and (obstacle := _obstacle(Path(record), [source, events])):
+        fail(record, f"cannot be written: {obstacle}")
+    try:
+        table = Unattended(fresh, [] if events is None else _told(Path(events), fresh))
+    except OSError as error:
+        fail(str(events), f"cannot be read: {error.strerror}")
+    except (ToldError, RecordError) as error:
+        fail(str(events), str(error).replace("a record", "an events file"), error.line)
+    fault = _follow(table, source)
+    if record is not None and (fault is None or table.game.events):
+        try:
+            Path(record).write_text(write_record(table.game), encoding="utf-8")
+        except OSError as error:
+            if not as_json:
+                print("\n".join(_lines(table)))
+            fail(record, f"cannot be written: {error.strerror}")
+    if fault is not None:
+        fail(source, fault)
+    if as_json:
+        plays = [
+            {"player": play.player, "tile": list(play.tile), "frame": play.frame} for play in table.plays
+        ]
+        questions = [asdict(question) for question in table.questions]
+        print_json({"file": source} | table.game.summary() | {"plays": plays, "questions": questions})
+    else:
+        print("\n".join(_lines(table)))
+
+
+def _obstacle(record: Path, inputs: list[str | None]) -> str | None:
+    """Found before the film is watched, so that nobody waits for a record that cannot be saved."""
+    if record.is_dir():
+        return "it is a folder"
+    if not record.parent.is_dir():
+        return "its folder does not exist"
+    if any(name is not None and record.resolve() == Path(name).resolve() for name in inputs):
+        return "it is one of the inputs"
+    return None
+
+
+def _told(path: Path, game: Game) -> list[tuple[int, str]]:
+    with path.open("rb") as stream:
+        return read_told(record_lines(stream.read(LARGEST_RECORD + 1)), game)
+
+
+def _follow(table: Unattended, source: str) -> str | None:
+    """Returns why the film could not be watched to its end, if it could not."""
+    try:
+        recording = open_recording(source)
+        for frame in with_progress(recording, "Watching", recording.count):
+            try:
+                table.see(frame)
+            except PictureError as error:
+                return f"{frame.name}: {error}"
+    except SourceError as error:
+        return str(error)
+    table.finish()
+    return None
+
+
+def _lines(table: Unattended) -> Iterator[str]:
+    yield from sheet_lines(table.game)
+    if table.questions:
+        yield ""
+        yield "To check:"
+        yield from (printable(f"  frame {each.frame}: {each.reason}") for each in table.questions)

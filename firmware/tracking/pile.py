@@ -1,0 +1,74 @@
+"""A pile, of which only the top tile counts."""
+
+from dataclasses import replace
+
+from firmware.tracking.board import Board, Place, chance_of, distance, tile_of
+from firmware.tracking.plays import Option, play, proposal_for
+from firmware.tracking.proposals import Answer, Ask, Proposal
+from scoring import Event, Kind
+from vision.pose import Pose
+from vision.watching import Track
+
+_ON_PILE = 1.7  # how far, in widths, a tile's middle may lie from that of the one below
+
+
+def next_on_pile(board: Board, top: Pose | None, player: str | None) -> tuple[Proposal, Board] | None:
+    """`top` is where the highest tile that the camera saw lies; `player` opens while nobody is on turn."""
+    game = board.game
+    name = game.turn or player
+    loose = [track for track in board.loose() if not any(track.tile.hidden) and track.tile.confidence > 0.3]
+    if name is None or not loose:
+        return None
+    if not game.table or top is None:
+        return _lay(board, loose[0], name) if len(loose) == 1 else None
+    stacked = [track for track in loose if abs(track.pose.center - top.center) < _ON_PILE * top.width]
+    fallen = [t for t in loose if t not in stacked and distance(t.pose, top) < 6 and _was_in_pile(board, t)]
+    if fallen and (len(fallen) > 1 or stacked or _top_is_off(board, fallen[0])):
+        return _collapse(board, loose)
+    return _lay(board, max(stacked, key=lambda t: (t.since, t.tile.confidence)), name) if stacked else None
+
+
+def _was_in_pile(board: Board, track: Track) -> bool:
+    return any(chance_of(track, laid.tile) > 0.3 for laid in board.game.table)
+
+
+def _top_is_off(board: Board, track: Track) -> bool:
+    return chance_of(track, board.game.table[-1].tile) > 0.5
+
+
+def _collapse(board: Board, loose: list[Track]) -> tuple[Proposal, Board]:
+    game = board.game
+    suspects = dict.fromkeys(
+        name for name in (game.last_player, game.turn) if name and Kind.TOPPLE in game.allowed(name)
+    )
+    first, *others = (Answer((Event(Kind.TOPPLE, name),)) for name in suspects)
+    ids = tuple(track.id for track in loose)
+    proposal = Proposal(
+        f"fall {len(game.events)}",
+        first,
+        Ask.TOPPLED,
+        choices=tuple(others),
+        tracks=ids,
+        since=loose[0].since,
+    )
+    return proposal, board.after(first.after(game), {}, ids)
+
+
+def _lay(board: Board, track: Track, name: str) -> tuple[Proposal, Board]:
+    game = board.game
+    ranked = [
+        Option((event,), track, Place.of(track, event.tile), chance, 1)
+        for event in game.legal_plays(name)
+        if (chance := chance_of(track, event.tile)) > 0.02
+    ]
+    ranked.sort(key=lambda option: -option.reading)
+    if ranked:
+        return proposal_for(board, ranked), replace(
+            play(board, ranked[0]), ignored=board.ignored | {track.id}
+        )
+    tile, below = tile_of(track), game.table[-1].tile
+    anyway = Answer((Event.play(name, tile, below, anyway=(tile.high, below.high)),))
+    proposal = Proposal(
+        f"play {track.id}", None, Ask.MISFIT, (tile,), (anyway,), tracks=(track.id,), since=track.since
+    )
+    return proposal, board.after(game, {}, (track.id,))

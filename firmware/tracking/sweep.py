@@ -1,0 +1,87 @@
+"""Whether the layout still stands, and which tiles were shown beside it while it did."""
+
+from dataclasses import replace
+
+from firmware.tracking.board import APART, Board, chance_of, distance
+from scoring import Shape
+from vision.layout import TOUCHING
+from vision.watching import Sight, Track
+
+_CLEARED_AFTER = 1.0  # seconds for which the layout must be missing
+_HUB_GAP = 4.0
+_WITHDRAWN = 3.0  # seconds after which a tile that left, with the layout still standing, was no hand
+
+
+class Sweep:
+    def __init__(self) -> None:
+        self.broken_since: float | None = None
+        self._shown: dict[int, Track] = {}
+        self._left: dict[int, float] = {}
+
+    def follow(self, board: Board, *, hands_due: bool) -> None:
+        """`hands_due` says that the play is known to be over, so that a hand picked up again still counts."""
+        view = board.view
+        if not _stands(board):
+            self.broken_since = view.time if self.broken_since is None else self.broken_since
+            return
+        self.broken_since = None
+        tracks = {track.id: track for track in view.tracks}
+        bound = {place.track for place in board.places.values()}
+        for track in board.loose():
+            known = any(chance_of(track, laid.tile) > 0.9 for laid in board.game.table)
+            if track.id not in self._shown and not known and board.from_layout(track) > TOUCHING:
+                self._shown[track.id] = track
+        for id_, first in list(self._shown.items()):
+            now = tracks.get(id_)
+            if now and now.sight is not Sight.GONE:
+                self._left.pop(id_, None)
+                # A hand keeps the place and time at which it was laid down, however it is stirred later.
+                self._shown[id_] = replace(first, tile=replace(now.tile, pose=first.pose), cut=now.cut)
+            replaced = (
+                now
+                and now.sight is Sight.GONE
+                and any(t.pose.overlap(now.pose) > 0.45 for t in board.loose())
+            )
+            gone_for = (
+                0
+                if now and now.sight is not Sight.GONE
+                else view.time - self._left.setdefault(id_, view.time)
+            )
+            if id_ in bound or id_ in board.ignored or replaced or (gone_for > _WITHDRAWN and not hands_due):
+                del self._shown[id_]
+                self._left.pop(id_, None)
+
+    def shown(self, board: Board, last: float) -> list[Track]:
+        """The face-up tiles put down since the `last` play. Older ones count if they lie among those."""
+        recent = [track for track in self._shown.values() if track.since >= last]
+        older = [track for track in self._shown.values() if track.since < last]
+        if board.game.traits.shape is Shape.OWN_LINES:  # Doubles stay face up in a hand, and count with it.
+            return recent + [t for t in older if t.id not in self._left] if recent else []
+        return recent + [
+            t for t in older if any(distance(t.pose, other.pose) < APART / 2 for other in recent)
+        ]
+
+    def cleared(self, board: Board) -> bool:
+        if self.broken_since is None:
+            return False
+        if board.view.still or board.view.time - self.broken_since >= _CLEARED_AFTER:
+            sights = [board.sight(laid.tile) for laid in board.game.table if laid.tile in board.places]
+            return sights.count(Sight.SEEN) <= 0.25 * len(sights)
+        return False
+
+
+def _stands(board: Board) -> bool:
+    """Whether most tiles are where the log has them: against the tile that they were laid on."""
+    table = [laid for laid in board.game.table if laid.tile in board.places]
+    lost = 0
+    for laid in table:
+        track, parent = board.track(laid.tile), board.track(laid.on) if laid.on else None
+        if track is None:
+            lost += board.places[laid.tile].track is not None
+        elif track.sight is Sight.GONE:
+            lost += 1
+        elif parent and track.seen and parent.seen:
+            lost += distance(track.pose, parent.pose) > (
+                _HUB_GAP if board.game.shape is Shape.TRAINS else APART + 0.5
+            )
+    return lost < max(3, 0.3 * len(table)) and not (lost == len(table) > 1)

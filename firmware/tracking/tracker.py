@@ -1,0 +1,306 @@
+"""Reconciles the table with the log, from scratch at every change of either."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from firmware.tracking import hands, openings, pile, plays, row
+from firmware.tracking.board import Board, Place, tile_of
+from firmware.tracking.ledger import Ledger
+from firmware.tracking.openings import Opener
+from firmware.tracking.passes import marker_key, marker_passes
+from firmware.tracking.proposals import Answer, Ask, Notice, Proposal
+from firmware.tracking.sweep import Sweep
+from firmware.tracking.takebacks import takeback
+from scoring import Event, Game, Kind, Phase, Shape
+from vision.pose import Pose
+from vision.watching import Sight, TableView, Watcher
+
+_EDGE_ROOM = 2.2  # tile widths that the next tile needs
+_MOST_PROPOSALS = 120
+_LAYING = (Kind.PLAY, Kind.START, Kind.DEAL)
+
+Step = tuple[Proposal, Board]
+
+
+def watcher_for(game: Game) -> Watcher:
+    """The watcher whose views a tracker of this game takes. It may run on another thread."""
+    return Watcher(
+        int(game.options["set"]), repeats=game.traits.tiles_repeat, markers=game.shape is Shape.TRAINS
+    )
+
+
+class Tracker:
+    """Follows one game. `memory` is what `memory()` gave before a restart."""
+
+    def __init__(self, memory: Mapping[str, Any] | None = None) -> None:
+        self._ledger = Ledger(memory)
+        self._view = TableView()
+        self._sweep = Sweep()
+        self._events: tuple[Event, ...] | None = None
+        self._opener: Opener | None = None
+        self._named: list[str] = []
+        self._answered: dict[str, None] = {}
+        self._dismissed: dict[int, float] = {}  # by track, with when it came to lie where it was dismissed
+        self._leftovers: dict[int, float] | None = {}  # the last round's tiles; None until the first view
+        self._clearing = False
+        self._last_play = 0.0
+        self._top: Pose | None = None
+        self._turned_up: dict[int, tuple[int, bool]] = {}  # by track: the turn it came in, and if it fits
+
+    def see(self, view: TableView) -> None:
+        self._view = view
+
+    def opens(self, name: str) -> None:
+        """The answer to "Who opens?", which lasts for one round."""
+        self._opener = Opener(name, self._view.time)
+
+    def expect_opener(self, name: str, *, after_lots: bool) -> None:
+        """Credit this player without asking. `after_lots` says that lone tiles are still being drawn."""
+        self._opener = Opener(name, math.inf if after_lots else 0)
+
+    def shows(self, name: str) -> None:
+        """Whose the next face-up group is."""
+        self._named.append(name)
+
+    @property
+    def busy(self) -> bool:
+        """Whether a tile is being laid or read."""
+        return self._view.settling
+
+    def memory(self) -> dict[str, Any]:
+        """Where each tile lies, as JSON data."""
+        return self._ledger.memory()
+
+    def answered(self, proposal: Proposal, game: Game) -> None:
+        """The proposal was accepted, corrected or dismissed, and `game` is the result."""
+        self._answered[proposal.key] = None
+        while len(self._answered) > 4 * _MOST_PROPOSALS:
+            del self._answered[next(iter(self._answered))]
+        tracks = [track for track in self._view.tracks if track.id in proposal.tracks]
+        changed = game.events != self._events
+        laid = [
+            each.tile
+            for each in game.table
+            if each.tile not in self._ledger.table or game.traits.tiles_repeat
+        ]
+        if changed and laid and len(tracks) == 1 and proposal.key.startswith(("play", "stand")):
+            offer = self._ledger.offered.get(laid[-1])
+            if offer is None or offer.track != tracks[0].id:  # corrected to another tile
+                self._ledger.offered[laid[-1]] = Place.of(tracks[0], laid[-1])
+        if proposal.ask is Ask.MISFIT and not changed:
+            return  # It stays in view: play may yet go on from it.
+        if not changed or game.shape is Shape.PILE:
+            self._dismissed |= {track.id: track.since for track in tracks}
+        self._ledger.undone -= set(proposal.tracks) if changed else set()
+        self._follow(game)
+
+    def proposals(self, game: Game) -> list[Proposal]:
+        """What the table shows beyond the log, in order. Each assumes the answers of those before it."""
+        board = self._follow(game)
+        proposals, offered = [], {}
+        for proposal, after in self._steps(board):
+            offered |= {
+                tile: place for tile, place in after.places.items() if board.places.get(tile) is not place
+            }
+            if proposal.ask is None and not self._ledger.undone.isdisjoint(proposal.tracks):
+                proposal = replace(proposal, ask=Ask.UNDONE)
+            proposals.append(proposal)
+        self._ledger.offered = offered
+        return proposals
+
+    def notices(self, game: Game) -> list[Notice]:
+        board = self._follow(game)
+        rows, columns = self._view.shape
+        halves = [
+            (pose, pose.halves[half])
+            for end in game.ends
+            if not end.hub
+            for pose, half in board.open_halves(end)
+        ]
+        near = any(
+            min(at.real, at.imag, columns - at.real, rows - at.imag) < _EDGE_ROOM * pose.width
+            for pose, at in halves
+        )
+        raised = {
+            Notice.NEAR_EDGE: near and rows > 0 and game.phase is Phase.PLAYING,
+            Notice.TOO_SMALL: self._view.too_small,
+        }
+        return [notice for notice, holds in raised.items() if holds]
+
+    # Keeping up with the log and the view
+
+    def _follow(self, game: Game) -> Board:
+        view = self._view
+        if game.events != self._events:
+            self._follow_log(game)
+        tracks = {track.id: track for track in view.tracks}
+        if self._leftovers is None and view.shape != (0, 0):
+            self._leftovers = {track.id: track.since for track in view.tracks}
+        self._follow_clearing()
+        self._dismissed = {i: t for i, t in self._dismissed.items() if i in tracks and tracks[i].since == t}
+        ignored = set(self._dismissed) | set(self._leftovers or ())
+        self._ledger.follow_view(game, view, ignored)
+        if (
+            game.shape is Shape.PILE
+            and game.table
+            and (place := self._ledger.places.get(game.table[-1].tile))
+        ):
+            self._top = place.pose
+        board = Board(game, view, dict(self._ledger.places), frozenset(ignored))
+        if game.shape not in (Shape.PILE, Shape.ROW):
+            self._sweep.follow(board, hands_due=game.phase is Phase.SHOWING or bool(self._named))
+        return board
+
+    def _follow_log(self, game: Game) -> None:
+        first, before = self._events is None, self._events or ()
+        self._events = game.events
+        ended = (Kind.VOID, Kind.HAND, Kind.TOPPLE, Kind.DOMINO, Kind.BLOCKED)
+        between = not game.table and bool(game.events) and game.events[-1].kind in ended
+        if between and (first or self._ledger.table):
+            self._new_round(first=first)
+        elif game.table and not self._ledger.table and len(game.events) < len(before):
+            self._leftovers, self._clearing = {}, False  # The end of the round was undone.
+        laid = sum(event.kind in _LAYING for event in game.events) > sum(e.kind in _LAYING for e in before)
+        self._ledger.follow_log(game, self._view)
+        if laid and game.table:
+            place = self._ledger.places.get(game.table[-1].tile)
+            since = [track.since for track in self._view.tracks if place and track.id == place.track]
+            self._last_play = max(self._last_play, *since) if since else self._view.time
+            self._named = []
+        if game.turn is not None:
+            self._opener = None
+
+    def _new_round(self, *, first: bool) -> None:
+        """Whatever lies on the table belongs to the last round, until the table has been cleared."""
+        swept = self._sweep.broken_since
+        old = [track for track in self._view.tracks if swept is None or track.since < swept]
+        self._leftovers = None if first else {track.id: track.since for track in old}
+        self._clearing = swept is None or not self._view.still
+        self._ledger.reset()
+        self._sweep, self._named, self._top, self._turned_up = Sweep(), [], None, {}
+
+    def _follow_clearing(self) -> None:
+        if self._leftovers is None:
+            return
+        tracks = [track for track in self._view.tracks if track.sight is not Sight.GONE]
+        if self._clearing:
+            seen = [track for track in tracks if track.seen]
+            unmoved = sum(self._leftovers.get(track.id) == track.since for track in seen)
+            self._clearing = len(seen) > 2 or unmoved > 0.25 * len(self._leftovers)
+            if self._clearing:
+                self._leftovers |= {
+                    track.id: track.since for track in seen if track.id not in self._leftovers
+                }
+                return
+        self._leftovers = {t.id: t.since for t in tracks if self._leftovers.get(t.id) == t.since and t.seen}
+
+    # Explaining the difference
+
+    def _steps(self, board: Board) -> Iterator[Step]:
+        keys = set()
+        for _ in range(_MOST_PROPOSALS):
+            step = next((s for s in self._explanations(board, first=not keys) if s[0].key not in keys), None)
+            if step is None:
+                return
+            proposal, after = step
+            keys.add(proposal.key)
+            if proposal.key not in self._answered or (
+                proposal.answer and proposal.key.startswith(("play", "remove", "deal"))
+            ):
+                yield step
+            elif proposal.answer:
+                continue
+            board = after
+            if board.game.finished or (
+                proposal.answer
+                and not board.game.table
+                and board.game.phase is Phase.OPENING
+                and not proposal.answer.undo
+            ):
+                return
+
+    def _explanations(self, board: Board, *, first: bool) -> Iterator[Step]:
+        game = board.game
+        if game.finished:
+            return
+        opener = self._opener.name if self._opener else None
+        if game.shape is Shape.ROW:
+            yield from filter(None, [row.next_in_row(board)])
+        elif game.shape is Shape.PILE:
+            top = board.places.get(game.table[-1].tile) if game.table else None
+            if game.turn or (self._opener and self._opener.named_at < math.inf):
+                yield from filter(None, [pile.next_on_pile(board, top.pose if top else self._top, opener)])
+        elif not game.table:
+            yield from filter(None, [openings.open_round(board, self._opener)])
+        elif self._sweep.broken_since is not None:
+            if self._sweep.cleared(board):
+                yield self._round_end(board, over=True) or self._cleared(board)
+        else:
+            ending = self._round_end(board, over=False)
+            if game.phase is not Phase.SHOWING:
+                yield from self._in_play(
+                    board, None if game.turn else opener or game.players[0], ending is not None, first
+                )
+            if ending:
+                yield ending
+
+    def _in_play(self, board: Board, opener: str | None, hands_shown: bool, first: bool) -> Iterator[Step]:
+        game = board.game
+        if step := takeback(board):
+            yield step
+        if game.shape is Shape.TRAINS and first:
+            for marker, proposal in marker_passes(board):
+                if proposal is None or marker.time < self._last_play:
+                    self._answered[marker_key(marker)] = None
+                elif proposal.answer:
+                    yield proposal, board.after(proposal.answer.after(game), {})
+        if game.traits.shape is Shape.OWN_LINES and first:
+            yield from self._turned_back(board)
+        if step := plays.next_play(board, opener):
+            yield step
+        if game.shape is Shape.OWN_LINES:
+            turn = _passes(game)
+            earlier = {id_ for id_, (seen_in, _) in self._turned_up.items() if seen_in != turn}
+            if not hands_shown and (step := openings.begin_own_line(board, earlier, opener)):
+                yield step
+        if not hands_shown and not self._named and (step := plays.misfit(board)):
+            yield step
+
+    def _turned_back(self, board: Board) -> Iterator[Step]:
+        """A tile that was turned up apart from the lines, did not fit, and is face down again."""
+        game, turn = board.game, _passes(board.game)
+        for track in board.loose():
+            if track.id not in self._turned_up and game.turn and board.from_layout(track) > plays.TOUCHING:
+                fits = any(event.tile == tile_of(track) for event in game.legal_plays(game.turn))
+                self._turned_up[track.id] = turn, fits
+        tracks = {track.id: track for track in board.view.tracks}
+        for id_, (seen_in, fits) in list(self._turned_up.items()):
+            track = tracks.get(id_)
+            if track is None or track.sight is Sight.GONE:
+                if track and game.turn and seen_in == turn and not fits and not self._named:
+                    answer = Answer((Event(Kind.PASS, game.turn),))
+                    proposal = Proposal(
+                        f"back {id_} {track.changed}", answer, tiles=(tile_of(track),), since=track.changed
+                    )
+                    yield proposal, board.after(answer.after(game), {})
+                else:
+                    del self._turned_up[id_]
+
+    def _round_end(self, board: Board, *, over: bool) -> Step | None:
+        taken = {place.track for place in board.places.values()}
+        shown = [track for track in self._sweep.shown(board, self._last_play) if track.id not in taken]
+        proposal = hands.count_hands(board.game, shown, self._named, over=over)
+        if proposal is None or proposal.answer is None:
+            return None
+        return proposal, board.after(proposal.answer.after(board.game), {}, proposal.tracks)
+
+    def _cleared(self, board: Board) -> Step:
+        proposal = hands.cleared(board.game, self._sweep.broken_since or 0)
+        assert proposal.answer is not None
+        return proposal, board.after(proposal.answer.after(board.game), {})
+
+
+def _passes(game: Game) -> int:
+    return sum(event.kind is Kind.PASS for event in game.events)

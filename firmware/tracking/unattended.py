@@ -1,0 +1,179 @@
+"""Follows a game with nobody at the buttons: every proposal's likeliest answer is taken."""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from firmware.tracking.proposals import Proposal
+from firmware.tracking.told import Told
+from firmware.tracking.tracker import Tracker, watcher_for
+from hardware.camera import Frame
+from scoring import Event, Game, Kind, Phase, ScoringError, Tile
+
+_STILL_STEP = 1.0  # seconds that a photo stands for
+_READING_TIME = 1.3  # how long something told waits for a tile that was laid before it
+_PATIENCE = 4.0  # how long it waits to become legal
+_LOTS = 10.0  # how long before "opens" a lone tile is somebody drawing lots
+_CALLS = (Kind.ANNOUNCE, Kind.CLAIM, Kind.WARN, Kind.CATCH)
+_SEEN_TOO = (Kind.PASS, Kind.TOPPLE, Kind.DOMINO, Kind.BLOCKED)
+
+
+@dataclass(frozen=True)
+class Play:
+    player: str
+    tile: Tile
+    frame: int
+
+
+@dataclass(frozen=True)
+class Question:
+    frame: int
+    reason: str
+
+
+class Unattended:
+    """`told` holds what no camera sees, as frame numbers and lines of an events file."""
+
+    def __init__(self, game: Game, told: Iterable[tuple[int, str]] = ()) -> None:
+        self.game = game.copy()
+        self.questions: list[Question] = []
+        self._watcher, self._tracker = watcher_for(game), Tracker()
+        self._coming = deque(Told.parse(frame, line, game) for frame, line in told)
+        self._due: deque[tuple[float, Told]] = deque()
+        self._accepted_at = [0] * len(game.events)  # the frame of each event that stands
+        self._inferred: deque[tuple[float, Event]] = deque(maxlen=8)
+        self._frame, self._time, self._step, self._still = 0, 0.0, _STILL_STEP, False
+        self._opened = False
+
+    @property
+    def plays(self) -> list[Play]:
+        accepted = zip(self.game.events, self._accepted_at, strict=True)
+        return [
+            Play(str(event.player), event.tile, frame) for event, frame in accepted if event.kind is Kind.PLAY
+        ]
+
+    def see(self, frame: Frame) -> None:
+        """Raises PictureError."""
+        time = frame.index * _STILL_STEP if frame.time is None else frame.time
+        self._tracker.see(self._watcher.look(frame.data, time, still=frame.still))
+        if frame.index > self._frame:
+            self._step = (time - self._time) / (frame.index - self._frame)
+        self._frame, self._time, self._still = frame.index, time, frame.still
+        while self._coming and self._coming[0].frame <= frame.index:
+            self._due.append((time, self._coming.popleft()))
+        self._settle(last=False)
+
+    def finish(self) -> None:
+        """The film is over, so nothing more is worth waiting for."""
+        self._due.extend((self._time, told) for told in self._coming)
+        self._coming.clear()
+        self._settle(last=True)
+
+    def _settle(self, *, last: bool) -> None:
+        for _ in range(500):
+            self._name_opener()
+            proposals = self._tracker.proposals(self.game)
+            proposal = next(
+                (p for p in proposals if not p.tentative or last or self._next_round_is_told()), None
+            )
+            if self._due and self._told_comes_first(proposal, last=last):
+                self._take_told()
+            elif proposal and not self._waits_for_told(proposal):
+                self._accept(proposal)
+            else:
+                return
+
+    def _name_opener(self) -> None:
+        """The first player opens, unless somebody is about to be named."""
+        if self.game.turn is not None or self.game.phase is Phase.SHOWING:
+            self._opened = False
+        elif not self._opened:
+            upcoming = [told for _, told in self._due] + list(self._coming)[:1]
+            named = next((told for told in upcoming if told.opens), None)
+            if (
+                named
+                and named.opens
+                and (named.frame - self._frame) * self._step <= _LOTS / (1 + 4 * self._still)
+            ):
+                self._tracker.expect_opener(named.opens, after_lots=True)
+            else:
+                self._tracker.expect_opener(self.game.players[0], after_lots=False)
+
+    def _next_round_is_told(self) -> bool:
+        return (
+            bool(self._due)
+            and self._due[0][1].opens is not None
+            and self._due[0][0] > self._time - _PATIENCE
+            and self.game.phase is Phase.SHOWING
+        )
+
+    def _is_legal(self, *events: Event, after: Proposal | None = None) -> bool:
+        try:
+            (after.answer.after(self.game) if after and after.answer else self.game).after(*events)
+        except ScoringError:
+            return False
+        return True
+
+    def _told_comes_first(self, proposal: Proposal | None, *, last: bool) -> bool:
+        """People speak faster than the camera reads, so the order is taken from the rules, then the clock."""
+        when, told = self._due[0]
+        event, waited = told.event, self._time - when
+        if event is None:
+            return not (told.shows and proposal and proposal.since <= when and not proposal.confirm)
+        if self._was_inferred(event):
+            return True
+        legal = self._is_legal(event)
+        if proposal is None:
+            calm = self._still or not self._tracker.busy or waited >= _READING_TIME
+            return last or (calm if legal else waited >= (0 if self._still else _PATIENCE) + self._still)
+        if event.kind in _CALLS or not legal:
+            return legal and proposal.since > when + (0 if self._still else _READING_TIME)
+        if proposal.answer and event in proposal.answer.events:
+            return True
+        if not self._is_legal(event, after=proposal):
+            return (
+                event.kind is not Kind.DOMINO or proposal.since > when + _READING_TIME or not proposal.tracks
+            )
+        return proposal.since > when + (0 if self._still else 2.2 * self._step)
+
+    def _waits_for_told(self, proposal: Proposal) -> bool:
+        """A question can wait for the line that is about to answer it."""
+        if proposal.ask is None or proposal.answer is None or not self._coming or self._still:
+            return False
+        told = self._coming[0]
+        soon = (told.frame - self._frame) * self._step < _PATIENCE / 2
+        kinds = {event.kind for event in proposal.answer.events} & set(_SEEN_TOO)
+        return soon and told.event is not None and told.event.kind in kinds
+
+    def _was_inferred(self, event: Event) -> bool:
+        return any(seen == event and self._time - when < _PATIENCE for when, seen in self._inferred)
+
+    def _take_told(self) -> None:
+        _, told = self._due.popleft()
+        if told.opens:
+            self._opened = True
+            self._tracker.opens(told.opens)
+        elif told.shows:
+            self._tracker.shows(told.shows)
+        elif told.event and self._was_inferred(told.event):
+            self._inferred.remove(next(entry for entry in self._inferred if entry[1] == told.event))
+        elif told.event:
+            try:
+                self._become(self.game.after(told.event))
+            except ScoringError as error:
+                self.questions.append(Question(self._frame, f"'{told.text}' was left out: {error}"))
+
+    def _accept(self, proposal: Proposal) -> None:
+        if proposal.ask is not None:
+            self.questions.append(Question(self._frame, proposal.reason))
+        if proposal.answer is not None:
+            self._become(proposal.answer.after(self.game))
+            self._inferred.extend((self._time, e) for e in proposal.answer.events if e.kind in _SEEN_TOO)
+        self._tracker.answered(proposal, self.game)
+
+    def _become(self, game: Game) -> None:
+        pairs = zip(self.game.events, game.events, strict=False)
+        same = next((index for index, (old, new) in enumerate(pairs) if old != new), None)
+        kept = self._accepted_at[: len(game.events) if same is None else same]
+        self._accepted_at = kept + [self._frame] * (len(game.events) - len(kept))
+        self.game = game

@@ -1,0 +1,149 @@
+"""The tiles that the watcher remembers, and how each reading changes them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+import numpy as np
+
+from vision.packing import clash
+from vision.pose import Array, Pose
+from vision.reading import Reading, Sighting
+from vision.watching.backdrop import Imprint
+from vision.watching.identity import carried_along, match
+from vision.watching.view import Sight, Track
+from vision.weighing import SURE, whole
+
+_LOOKS_WHEN_UNCLEAR = 3
+_WAIT_WHEN_HIDDEN = 2.5  # seconds that a finger may rest on a new tile before it is reported as it is
+_GONE_AFTER = 0.55  # seconds of bare table
+_FORGET_GONE, _FORGET_COVERED = 5.0, 120.0
+_MOST_TRACKS = 150
+
+
+@dataclass(eq=False)
+class Memory:
+    id: int
+    tile: Sighting
+    since: float
+    changed: float
+    sight: Sight = Sight.SEEN
+    looks: int = 1
+    reported: bool = False
+    cut: bool = False
+    bare_since: float | None = None
+    imprint: Imprint | None = None
+
+    def becomes(self, sight: Sight, time: float) -> None:
+        if sight is not self.sight:
+            self.sight, self.changed = sight, time
+
+    def track(self, *, stirred: bool) -> Track:
+        return Track(self.id, self.tile, self.sight, self.since, self.changed, stirred, self.cut)
+
+
+class Tracks:
+    def __init__(self, *, repeats: bool) -> None:
+        self.all: list[Memory] = []
+        self._repeats = repeats
+        self._ids = count(1)
+
+    def seen(self) -> list[Memory]:
+        return [memory for memory in self.all if memory.sight is Sight.SEEN]
+
+    def shift(self, affine: Array, shape: tuple[int, int], time: float) -> None:
+        """Follow the camera."""
+        factor, shift = complex(*affine[:, 0]), complex(*affine[:, 2])
+        for memory in self.all:
+            memory.tile = replace(memory.tile, pose=memory.tile.pose.moved(factor, shift))
+            if memory.sight is not Sight.GONE and not whole(memory.tile.pose, shape) and not memory.cut:
+                memory.becomes(Sight.OUTSIDE, time)
+
+    def absorb(
+        self,
+        reading: Reading,
+        examined: Sequence[Memory],
+        stirred: Sequence[Memory],
+        shape: tuple[int, int],
+        time: float,
+    ) -> list[Memory]:
+        """Merge a reading that covered the `examined` tiles. Returns the tiles that it showed.
+
+        A tile that is `stirred`, or not seen, may have been picked up and so turn up elsewhere.
+        """
+        loose = [m for m in self.all if m in examined or m in stirred or m.sight is not Sight.SEEN]
+        read, known = [*reading.tiles, *reading.cut], [memory.tile for memory in loose]
+        pairs = match(known, read, repeats=self._repeats)
+        shown = [self._again(loose[old], tile, time) for old, (_, tile) in pairs.items()]
+        for new in sorted(set(range(len(read))) - {new for new, _ in pairs.values()}):
+            shown.append(Memory(next(self._ids), read[new], time, time))
+            self.all.append(shown[-1])
+        for memory in shown:
+            memory.cut = not whole(memory.tile.pose, shape)
+        occupied = [memory.tile.pose for memory in shown if not any(memory.tile.hidden)] + list(reading.backs)
+        for old, likely in carried_along(known, pairs).items():
+            self._missed(loose[old], likely, occupied, loose[old] in examined, shape, time)
+        return shown
+
+    def _again(self, memory: Memory, tile: Sighting, time: float) -> Memory:
+        old = memory.tile
+        if memory.sight is Sight.GONE or not old.pose.same_place(tile.pose, 0.8):
+            memory.since = time
+        if not old.pose.same_place(tile.pose, 0.4):
+            memory.imprint = None
+        # Clear looks outweigh unclear ones, so that a finger or a glint does not undo what was read.
+        weights = [side.chances.max(1, keepdims=True) ** 6 for side in (old, tile)]
+        weights[0] = weights[0] * min(memory.looks, 3)
+        chances = (old.chances * weights[0] + tile.chances * weights[1]) / (weights[0] + weights[1])
+        hidden = old.hidden[0] and tile.hidden[0], old.hidden[1] and tile.hidden[1]
+        memory.tile = Sighting(tile.pose, chances, max(old.presence, tile.presence), hidden)
+        memory.looks += 1
+        memory.bare_since = None
+        memory.becomes(Sight.SEEN, time)
+        return memory
+
+    def _missed(
+        self,
+        memory: Memory,
+        likely: Pose,
+        occupied: list[Pose],
+        examined: bool,
+        shape: tuple[int, int],
+        time: float,
+    ) -> None:
+        if memory.sight is Sight.GONE:
+            return
+        if examined and not whole(likely, shape):
+            memory.tile = replace(memory.tile, pose=likely)
+            memory.becomes(Sight.OUTSIDE, time)
+        elif any(likely.overlap(pose) > 0.45 or (self._repeats and clash(likely, pose)) for pose in occupied):
+            memory.becomes(Sight.GONE, time)
+        elif examined:
+            memory.becomes(Sight.COVERED, time)
+
+    def age(self, is_bare: Callable[[Memory], bool], time: float, *, still: bool) -> None:
+        """Report the new tiles that have been read well enough, and let go of those that left."""
+        for memory in self.all:
+            if memory.sight is Sight.COVERED:
+                bare = is_bare(memory)
+                memory.bare_since = (
+                    None if not bare else time if memory.bare_since is None else memory.bare_since
+                )
+                if memory.bare_since is not None and (still or time - memory.bare_since >= _GONE_AFTER):
+                    memory.becomes(Sight.GONE, time)
+            elif memory.sight is Sight.SEEN and not memory.reported:
+                waited = time - memory.since >= _WAIT_WHEN_HIDDEN or not any(memory.tile.hidden)
+                patient = waited and memory.looks >= _LOOKS_WHEN_UNCLEAR
+                memory.reported = still or patient or memory.tile.confidence >= SURE
+        self.all = [memory for memory in self.all if _worth_keeping(memory, time)][-_MOST_TRACKS:]
+
+    def width(self) -> float | None:
+        widths = [memory.tile.pose.width for memory in self.seen() if memory.tile.confidence >= SURE]
+        return float(np.median(widths)) if widths else None
+
+
+def _worth_keeping(memory: Memory, time: float) -> bool:
+    if memory.sight is Sight.SEEN:
+        return True
+    patience = _FORGET_GONE if memory.sight is Sight.GONE else _FORGET_COVERED
+    return memory.reported and time - memory.changed < patience

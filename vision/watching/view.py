@@ -1,0 +1,55 @@
+"""What the watcher knows of the table at one moment. All of it is immutable, so threads can share it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from vision.pose import Pose
+from vision.reading import Sighting
+
+
+class Sight(Enum):
+    SEEN = auto()
+    COVERED = auto()  # not seen, but nor is the table where it lay
+    OUTSIDE = auto()
+    GONE = auto()
+
+
+@dataclass(frozen=True)
+class Track:
+    """One tile, which keeps its `id` when it or the camera moves. Times are on the frames' clock."""
+
+    id: int
+    tile: Sighting
+    sight: Sight
+    since: float  # when it came to rest where it lies
+    changed: float  # when its `sight` last changed
+    stirred: bool = False  # something has moved over it since it was last read
+    cut: bool = False  # by the edge of the picture
+
+    @property
+    def pose(self) -> Pose:
+        return self.tile.pose
+
+    @property
+    def seen(self) -> bool:
+        return self.sight is Sight.SEEN
+
+
+@dataclass(frozen=True)
+class Marker:
+    """A small object that was just put down, or just taken away."""
+
+    point: complex
+    time: float
+    arrived: bool
+
+
+@dataclass(frozen=True)
+class TableView:
+    time: float = 0
+    shape: tuple[int, int] = (0, 0)
+    tracks: tuple[Track, ...] = ()
+    markers: tuple[Marker, ...] = ()
+    still: bool = False  # from a photo, in which nothing is in passing
+    settling: bool = False  # something near the tiles has changed and is not read yet
+    too_small: bool = False

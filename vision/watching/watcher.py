@@ -1,0 +1,187 @@
+"""Frames in, views of the table out."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from vision.finder import Region
+from vision.pictures import decode_picture
+from vision.pose import Array, Pose
+from vision.pyramid import Pyramid
+from vision.reader import Reader
+from vision.reading import Reading
+from vision.watching.backdrop import Backdrop
+from vision.watching.motion import Motion
+from vision.watching.tracks import Memory, Tracks
+from vision.watching.view import Marker, Sight, TableView
+from vision.weighing import too_small
+
+_SHORTEST_STEP = 0.12  # seconds; between closer frames a slow hand would seem to be at rest
+_LONGEST_UNREST = 0.75  # seconds for which most tiles may seem to move before they are read regardless
+_MOTION_WIDTH = 8.5  # Motion is judged on the halving in which a tile is one to two times this wide.
+_TILES_ACROSS = 48  # a guess, until the first tile is read
+_MARKERS_KEPT = 4.0
+
+
+class Watcher:
+    """`repeats` allows two tiles of one value, as in a pile. `markers` looks for small things put on trains."""
+
+    def __init__(self, highest: int = 6, *, repeats: bool = False, markers: bool = False) -> None:
+        self._reader = Reader(highest)
+        self._tracks = Tracks(repeats=repeats)
+        self._wants_markers = markers
+        self._markers: list[Marker] = []
+        self._view = TableView(time=-math.inf)
+        self._width: float | None = None
+        self._level = 0
+        self._motion: Motion | None = None
+        self._backdrop = Backdrop()
+        self._calm_at = 0.0
+
+    def look(self, data: bytes | Array, time: float, *, still: bool = False) -> TableView:
+        """Take a picture file's bytes, or BGR pixels. Raises PictureError, and then nothing has changed."""
+        if not still and 0 <= time - self._view.time < _SHORTEST_STEP:
+            return self._view
+        full = cache(lambda: Pyramid(decode_picture(data).pixels if isinstance(data, bytes) else data))
+        small, shape = self._small(data, full, still=still)
+        motion = self._follow_motion(small, shape, time, still=still)
+        seen = self._tracks.seen()
+        restless = sum(motion.is_moving(self._shrunk(memory)) for memory in seen) > 0.7 * max(len(seen), 3)
+        if not restless:
+            self._calm_at = time
+        elif time - self._calm_at > _LONGEST_UNREST:
+            self._calm_at = time
+            motion.give_up_on_rest()
+        shown = self._read_changes(motion, full, time) if motion.regions() else []
+        self._tracks.age(lambda memory: self._is_bare(motion, memory), time, still=still)
+        motion.read_again(self._shrunk(memory) for memory in shown if not memory.reported)
+        self._width = self._tracks.width() or self._width
+        self._view = self._describe(motion, shape, time, still=still)
+        return self._view
+
+    def _small(
+        self, data: bytes | Array, full: Callable[[], Pyramid], *, still: bool
+    ) -> tuple[Array, tuple[int, int]]:
+        """The picture for judging motion, and the full one's shape. A JPEG is decoded no larger than needed."""
+        shape = self._view.shape
+        if (
+            isinstance(data, bytes)
+            and self._motion is not None
+            and not still
+            and self._level == self._best_level(shape)
+        ):
+            rows, columns = (side >> self._level for side in shape)
+            picture = decode_picture(data, max_pixels=(rows + 1) * (columns + 1))
+            if all(
+                0 <= got - want <= 1 for got, want in zip(picture.pixels.shape, (rows, columns), strict=False)
+            ):
+                return np.ascontiguousarray(picture.pixels[:rows, :columns]), shape
+        pyramid = full()
+        if pyramid.shape != shape:
+            self._width = None
+        if pyramid.shape != shape or self._level != self._best_level(shape):
+            self._level, self._motion = self._best_level(pyramid.shape), None
+        return pyramid.level(self._level), pyramid.shape
+
+    def _best_level(self, shape: tuple[int, int]) -> int:
+        width = self._width or max(shape) / _TILES_ACROSS
+        if self._motion is not None and 0.85 * _MOTION_WIDTH < width / 2**self._level < 2.3 * _MOTION_WIDTH:
+            return self._level
+        return max(0, math.floor(math.log2(max(width, 1) / _MOTION_WIDTH)))
+
+    def _follow_motion(self, small: Array, shape: tuple[int, int], time: float, *, still: bool) -> Motion:
+        shake = None
+        if self._motion is None or time < self._view.time:
+            width = (self._width or max(shape) / _TILES_ACROSS) / 2**self._level
+            self._motion, self._backdrop = Motion(small, max(width, 3)), Backdrop()
+            if not still:  # One frame cannot show what is at rest.
+                self._motion.wait()
+        elif (shake := self._motion.update(small, time, still=still)) is not None:
+            scale = 2**self._level
+            middle = np.full(2, (scale - 1) / 2)
+            shift = shake[:, 2] * scale + middle - shake[:, :2] @ middle
+            self._tracks.shift(np.column_stack([shake[:, :2], shift]), shape, time)
+        self._backdrop.add(small, time, shake, still=still)
+        return self._motion
+
+    def _shrunk(self, tile: Memory | Pose) -> Pose:
+        return (tile.tile.pose if isinstance(tile, Memory) else tile).resized(0.5**self._level)
+
+    def _read_changes(self, motion: Motion, full: Callable[[], Pyramid], time: float) -> list[Memory]:
+        pyramid, boxes = full(), motion.regions()
+        poses = {
+            memory: self._shrunk(memory) for memory in self._tracks.all if memory.sight is not Sight.GONE
+        }
+        near = [memory for memory, pose in poses.items() if motion.is_ready(pose, 0.3)]
+        examined = [memory for memory in near if not motion.is_moving(poses[memory])]
+        stirred = [memory for memory, pose in poses.items() if motion.is_changed(pose)]
+        fixed = [
+            memory.tile.pose for memory in self._tracks.seen() if memory not in near and memory not in stirred
+        ]
+        regions: list[Region] = [tuple(side * 2.0**self._level for side in box) for box in boxes]  # type: ignore[misc]
+        seeds = [memory.tile.pose for memory in examined]
+        reading = self._reader.read(pyramid, width=self._width, regions=regions, fixed=fixed, seeds=seeds)
+        if self._width and self._size_is_lost(reading, examined, fixed):
+            reading = self._reader.read(pyramid, regions=regions)
+        passing = [
+            tile for tile in (*reading.tiles, *reading.cut) if motion.is_moving(self._shrunk(tile.pose))
+        ]
+        tiles, cut = (
+            tuple(tile for tile in some if tile not in passing) for some in (reading.tiles, reading.cut)
+        )
+        shown = self._tracks.absorb(
+            replace(reading, tiles=tiles, cut=cut), examined, stirred, pyramid.shape, time
+        )
+        others = [self._shrunk(memory) for memory in self._tracks.seen()]
+        for memory in shown:
+            memory.imprint = self._backdrop.imprint(self._shrunk(memory), others, memory.imprint)
+        if self._wants_markers:
+            self._find_markers(motion, boxes, time)
+        motion.mark_read()
+        motion.read_again(self._shrunk(tile.pose) for tile in passing)
+        motion.read_again(poses[memory] for memory in near if memory not in examined)
+        return shown
+
+    def _size_is_lost(self, reading: Reading, examined: list[Memory], fixed: list[Pose]) -> bool:
+        """Whether the tiles may be there still, at another size: the camera was moved, or the set changed."""
+        expected = sum(memory.sight is Sight.SEEN for memory in examined)
+        if fixed or len(reading.tiles) > expected / 2:
+            return False
+        return expected > 0 or self._view.still
+
+    def _is_bare(self, motion: Motion, memory: Memory) -> bool:
+        pose = self._shrunk(memory)
+        return (
+            memory.imprint is not None
+            and not motion.is_moving(pose)
+            and self._backdrop.is_bare(pose, memory.imprint)
+        )
+
+    def _find_markers(self, motion: Motion, boxes: list[tuple[int, int, int, int]], time: float) -> None:
+        fresh = [
+            self._shrunk(m)
+            for m in self._tracks.all
+            if time - max(m.since, m.changed * (m.sight is Sight.GONE)) < _MARKERS_KEPT
+        ]
+        for box in boxes:
+            for point, arrived in self._backdrop.small_changes(box, motion.width):
+                spot = Pose(point, motion.width / 4, motion.width * 0.5j)
+                on_new_tile = any(pose.covers(point, 0.3) for pose in fresh)
+                if motion.is_ready(spot) and not motion.is_moving(spot) and not on_new_tile:
+                    self._markers.append(Marker(spot.resized(2**self._level).center, time, arrived))
+
+    def _describe(self, motion: Motion, shape: tuple[int, int], time: float, *, still: bool) -> TableView:
+        self._markers = [marker for marker in self._markers if time - marker.time < _MARKERS_KEPT]
+        poses = [(memory, self._shrunk(memory)) for memory in self._tracks.all]
+        tracks = tuple(
+            memory.track(stirred=motion.is_changed(pose)) for memory, pose in poses if memory.reported
+        )
+        settling = any(
+            memory.sight is Sight.SEEN and (not memory.reported or motion.is_changed(pose, 1.5))
+            for memory, pose in poses
+        )
+        small = self._width is not None and too_small(self._width, self._reader.highest)
+        return TableView(time, shape, tracks, tuple(self._markers), still, settling, small)

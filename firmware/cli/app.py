@@ -5,8 +5,10 @@ import sys
 
 import typer
 
+from firmware.cli.demo import demo
 from firmware.cli.games import games
 from firmware.cli.read import read
+from firmware.cli.run import run
 from firmware.cli.score import score
 from firmware.cli.watch import watch
 
@@ -24,6 +26,8 @@ def _commands() -> None:
     """A scorekeeper that watches a real domino table."""
 
 
+app.command()(demo)
+app.command()(run)
 app.command()(read)
 app.command()(watch)
 app.command()(score)

@@ -1,0 +1,59 @@
+"""What `run` and `demo` share: start the device and its server, run the loop, and say why if they cannot."""
+
+import logging
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import typer
+
+from firmware.cli.output import printable
+from firmware.cli.terminal import in_terminal, is_terminal
+from firmware.device.settings import Settings
+from firmware.device.simulated import Simulated
+from firmware.device.wiring import Wiring
+from firmware.store import StoreError
+from firmware.web.routes import application
+from firmware.web.server import PortError, serving
+from hardware.errors import HardwareError
+
+
+class _ToStandardError(logging.Handler):
+    """Looks the stream up each time, as the terminal's panel redirects it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(self.format(record) if record.exc_info else printable(record.getMessage()), file=sys.stderr)
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """Faults go to standard error, and a device that cannot start exits with one line."""
+    handler = _ToStandardError(logging.WARNING)
+    logging.getLogger().addHandler(handler)
+    try:
+        yield
+    except (StoreError, PortError, HardwareError) as error:
+        print(printable(f"Error: {error}"), file=sys.stderr)
+        raise typer.Exit(1) from None
+    finally:
+        logging.getLogger().removeHandler(handler)
+
+
+def serve(wiring: Wiring, settings: Settings, simulated: Simulated | None, caption: str = "") -> None:
+    """Returns when the device is shut down, stopped, or sent SIGINT or SIGTERM."""
+    with ExitStack() as stack:
+        device = wiring.device
+        for number in (signal.SIGINT, signal.SIGTERM):
+            stack.callback(signal.signal, number, signal.signal(number, lambda *_: device.stop()))
+        stack.enter_context(wiring.started())
+        picture = simulated.bus.picture if simulated else lambda: device.view.picture
+        port = stack.enter_context(
+            serving(application(lambda: device.view, picture), settings.host, settings.port)
+        )
+        caption = f"{caption} Serving http://{settings.host}:{port}/".strip()
+        if simulated and is_terminal():
+            stack.enter_context(in_terminal(simulated.bus, caption, simulated.press, device.stop))
+        else:
+            print(caption, file=sys.stderr, flush=True)
+        device.run()

@@ -1,0 +1,1 @@
+"""The demo: a film in front of the device, and somebody to press its buttons."""

@@ -1,0 +1,46 @@
+"""Every pin and preference, with the reference build's values."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from pathlib import Path
+
+from hardware.gpio import BONNET, Key
+from hardware.panel import Chip
+
+
+class Confirm(StrEnum):
+    """What accepts a sure reading."""
+
+    BUTTON = auto()
+    AUTO = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    data: Path = Path("~/.local/share/dominoscope")
+    language: str = "en"
+    confirm: Confirm = Confirm.BUTTON
+    """This and `language` hold until they are changed on the panel."""
+    grace_seconds: float = 3.0
+    """How long a claim or a catch waits for the player's own call."""
+
+    camera: str | None = "pi"
+    """ "pi", a webcam's number, a video or a folder."""
+    serial: str | None = None
+    host: str = "0.0.0.0"
+    port: int = 8080
+
+    i2c_bus: int = 1
+    chip: Chip = Chip.SSD1306
+    contrast: int = 255
+    dim_seconds: float = 120.0
+    sleep_seconds: float = 600.0
+
+    buttons: Mapping[Key, int] = field(default_factory=lambda: dict(BONNET))
+    seat_buttons: Mapping[int, int] = field(default_factory=dict)
+    """GPIO numbers, by seat from 1."""
+    buzzer: int | None = None
+    active_buzzer: bool = False
+
+    power_off: tuple[str, ...] = ("systemctl", "poweroff")

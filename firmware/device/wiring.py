@@ -1,0 +1,82 @@
+"""Joins the drivers to the loop, on a Pi's pins and bus or on simulated ones."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from firmware.device.eye import Eye, Frames
+from firmware.device.keeper import Keeper
+from firmware.device.loop import Device, Outputs
+from firmware.device.messages import Inbox
+from firmware.device.settings import Settings
+from firmware.store import Store
+from hardware.camera import Camera, camera_for
+from hardware.driver import Clock, Driver
+from hardware.gpio import Buttons, Buzzer, PinFactory
+from hardware.link import SerialLink
+from hardware.panel import Bus, Panel
+
+# A press crosses three threads, and by default each may wait 5 ms for the reader at every system call.
+_SWITCH_SECONDS = 0.0005
+
+
+class Wiring:
+    """The device and its drivers, none of them started. `frames` takes the place of the settings' camera."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        bus: Bus,
+        pins: PinFactory,
+        *,
+        frames: Frames | None = None,
+        clock: Clock = time.monotonic,
+    ) -> None:
+        inbox = Inbox()
+        put = inbox.put
+        self.panel = Panel(
+            bus,
+            chip=settings.chip,
+            contrast=settings.contrast,
+            dim_after=settings.dim_seconds,
+            sleep_after=settings.sleep_seconds,
+            on_status=put,
+            clock=clock,
+        )
+        # With no long presses, each key acts as it goes down.
+        buttons = Buttons(
+            pins,
+            put,
+            pins=settings.buttons,
+            seats=settings.seat_buttons,
+            holdable=(),
+            on_status=put,
+            clock=clock,
+        )
+        buzzer = link = None
+        camera: Camera | None = None
+        if settings.buzzer is not None:
+            buzzer = Buzzer(pins, settings.buzzer, active=settings.active_buzzer, on_status=put, clock=clock)
+        if settings.serial is not None:
+            link = SerialLink(settings.serial, put, on_status=put, clock=clock)
+        if frames is None and settings.camera is not None:
+            frames = camera = camera_for(settings.camera, on_status=put, clock=clock)
+        self.drivers: list[Driver] = [d for d in (self.panel, buttons, buzzer, link, camera) if d is not None]
+        self.device = Device(Keeper(store, settings), inbox, Outputs(self.panel, buzzer, link), clock)
+        self.eye = None if frames is None else Eye(frames, lambda: self.device.view, inbox)
+
+    @contextmanager
+    def started(self) -> Iterator[Device]:
+        """Give each driver its thread. The serial port has been opened by the time this yields."""
+        with ExitStack() as stack:
+            stack.callback(sys.setswitchinterval, sys.getswitchinterval())
+            sys.setswitchinterval(_SWITCH_SECONDS)
+            for driver in self.drivers:
+                stack.enter_context(driver)
+            if self.eye is not None:
+                stack.enter_context(self.eye)
+            stack.callback(self.device.inbox.close)
+            yield self.device
+            self.panel.close(leave_on=self.device.console.shutting_down)

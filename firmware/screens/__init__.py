@@ -1,0 +1,1 @@
+"""What the panel shows and what each button does there. Screens ask the game; they never test its name."""

@@ -1,0 +1,118 @@
+"""What does not depend on a game in play: the rules in brief, earlier games, settings, faults, shutdown."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from functools import partial
+
+from firmware.screens.console import Console, Screen
+from firmware.screens.drawing import wrapped
+from firmware.screens.pages import Page, TextPage
+from firmware.screens.setup import confirm_item, new_game
+from firmware.screens.widgets import Check, Item, Menu, Sheets, reading, table_pages, text_pages
+from firmware.screens.wording import FAULTS
+from firmware.store import StoredGame
+from firmware.translations import LANGUAGES
+from hardware.gpio import Key
+from scoring import GAMES, Traits
+
+_GAMES_LISTED = 20
+
+
+def home_items(console: Console) -> list[Item]:
+    t = console.t
+    return [
+        Item(t("New game"), partial(new_game, console)),
+        Item(t("Earlier games"), partial(_earlier_games, console)),
+        Item(t("Rules"), partial(_rules, console)),
+        Item(t("Settings"), lambda: console.open(_Settings(console))),
+        *([Item(t("Faults"), partial(_faults, console))] if console.faults else []),
+        Item(t("Shut down"), partial(_ask_shutdown, console)),
+    ]
+
+
+def _rules(console: Console) -> None:
+    t, keeper = console.t, console.keeper
+
+    def show(traits: Traits) -> None:
+        console.open(reading(console, t(traits.name), t(traits.brief)))
+
+    games = list(GAMES.values())
+    items = [Item(t(rules.traits.name), partial(show, rules.traits)) for rules in games]
+    playing = games.index(keeper.game.rules) if keeper.match and keeper.game.rules in games else 0
+    console.open(Menu(console, t("Rules"), items, playing))
+
+
+def score_rows(scores: Mapping[str, int]) -> list[tuple[str, str]]:
+    return [(name, str(score)) for name, score in scores.items()]
+
+
+def _earlier_games(console: Console, after: Sequence[StoredGame] = ()) -> None:
+    t, store = console.t, console.keeper.store
+    games = store.games(_GAMES_LISTED + 1, after[-1].id) if after else store.games(_GAMES_LISTED + 1)
+    if not games:
+        console.say(t("No game yet"))
+        return
+    listed = games[:_GAMES_LISTED]
+    items = [Item(_name(console, g), partial(_earlier_game, console, g), f"#{g.id}") for g in listed]
+    if len(games) > len(listed):
+        items.append(Item(t("Older…"), partial(_earlier_games, console, listed)))
+    console.open(Menu(console, t("Earlier games"), items))
+
+
+def _name(console: Console, game: StoredGame) -> str:
+    return console.t(GAMES[game.game].traits.name) if game.game in GAMES else game.game
+
+
+def _earlier_game(console: Console, game: StoredGame) -> None:
+    t, result, title = console.t, game.result, _name(console, game)
+    outcome = t("Won by {names}", names=", ".join(result["winners"])) if result["winners"] else t("Game lost")
+    day = f"{datetime.fromtimestamp(game.started):%Y-%m-%d %H:%M}"
+    text = f"{day}\n{outcome if result['finished'] else t('Unfinished')}"
+    pages = [*text_pages(title, text), *table_pages(title, score_rows(result["scores"]))]
+    console.open(Sheets(console, lambda: pages))
+
+
+class _Settings(Menu):
+    def __init__(self, console: Console) -> None:
+        super().__init__(console, console.t("Settings"), self._choices)
+
+    def _choices(self) -> list[Item]:
+        language = Item(self.t("Language"), value=LANGUAGES[self.t.language], turn=self._turn_language)
+        return [language, confirm_item(self.console)]
+
+    def _turn_language(self, step: int) -> None:
+        codes = list(LANGUAGES)
+        self.keeper.prefer("language", codes[(codes.index(self.t.language) + step) % len(codes)])
+        self.title = self.t("Settings")
+        self.console.stack[:] = [self]  # The menus beneath are in the old language.
+
+
+def _faults(console: Console) -> None:
+    t = console.t
+
+    def pages() -> list[Page]:
+        faults = console.faults.items()
+        found = [page for device, fault in faults for page in text_pages(t(FAULTS[device]), fault.detail)]
+        return found or text_pages(t("Faults"), t("All is well again"))
+
+    console.open(Sheets(console, pages))
+
+
+def _ask_shutdown(console: Console) -> None:
+    def shut_down() -> None:
+        console.shutting_down = True
+        console.open(_Goodbye(console))
+
+    t = console.t
+    console.open(Check(console, t("Shut down?"), t("The game is saved, and will resume."), shut_down))
+
+
+class _Goodbye(Screen):
+    stays = True
+
+    def page(self) -> Page:
+        text = self.t("Unplug once the green light has stopped blinking.")
+        return TextPage(title=self.t("Goodbye"), lines=wrapped(text), keys=())
+
+    def press(self, key: Key) -> None:
+        """The loop has ended."""

@@ -1,0 +1,66 @@
+"""The contents of the panel, as values: equal pages give equal pictures."""
+
+from dataclasses import dataclass
+
+from hardware.gpio import Key
+from scoring import Tile
+
+Hints = tuple[tuple[str, str], ...]
+"""For each key, its cap and what it does."""
+
+CAPS = {Key.A: "A", Key.B: "B", Key.CENTRE: "●", Key.UP: "↑", Key.RIGHT: "→", Key.DOWN: "↓", Key.LEFT: "←"}
+COLUMNS = 21
+ROWS = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Page:
+    title: str
+    keys: Hints
+    corner: str = ""
+    """At the right of the title: a score, or a place in a list."""
+    arrows: Hints = ()
+    """A second line of hints, in place of the last row."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextPage(Page):
+    big: str = ""
+    lines: tuple[str, ...] = ()
+    chosen: str = ""
+    """The answer that A gives, highlighted below the lines."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListPage(Page):
+    rows: tuple[tuple[str, str], ...]
+    """A label and a value each. Those around the cursor are shown."""
+    cursor: int | None = None
+    """None for a table of figures, whose letters are large if they fit."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PadPage(Page):
+    labels: tuple[tuple[Key, str], ...]
+    """What one push of the joystick picks."""
+    cross: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class TurnPage(Page):
+    tile: Tile | None = None
+    waiting: bool = False
+    """Whether the tile has yet to be confirmed."""
+    points: str = ""
+    detail: str = ""
+    """The ends, or why the tile scores."""
+    others: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Display:
+    page: Page
+    banner: str = ""
+    """A passing message, over the page."""
+    alarm: bool = False
+    """Whether something is out of order."""

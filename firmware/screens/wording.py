@@ -1,0 +1,137 @@
+"""Events, questions, refusals and faults, in phrases short enough for the panel."""
+
+from collections.abc import Sequence
+
+from firmware.store import StoreError
+from firmware.tracking import Ask, Notice, Proposal
+from firmware.translations import Translator
+from scoring import STAR, Event, Kind, Reason, ScoringError, Tile
+
+KINDS = {
+    Kind.PLAY: "Lay a tile",
+    Kind.DRAW: "Draw",
+    Kind.PASS: "Pass",
+    Kind.ANNOUNCE: "Announce",
+    Kind.CLAIM: "Muggins!",
+    Kind.DOMINO: "Domino!",
+    Kind.BLOCKED: "Blocked",
+    Kind.HAND: "Hand",
+    Kind.WARN: "Last tile!",
+    Kind.CATCH: "Catch",
+    Kind.START: "Set out",
+    Kind.DEAL: "Deal",
+    Kind.REMOVE: "Remove",
+    Kind.STUCK: "Stuck",
+    Kind.TOPPLE: "Toppled",
+    Kind.VOID: "Void round",
+    Kind.ADJUST: "Adjust",
+    Kind.UNDO: "Undo",
+}
+
+QUESTIONS = {
+    Ask.WHO_OPENS: "Who opens?",
+    Ask.UNCLEAR: "Hard to read: right?",
+    Ask.WHICH_END: "Against which end does it lie?",
+    Ask.MISFIT: "{tiles} fits nowhere",
+    Ask.LET_STAND: "{tiles} does not match. Let it stand?",
+    Ask.REPEATED: "{tiles} is already on the table",
+    Ask.UNDONE: "{tiles} was undone but is still there",
+    Ask.TAKEN_BACK: "Was {tiles} taken back?",
+    Ask.PASSES: "Did somebody pass before {tiles}?",
+    Ask.ORDER: "Which tile was laid first?",
+    Ask.MARKER: "A marker went on out of turn",
+    Ask.WHO_WENT_OUT: "Who went out?",
+    Ask.WHOSE_HAND: "Whose hand is this?",
+    Ask.HAND_CUT: "All of it in view?",
+    Ask.HAND_SIZES: "Was a pass missed?",
+    Ask.HANDS_MISSING: "Table cleared, but hands are missing",
+    Ask.TOPPLED: "Who toppled the pile?",
+    Ask.BAD_REMOVAL: "Not removable: {tiles}",
+    Ask.MISSED_PAIR: "Still removable: {tiles}",
+}
+
+NOTICES = {Notice.NEAR_EDGE: "An end nears the edge", Notice.TOO_SMALL: "Lower the camera"}
+
+FAULTS = {
+    "camera": "No camera",
+    "reader": "Unreadable picture",
+    "tracker": "Tracking is down",
+    "panel": "No panel",
+    "serial": "No serial link",
+    "buttons": "A button is out",
+    "buzzer": "No buzzer",
+    "disk": "Disk nearly full",
+}
+
+REFUSALS = {
+    Reason.GAME_OVER: "The game is over",
+    Reason.NOTHING_TO_UNDO: "Nothing to undo",
+    Reason.WRONG_TURN: "Not this player's turn",
+    Reason.NOT_LAST_PLAYER: "Somebody else laid the last tile",
+    Reason.HAND_EXPECTED: "Count the hands first",
+    Reason.TILE_TWICE: "{tile} is already on the table",
+    Reason.DOUBLE_EXPECTED: "A double must open",
+    Reason.NO_MATCH: "{tile} fits nowhere",
+    Reason.NOT_AN_END: "{on} is not an open end",
+    Reason.COVER_EXPECTED: "Cover {double} first",
+    Reason.PASS_WITHOUT_STAR: "Pass only after the star",
+    Reason.NAME_LENGTH: "A name needs 1 to {limit} letters",
+    Reason.NAME_TWICE: "That name is taken",
+}
+
+OPTIONS = {
+    "set": "Highest",
+    "target": "Target",
+    "rounds": "Rounds",
+    "callouts": "Points",
+    "out_pips": "Hands count",
+    "line": "Line",
+}
+
+VALUES = {
+    "auto": "automatic",
+    "strict": "called",
+    "on": "yes",
+    "off": "no",
+    "own": "one each",
+    "shared": "shared",
+}
+
+
+def tiles_text(tiles: Sequence[Tile]) -> str:
+    return " ".join("*" if tile == STAR else str(tile) for tile in tiles)
+
+
+def event_text(t: Translator, event: Event) -> str:
+    """The event without its player."""
+    tiles = tiles_text(event.tiles)
+    if event.kind is Kind.PLAY:
+        if event.on is None:
+            return tiles
+        text = t("{tile} on {on}", tile=tiles, on=tiles_text([event.on]))
+        return t("{play} anyway", play=text) if event.anyway else text
+    if event.kind is Kind.HAND:
+        return f"{t(KINDS[event.kind])} {hand_total(event)}"
+    if event.kind is Kind.ADJUST:
+        return f"{t(KINDS[event.kind])} {event.number:+}"
+    words = (t(KINDS[event.kind]), tiles, event.number, event.other)
+    return " ".join(str(word) for word in words if word not in (None, ""))
+
+
+def hand_total(hand: Event) -> int:
+    return sum(tile.pips for tile in hand.tiles) if hand.number is None else hand.number
+
+
+def question_text(t: Translator, proposal: Proposal) -> str:
+    if proposal.ask is None:
+        return t("Is this right?")
+    phrase = QUESTIONS.get(proposal.ask)
+    return proposal.reason if phrase is None else t(phrase, tiles=tiles_text(proposal.tiles))
+
+
+def refusal_text(t: Translator, error: Exception) -> str:
+    if isinstance(error, StoreError):
+        return t("Not saved: the disk is full") if error.full else t("Not saved: the disk cannot be written")
+    if isinstance(error, ScoringError) and error.reason in REFUSALS:
+        return t(REFUSALS[error.reason], **error.details)
+    return t("The rules do not allow that now")

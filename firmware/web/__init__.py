@@ -1,0 +1,1 @@
+"""The HTTP server, which reads views and never touches the game."""

@@ -1,0 +1,44 @@
+"""uvicorn on a thread of its own."""
+
+import os
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import uvicorn
+from starlette.applications import Starlette
+
+MOST_CONNECTIONS = 200
+
+
+class PortError(Exception):
+    """The server cannot listen. The message is one line."""
+
+
+@contextmanager
+def serving(application: Starlette, host: str, port: int) -> Iterator[int]:
+    """Serve for as long as the block lasts. Yields the port, which the system picks if `port` is 0."""
+    try:
+        listener = socket.create_server((host, port))
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        raise PortError(f"cannot listen on {host}:{port}: {cause}") from error
+    config = uvicorn.Config(
+        application,
+        log_config=None,
+        log_level="error",
+        lifespan="off",
+        ws="none",
+        limit_concurrency=MOST_CONNECTIONS,
+        timeout_graceful_shutdown=1,
+    )
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=([listener],), name="web", daemon=True)
+    with listener:
+        thread.start()
+        try:
+            yield listener.getsockname()[1]
+        finally:
+            server.should_exit = True
+            thread.join()

@@ -46,8 +46,9 @@ class Eye:
             return
         if self._watcher is None or view.number != self._number:
             self._watcher, self._number = watcher_for(view.game), view.number
+        time = frame.index if frame.time is None else frame.time  # Photos have an order, but no time.
         try:
-            table = self._watcher.look(frame.data, frame.time or 0.0, still=frame.still)
+            table = self._watcher.look(frame.data, time, still=frame.still)
         except PictureError as error:
             self._report(Fault(FaultKind.FAILED, f"a frame cannot be read: {error}"))
         else:

@@ -33,7 +33,7 @@ class Keeper:
             self.match = Match.resume(store, self._latest)
         if store.set_aside:
             self._latest = self.match = None
-        self.sight = Sight(memory)
+        self.sight = Sight(memory, self.match.undone_tiles() if self.match else ())
         self.look_again()
 
     # What there is
@@ -50,8 +50,9 @@ class Keeper:
     @property
     def result(self) -> dict[str, object] | None:
         """The latest game's summary."""
-        stored = self.match.stored if self.match else self._latest
-        return None if stored is None else dict(stored.result)
+        if self.match is not None:
+            return self.game.summary()
+        return None if self._latest is None else dict(self._latest.result)
 
     @property
     def proposal(self) -> Proposal | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from firmware.device.edits import Change, replay
 from firmware.store import Action, Store, StoredGame
-from scoring import Event, Game, IllegalEventError, Reason, ScoringError, parse_event
+from scoring import Event, Game, IllegalEventError, Kind, Reason, ScoringError, Tile, parse_event
 
 log = logging.getLogger(__name__)
 
@@ -53,6 +53,19 @@ class Match:
     @property
     def can_undo(self) -> bool:
         return bool(self._inverses)
+
+    def undone_tiles(self) -> set[Tile]:
+        """The tiles of this round that were taken out of the log with nothing in their place."""
+        lines: list[str] = []
+        undone: set[Tile] = set()
+        for action in self._actions:
+            if not action.events:
+                dropped = _parsed(lines[action.keep :], self.game)
+                undone |= {event.tile for event in dropped if event.kind is Kind.PLAY}
+            elif any(event.kind in (Kind.HAND, Kind.VOID) for event in _parsed(action.events, self.game)):
+                undone.clear()
+            lines[action.keep :] = action.events
+        return undone - {laid.tile for laid in self.game.table}
 
     def before_last_action(self) -> Change:
         if not self._inverses:

@@ -1,21 +1,24 @@
 """The tracker, kept in step with the store."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from firmware.store import StoreError
-from firmware.tracking import Notice, Proposal, Tracker
+from firmware.tracking import Ask, Notice, Proposal, Tracker
 from hardware.errors import Fault, FaultKind, describe
-from scoring import Game, Kind
+from scoring import Game, Kind, Phase, Tile
 from vision.watching import TableView
 
 log = logging.getLogger(__name__)
 
 
 class Sight:
-    def __init__(self, memory: Any = None) -> None:
+    def __init__(self, memory: Any = None, undone: Iterable[Tile] = ()) -> None:
+        """`undone` are tiles taken out of the log before a restart, which the tracker does not remember."""
+        self._undone = set(undone)
         self.waiting: tuple[Proposal, ...] = ()
         self.notices: tuple[Notice, ...] = ()
         self.fault: Fault | None = None
@@ -47,7 +50,10 @@ class Sight:
         if game is None or self._view is None:
             return
         try:
-            self.waiting = tuple(self._tracker.proposals(game))
+            proposals = self._tracker.proposals(game)
+            if game.phase is Phase.SHOWING:
+                self._undone.clear()
+            self.waiting = tuple(self._doubted(each) for each in proposals if not _is_premature(each))
             self.notices = tuple(self._tracker.notices(game))
             self.fault = None
         except Exception as error:
@@ -55,6 +61,10 @@ class Sight:
             if self.fault is None:
                 log.exception("the tracker failed")
             self.fault = Fault(FaultKind.FAILED, describe(error))
+
+    def _doubted(self, proposal: Proposal) -> Proposal:
+        sure = proposal.ask is None and not proposal.confirm
+        return replace(proposal, ask=Ask.UNDONE) if sure and self._undone & set(proposal.tiles) else proposal
 
     def opens(self, player: str) -> None:
         self._tracker.opens(player)
@@ -68,6 +78,7 @@ class Sight:
         if proposal is None:
             yield
             return
+        self._undone -= set(proposal.tiles)
         before = self.memory()
         self._tracker.answered(proposal, game)
         try:
@@ -77,3 +88,14 @@ class Sight:
             if self._view is not None:
                 self._tracker.see(self._view)
             raise
+
+
+def _is_premature(proposal: Proposal) -> bool:
+    """A doubtful guess that play has stopped must not take the panel from a round that may be going on.
+
+    It comes back once somebody says that the round is over, or clears the table.
+    """
+    kinds = {event.kind for event in proposal.answer.events} if proposal.answer else set()
+    if not proposal.tentative or proposal.ask is None:
+        return False
+    return Kind.BLOCKED in kinds or (Kind.DOMINO in kinds and proposal.ask is Ask.UNCLEAR)

@@ -55,7 +55,9 @@ class Turn(TableScreen):
 
     def _arrows(self) -> Hints:
         t, kinds = self.t, call_kinds(self.keeper.game)
-        hints: Hints = (("←", t("Undo")), ("↑", t("Score")))
+        hints: Hints = (("←", t("Undo")),)
+        if self.keeper.game.traits.goal is not Goal.NO_POINTS:
+            hints += (("↑", t("Score")),)
         if kinds is not None:
             hints = (("↑", t("Say")), ("↓", t(KINDS[kinds[1]])))
         return (*hints, ("→", t("Next"))) if self._moves_on else hints
@@ -68,7 +70,7 @@ class Turn(TableScreen):
         if game.shape is Shape.ROW:
             return (
                 None,
-                str(len(game.table)),
+                self.t("{count} left", count=len(game.table)),
                 "…" * (len(game.table) > 5) + tiles_text([each.tile for each in game.table][-5:]),
             )
         events = game.events

@@ -68,12 +68,15 @@ class Database:
                 connection = self._connection or self._connect()
                 with connection:
                     return work(connection)
+            except sqlite3.ProgrammingError:
+                raise  # Our own mistake, for which no file should be put aside.
             except (sqlite3.Error, DamagedRowError, UnicodeDecodeError) as error:
                 code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
                 if code in _DAMAGE and not replaced:
                     self._put_aside(error)
                     replaced = True
                 elif code not in _NO_ROOM or not self._free_reserve():
+                    self._disconnect()
                     full = code == sqlite3.SQLITE_FULL
                     reason = "the disk is full" if full else f"cannot use {self.path}: {error}"
                     raise StoreError(reason, full=full) from error

@@ -74,13 +74,14 @@ class Store:
 
         Given every action, it can write the game in play again when a damaged file has just been replaced.
         """
-        header = (game.id, game.game, json.dumps(game.players), json.dumps(dict(game.options)), game.started)
+        options, result = json.dumps(dict(game.options)), json.dumps(game.result)
+        row = (game.game, json.dumps(game.players), options, game.started, result)
 
         def write(db: sqlite3.Connection) -> None:
             db.execute(
                 "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?) "
-                "ON CONFLICT (id) DO UPDATE SET result = excluded.result",
-                (*header, json.dumps(game.result)),
+                "ON CONFLICT (id) DO UPDATE SET (game, players, options, started, result) = (?, ?, ?, ?, ?)",
+                (game.id, *row, *row),
             )
             [last] = db.execute("SELECT max(number) FROM actions WHERE game = ?", (game.id,)).fetchone()
             # A commit that reported an error may have reached the disk, so the newest is always rewritten.

@@ -82,7 +82,9 @@ class StandIn:
 
     def _hands_are_down(self, frame: int) -> bool:
         next_play = next((play.frame for play in self._film.plays if play.frame > frame), float("inf"))
-        return not any(frame < hand.frame < next_play for hand in self._film.hands)
+        last_play = max((play.frame for play in self._film.plays if play.frame <= frame), default=0)
+        shown = [hand.frame for hand in self._film.hands if last_play <= hand.frame < next_play]
+        return bool(shown) and max(shown) <= frame
 
     def _count(self, screen: Counting) -> Keys:
         """Everyone knows which group is theirs."""

@@ -1,0 +1,147 @@
+"""The table device under strain: python -m tests.benchmarks.device kills|presses|latency|history [COUNT]"""
+
+import argparse
+import logging
+import random
+import sqlite3
+import statistics
+import tempfile
+import threading
+import time
+from dataclasses import replace
+from itertools import count, cycle
+from pathlib import Path
+
+import cv2
+
+from firmware.device.keeper import Keeper
+from firmware.device.settings import Settings
+from firmware.device.simulated import Simulated
+from firmware.device.wiring import Wiring
+from firmware.simulator.dealer import deal_game
+from firmware.simulator.film import Film
+from firmware.store import Store
+from hardware.gpio import Key
+from hardware.panel import SimulatedBus
+from scoring import Game
+from tests.firmware.device.monkey import thrash
+from tests.firmware.device.process import kill_repeatedly
+from tests.firmware.device.rig import Rig
+
+
+def kills(folder, number=200, seed=1):
+    acknowledged = kill_repeatedly(folder, number, seed)
+    print(f"{number} kills: none of {acknowledged} acknowledged lines lost, and every restart resumed")
+
+
+class _Tracebacks(logging.Handler):
+    """The device survives a failing tracker, which must not pass for success here."""
+
+    def __init__(self):
+        super().__init__()
+        self.found = []
+
+    def emit(self, record):
+        if record.exc_info:
+            self.found.append(self.format(record))
+
+
+def presses(folder, number=100_000, seed=1):
+    tracebacks = _Tracebacks()
+    logging.getLogger().addHandler(tracebacks)
+    seen = thrash(Rig(folder), number, seed, films=11)
+    print(f"{number} presses, {len(tracebacks.found)} tracebacks. Screens: {dict(seen.most_common())}")
+    if tracebacks.found:
+        raise SystemExit("\n".join(set(tracebacks.found)))
+
+
+class _Relentless:
+    """Two photos in turn, so that the reader reads a whole table without a pause."""
+
+    def __init__(self, frames):
+        self._frames, self._times = cycle(frames), count()
+        self.taken = 0
+
+    def take(self, timeout):
+        self.taken += 1
+        return replace(next(self._frames), time=next(self._times))
+
+
+def latency(folder, number=1000, seed=1):
+    game = Game("muggins", "A, B")
+    film = Film(game, seed, rounds=1, shape=(1296, 2304)).stills()
+    frames = [frame for frame in film if frame.index in (film.plays[-2].frame, film.plays[-1].frame)]
+    arrived, camera = threading.Event(), _Relentless(frames)
+    simulated, luck = Simulated(Settings()), random.Random(seed)
+    with Store(folder) as store:
+        bus = SimulatedBus(on_frame=arrived.set)
+        wiring = Wiring(simulated.settings, store, bus, simulated.pins.factory, frames=camera)
+        wiring.device.keeper.begin(game)
+        wiring.device.keeper.add(*film.truth.events[: _last_play(film.truth) + 1])
+        with wiring.started() as device:
+            loop = threading.Thread(target=device.run)
+            loop.start()
+            time.sleep(3)
+            # Two in six store an action: a pass, and its undoing.
+            keys, delays = cycle([Key.RIGHT, Key.LEFT, Key.A, Key.CENTRE, Key.DOWN, Key.B]), []
+            for _ in range(number):
+                time.sleep(luck.uniform(0.02, 0.05))
+                arrived.clear()
+                start = time.perf_counter()
+                simulated.press(next(keys))
+                if not arrived.wait(5):
+                    device.stop()
+                    raise SystemExit(f"a press changed nothing on {device.display}")
+                delays.append(1000 * (time.perf_counter() - start))
+            device.stop()
+            loop.join()
+    cuts = statistics.quantiles(delays, n=100)
+    print(
+        f"{number} presses, {device.keeper.revision - 2} of them stored, over {camera.taken} frames read: "
+        f"median {cuts[49]:.1f} ms, 99th percentile {cuts[98]:.1f} ms, worst {max(delays):.1f} ms"
+    )
+
+
+def _last_play(game):
+    return max(at for at, event in enumerate(game.events) if event.kind == "play")
+
+
+_COPIES = (
+    "INSERT INTO games SELECT ?, game, players, options, started, result FROM games WHERE id = 1",
+    "INSERT INTO actions SELECT ?, number, keep, events, held, reverts FROM actions WHERE game = 1",
+)
+
+
+def history(folder, number=10_000, seed=1):
+    with Store(folder) as store:
+        keeper = Keeper(store, Settings())
+        keeper.begin(Game("muggins", "A, B"))
+        for event in deal_game(keeper.game, seed):
+            keeper.add(event)
+    stored = 1
+    for size in (100, number):
+        with sqlite3.connect(folder / "games.sqlite") as db:
+            for copy in range(stored + 1, size + 1):
+                for query in _COPIES:
+                    db.execute(query, (copy,))
+        db.close()
+        stored, times = size, []
+        for _ in range(20):
+            start = time.perf_counter()
+            with Store(folder) as store:
+                Keeper(store, Settings()).known_names()
+            times.append(1000 * (time.perf_counter() - start))
+        megabytes = (folder / "games.sqlite").stat().st_size / 1e6
+        print(f"{size} games, {megabytes:.1f} MB: opened and resumed in {statistics.median(times):.1f} ms")
+
+
+if __name__ == "__main__":
+    benchmarks = {each.__name__: each for each in (kills, presses, latency, history)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("benchmark", choices=benchmarks)
+    parser.add_argument("count", type=int, nargs="?")
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    cv2.setNumThreads(1)
+    with tempfile.TemporaryDirectory() as scratch:
+        benchmarks[arguments.benchmark](Path(scratch), *filter(None, [arguments.count]), seed=arguments.seed)

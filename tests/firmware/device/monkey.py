@@ -1,0 +1,102 @@
+"""Random presses, frames, serial noise and waits, checking after each that the device is sound."""
+
+import random
+from collections import Counter
+from itertools import cycle
+
+from firmware.screens.drawing import hints_width
+from firmware.simulator.dealer import deal_game
+from firmware.simulator.film import Film
+from hardware.camera import Frame
+from hardware.gpio import Key
+from hardware.panel import WIDTH
+from scoring import GAMES, Game, read_record, write_record
+
+_BUTTONS = [*[key for key in Key if key is not Key.SEAT] * 3, Key.A, Key.A, Key.A, 1, 2, 3, 8]
+_NAMES = ("Éléonore-Charlotte de la Tour d’Auvergne", "B", "new", "Zoé", "李")
+_DEEPEST = 30
+
+
+def _start(luck, rules):
+    options = {
+        key: luck.choice(o.choices) for key, o in rules.traits.options.items() if o.choices and key != "set"
+    }
+    return Game(rules, _NAMES[: luck.choice(list(rules.traits.deal))], options)
+
+
+def _new_line(game):
+    options = " ".join(f"{key}={value}" for key, value in game.chosen_options.items())
+    return f"new {game.traits.id} {', '.join(game.players)}; {options}"
+
+
+def thrash(rig, presses, seed, films):
+    """`films` is how many games are filmed. Returns how often each screen was on show."""
+    luck, seen = random.Random(seed), Counter()
+    filmed = [_start(luck, rules) for rules in luck.sample(list(GAMES.values()), films)]
+    filmed = [(game, list(Film(game, seed, rounds=1).stills())) for game in filmed]
+    frames, events = cycle(filmed[0][1]), iter(())
+    while rig.presses < presses:
+        dice = luck.random()
+        if dice < 0.003:
+            game, stills = luck.choice(filmed)
+            frames, events = cycle(stills), iter(())
+            rig.cable.write(f"\n{_new_line(game)}\n".encode())
+        elif dice < 0.006:
+            game = _start(luck, luck.choice(list(GAMES.values())))
+            frames, events = iter(()), deal_game(game, luck.randrange(1000))
+            rig.cable.write(f"\n{_new_line(game)}\n".encode())
+        elif dice < 0.016:
+            rig.cable.write(
+                "".join(
+                    f"{event}\n" for _, event in zip(range(luck.choice([1, 40])), events, strict=False)
+                ).encode()
+            )
+        elif dice < 0.03:
+            rig.cable.write(
+                luck.choice(
+                    [luck.randbytes(luck.choice([5, 1500])), b"\nundo\n", b"\nblocked\n", b"\nB: claim\n"]
+                )
+            )
+        elif dice < 0.04:
+            frame = next(frames, None) if luck.random() < 0.95 else Frame(0, "noise", luck.randbytes(99))
+            rig.show(frame and Frame(0, frame.name, frame.data, rig.clock.now, still=True))
+        elif dice < 0.06:
+            rig.wait(luck.choice([1, 3, 3, 25, 700]))
+        elif dice < 0.065:
+            _check_exit(rig)
+        else:
+            rig.press(luck.choice(_BUTTONS))
+        rig.cable.read()
+        seen[type(rig.console.top).__name__] += 1
+        if rig.console.shutting_down or dice > 0.9995:
+            _check_restart(rig)
+        page = rig.page
+        assert page.keys, "every screen says what the buttons do"
+        assert max(hints_width(page.keys), hints_width(page.arrows)) <= WIDTH, page
+    _check_restart(rig)
+    return seen
+
+
+def _check_exit(rig):
+    """B leads out of any menu, and from the table's screen a new game is within reach."""
+    rig.wiring.panel.wake()
+    for _ in range(_DEEPEST):
+        if rig.console.stack or rig.console.referee.unclaimed:
+            rig.press(Key.B)
+    assert not rig.console.stack
+    if rig.keeper.match is not None:
+        if rig.keeper.now.held:
+            rig.choose(rig.page.rows[-1][0])
+        if not rig.keeper.now.held and not rig.console.referee.calls:
+            rig.menu()
+            assert rig.console.t("New game") in [label for label, _ in rig.page.rows]
+
+
+def _check_restart(rig):
+    before = rig.keeper.match and (write_record(rig.game), rig.keeper.now.held)
+    rig.cable.unplug()  # Lines still in the cable would change the game.
+    rig.restart()
+    assert (rig.keeper.match and (write_record(rig.game), rig.keeper.now.held)) == before
+    assert not before or read_record(before[0]).summary() == rig.keeper.result
+    rig.cable.plug()
+    rig.wait(2)

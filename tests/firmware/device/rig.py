@@ -1,0 +1,192 @@
+"""The whole device on simulated hardware and a fake clock, with no thread but the test's."""
+
+import json
+from dataclasses import replace
+
+from firmware.device.demo import fingers
+from firmware.device.settings import Settings
+from firmware.device.simulated import Simulated
+from firmware.device.wiring import Wiring
+from firmware.screens.rounds import Totals
+from firmware.store import Store
+from hardware.gpio import Key
+from hardware.link import SimulatedCable
+from scoring import Kind
+
+
+class Clock:
+    now = 1000.0
+
+    def __call__(self):
+        return self.now
+
+
+class Tripod:
+    """A camera that shows whatever frame it is handed."""
+
+    frame = None
+
+    def take(self, timeout):
+        frame, self.frame = self.frame, None
+        return frame
+
+
+class Rig:
+    def __init__(self, folder, *, plugged=True, **settings):
+        self.folder, self.clock, self.presses = folder, Clock(), 0
+        self.cable = SimulatedCable(folder / "serial")
+        self._settings = replace(Settings(camera=None, serial=str(self.cable.path)), **settings)
+        if plugged:
+            self.cable.plug()
+        self._start(plugged)
+
+    def _start(self, plugged=True):
+        self.simulated, self.store, self.tripod = (
+            Simulated(self._settings),
+            Store(self.folder / "data"),
+            Tripod(),
+        )
+        self.bus = self.simulated.bus
+        if not plugged:
+            self.bus.unplug()
+        frames = None if self._settings.camera else self.tripod
+        pins = self.simulated.pins.factory
+        self.wiring = Wiring(
+            self.simulated.settings, self.store, self.bus, pins, frames=frames, clock=self.clock
+        )
+        self.device = self.wiring.device
+        self.keeper, self.console = self.device.keeper, self.device.console
+        self.settle()
+
+    def _stop(self):
+        for driver in self.wiring.drivers:
+            driver.close()
+        self.simulated.pins.factory.close()
+        self.store.close()
+
+    def restart(self):
+        self._stop()
+        self._start()
+
+    def close(self):
+        self._stop()
+        self.cable.unplug()
+
+    def settle(self):
+        for _ in range(2):
+            for driver in self.wiring.drivers:
+                driver.poll()
+            self.wiring.eye.poll()
+            while self.device.step():
+                pass
+        self.wiring.panel.poll()
+
+    def wait(self, seconds):
+        self.clock.now += seconds
+        self.settle()
+
+    def press(self, *buttons):
+        self.do(buttons)
+
+    def do(self, buttons):
+        for button in buttons:
+            self.simulated.press(button)
+            self.presses += 1
+            self.settle()
+
+    def choose(self, *labels):
+        for label in labels:
+            self.do(fingers.choose(self.device, label))
+
+    def menu(self, *labels):
+        self.press(
+            Key.CENTRE if ("●", self.console.t("Menu")) in self.page.keys + self.page.arrows else Key.B
+        )
+        self.choose(*labels)
+
+    def pick_row(self, value):
+        """Choose the row of a list whose value begins so."""
+        while not self.page.rows[self.page.cursor][1].startswith(value):
+            self.press(Key.DOWN)
+        self.press(Key.A)
+
+    def ask(self, line):
+        """Send a line down the cable, and return the reply."""
+        self.cable.read()
+        self.cable.write((line if isinstance(line, bytes) else line.encode()) + b"\n")
+        self.heard, received = [], b""
+        for _ in range(10_000):  # A pseudo-terminal hands bytes over in its own time.
+            self.settle()
+            chunk = self.cable.read()
+            received += chunk
+            self.heard = received.decode().splitlines()
+            replies = [heard for heard in self.heard if not heard.startswith("state ")]
+            if replies and not chunk and received.endswith(b"\n"):
+                return replies[0]
+        raise AssertionError(f"no reply to {line!r}")
+
+    def send(self, *lines):
+        for line in lines:
+            assert self.ask(line) == "ok", line
+
+    def show(self, frame):
+        self.tripod.frame = frame
+        self.wait(0.2)
+
+    def enter(self, event):
+        """Any event of a dealt game, on the buttons alone."""
+        if isinstance(self.console.front, Totals):
+            self.press(Key.A)
+        if self.keeper.needs_opener:
+            self.choose(event.player)
+        if event.kind in (Kind.PLAY, Kind.START, Kind.DEAL):
+            self.press(Key.A)
+            for tile in event.tiles:
+                self.do(fingers.enter_tile(self.device, tile))
+            if self.console.stack:
+                self._place(event)
+        elif event.kind is Kind.REMOVE:
+            self.press(Key.A)
+            self.choose(" ".join(map(str, event.tiles)))
+        elif event.kind is Kind.HAND:
+            self.press(Key.A)
+            tens, ones = divmod(sum(tile.pips for tile in event.tiles), 10)
+            self.press(*[Key.RIGHT] * tens, *[Key.UP] * ones, Key.A)
+        else:
+            self.do(fingers.report(self.device, event))
+            self.wait(self._settings.grace_seconds)
+
+    def _place(self, play):
+        """The end named or, as only one of each kind is offered, one that gives the same game."""
+
+        def kind(end):
+            return end.value, end.owner, end.hub, self.game.traits.doubles_score and end.tile.is_double
+
+        ends = [end for end in self.game.ends if end.value in play.tile]
+        wanted = {kind(end) for end in ends if end.tile == play.on} or set(map(kind, ends))
+        labels = [f"{end.tile} {end.owner or ''}".strip() for end in ends if kind(end) in wanted]
+        for _ in range(3):
+            if keys := [key for key, label in self.page.labels if label in labels]:
+                return self.press(keys[0])
+            self.press(Key.A)
+        raise AssertionError(f"no place for {play}")
+
+    @property
+    def game(self):
+        return self.keeper.game
+
+    @property
+    def log(self):
+        return [str(event) for event in self.game.events]
+
+    @property
+    def page(self):
+        return self.device.display.page
+
+    @property
+    def banner(self):
+        return self.device.display.banner
+
+    @property
+    def state(self):
+        return json.loads(self.device.view.state)

@@ -1,0 +1,153 @@
+"""Rendered frames in, mock pins pressed, and the real reader and tracker in between."""
+
+from functools import cache
+
+import pytest
+
+from firmware.device.demo.fingers import enter_tile
+from firmware.device.settings import Confirm
+from firmware.simulator.disturbances import Disturbance
+from firmware.simulator.film import Film
+from hardware.gpio import Key
+from scoring import GAMES, Game, Tile
+from tests.firmware.device.players import play_attentively
+
+LINE = (
+    "A: play 6-6",
+    "B: play 6-3",
+    "A: pass",
+    "B: play 3-2",
+    "A: play 2-1",
+    "B: play 1-4",
+    "A: play 4-0",
+    "B: play 0-5",
+)
+
+
+@cache
+def film():
+    return Film(Game("muggins", "A, B"), 1, events=LINE, disturbances=Disturbance.NONE)
+
+
+@cache
+def stills():
+    """The table after each play."""
+    footage = film().stills()
+    frames = list(footage)
+    return [frames[play.frame] for play in footage.plays]
+
+
+def opened(rig, options=""):
+    rig.send(f"new muggins A, B{options}")
+    rig.choose("A")
+    return rig
+
+
+def laid(rig):
+    return [f"{each.player} {each.tile}" for each in rig.game.table]
+
+
+@pytest.mark.parametrize("id", GAMES)
+def test_each_game_is_played_to_its_end(rig, id):
+    traits = GAMES[id].traits
+    players = "ABC"[: min(3, max(traits.deal))]
+    game = Game(id, list(players), {"rounds": 1} if "rounds" in traits.options else {})
+    footage = Film(game, 1, disturbances=Disturbance.NONE).stills()
+    rig.keeper.begin(game)
+    assert play_attentively(rig, footage) > 0.5
+    assert footage.truth.finished
+    assert rig.game.summary() == footage.truth.summary()
+
+
+@pytest.mark.parametrize(("confirm", "presses"), [(Confirm.BUTTON, 1), (Confirm.AUTO, 0)])
+def test_a_normal_turn_takes_one_press_or_none(make_rig, confirm, presses):
+    rig = opened(make_rig(confirm=confirm))
+    for count, frame in enumerate(stills()[:2], 1):
+        rig.show(frame)
+        assert len(rig.log) == count - presses
+        rig.press(*[Key.A] * presses)
+    assert rig.game.scores == {"A": 0, "B": 15}
+
+
+def test_the_next_tile_confirms_the_last_and_one_press_moves_its_credit(rig):
+    opened(rig)
+    for frame in stills()[:3]:
+        rig.show(frame)
+    assert (laid(rig), rig.page.title) == (["A 6-6", "B 6-3"], "A")
+    rig.press(Key.RIGHT, Key.A)
+    assert rig.log[2:] == ["A: pass", "B: play 3-2 on 6-3"]
+
+
+def test_a_pass_noticed_four_plays_later_is_put_right_with_nothing_laid_again(make_rig):
+    rig = opened(make_rig(confirm=Confirm.AUTO))
+    for frame in stills():
+        rig.show(frame)
+    assert laid(rig)[2] == "A 3-2"
+    rig.menu("Correct a play")
+    rig.pick_row("3-2")
+    rig.choose("Another player's")
+    rig.show(stills()[-1])
+    assert (rig.game.table, rig.game.summary()) == (film().truth.table, film().truth.summary())
+    assert rig.keeper.proposal is None
+
+
+def test_a_late_answer_to_who_opens_credits_every_play(make_rig):
+    rig = make_rig(confirm=Confirm.AUTO)
+    rig.send("new muggins A, B")
+    for frame in stills()[:3]:
+        rig.show(frame)
+    assert (rig.page.title, rig.log, rig.state["provisional"]) == ("Who opens?", [], True)
+    rig.choose("B")
+    assert laid(rig) == ["B 6-6", "A 6-3", "B 3-2"]
+
+
+def test_a_waiting_reading_is_corrected_and_not_proposed_again(rig):
+    opened(rig)
+    for frame in stills()[:2]:
+        rig.show(frame)
+    before = rig.presses
+    rig.press(Key.B)
+    rig.do(enter_tile(rig.device, Tile(6, 5)))
+    rig.show(stills()[1])
+    assert (laid(rig), rig.keeper.proposal) == (["A 6-6", "B 6-5"], None)
+    assert rig.presses - before <= 6
+
+
+def test_an_undone_tile_never_confirms_itself_even_after_a_restart(make_rig):
+    rig = opened(make_rig(confirm=Confirm.AUTO))
+    for frame in stills()[:2]:
+        rig.show(frame)
+    rig.press(Key.LEFT, Key.A)
+    rig.show(stills()[1])
+    assert (laid(rig), rig.state["provisional"]) == (["A 6-6"], True)
+    rig.restart()
+    rig.show(stills()[1])
+    assert laid(rig) == ["A 6-6"]
+    rig.press(Key.A)
+    assert laid(rig) == ["A 6-6", "B 6-3"]
+
+
+def test_tracking_resumes_with_a_tile_laid_while_the_power_was_off(make_rig):
+    rig = opened(make_rig(confirm=Confirm.AUTO))
+    for frame in stills()[:2]:
+        rig.show(frame)
+    rig.restart()
+    rig.show(stills()[2])
+    assert laid(rig) == ["A 6-6", "B 6-3", "A 3-2"]
+
+
+def test_a_call_pressed_while_a_tile_is_being_read_belongs_to_it(rig):
+    opened(rig, "; callouts=strict")
+    second, third = (play.frame for play in film().plays[1:3])
+    called = False
+    for frame in film():
+        rig.show(frame)
+        if not called and frame.index >= second and rig.keeper.sight.busy:
+            assert "B" not in rig.keeper.sight.waiting_players
+            rig.press(2)
+            called = True
+        if frame.index == third + 6:
+            break
+    assert laid(rig) == ["A 6-6", "B 6-3"], "the next tile waits for the announcement"
+    rig.choose("15")
+    assert rig.game.scores == {"A": 0, "B": 15}

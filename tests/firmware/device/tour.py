@@ -1,0 +1,198 @@
+"""A visit to every screen. `python -m tests.firmware.device.tour` redraws the manual's pictures from it."""
+
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from firmware.simulator.disturbances import Disturbance
+from firmware.simulator.film import Film
+from firmware.translations import LANGUAGES
+from hardware.gpio import Key
+from hardware.panel import HEIGHT, SMALL, WIDTH
+from scoring import GAMES, Game
+from tests.firmware.device.rig import Rig
+
+PICTURES = Path(__file__).resolve().parents[3] / "docs" / "screens"
+LONG, SHORT = "Éléonore-Charlotte de la Tour d’Auvergne", "Inès"
+_ACROSS, _SCALE, _GAP, _CAPTION = 3, 2, 8, 12
+
+
+def setting_up(rig, t):
+    yield "home"
+    rig.choose(t("New game"))
+    yield "game"
+    rig.send(f"new draw {LONG}, {SHORT}, Tom, Zoé, Omar")
+    yield "who opens, five seats"
+    rig.menu(t("New game"), "Muggins")
+    yield "seats"
+    rig.choose("3. Tom")
+    yield "names"
+    rig.choose(t("New name…"))
+    rig.press(Key.UP, Key.UP, Key.DOWN, Key.DOWN, Key.RIGHT, Key.DOWN)
+    yield "a new name"
+    rig.press(Key.A)
+    rig.choose(t("Continue"))
+    rig.press(Key.DOWN, Key.RIGHT)
+    yield "options"
+    rig.send(f"new muggins {SHORT}, {LONG}")
+    yield "who opens"
+    rig.menu(t("Rules"), "Muggins")
+    yield "rules"
+
+
+def playing(rig, t):
+    game = Game("muggins", [SHORT, LONG], {"target": 5000})
+    plays = [f"{SHORT}: play 6-6", f"{LONG}: play 6-3", f"{SHORT}: play 3-2", "blocked"]
+    film = Film(
+        game,
+        1,
+        events=[*plays, f"{SHORT}: hand 5-4 1-0", f"{LONG}: hand 5-5 4-4 2-1"],
+        disturbances=Disturbance.NONE,
+    ).stills()
+    frames = list(film)
+    rig.keeper.begin(game)
+    rig.send(f"{LONG}: adjust 1234", f"{SHORT}: adjust 2005")
+    rig.choose(SHORT)
+    yield "before the first tile"
+    for play in film.plays[:2]:
+        rig.show(frames[play.frame])
+    yield "a tile waits"
+    rig.press(Key.A)
+    yield "confirmed"
+    rig.press(Key.LEFT)
+    yield "undo"
+    rig.press(Key.A)
+    yield "a question"
+    rig.press(Key.A)
+    rig.show(frames[film.plays[2].frame])
+    rig.press(Key.A, Key.CENTRE)
+    yield "menu"
+    rig.choose(t("Blocked"))
+    yield "waiting for a hand"
+    rig.press(Key.A, Key.RIGHT, Key.UP)
+    yield "a hand on the buttons"
+    rig.press(Key.B)
+    for hand in film.hands:
+        rig.show(frames[hand.frame])
+    yield "a hand as read"
+    rig.press(Key.A, Key.A)
+    yield "round totals"
+    rig.press(Key.UP)
+    yield "scores"
+    rig.send(f"{LONG}: adjust 4000")
+    rig.press(Key.B)
+    yield "winner"
+
+
+def correcting(rig, t):
+    rig.send(
+        f"new muggins {SHORT}, {LONG}, Tom, Zoé",
+        f"{SHORT}: play 6-6",
+        f"{LONG}: play 6-3 on 6-6",
+        "Tom: play 3-2 on 6-3",
+    )
+    yield "four seats"
+    rig.press(Key.B)
+    yield "first half"
+    rig.choose("6")
+    yield "second half"
+    rig.press(Key.B, Key.B, Key.A)
+    rig.choose("2", "6")
+    yield "which end"
+    rig.press(Key.B, Key.B)
+    rig.choose("1", "1")
+    yield "let it stand"
+    rig.press(Key.B, Key.B, Key.B)
+    rig.menu(t("Correct a play"))
+    yield "the round's plays"
+    rig.pick_row("6-3")
+    yield "one play"
+    rig.choose(t("Correct it"), "6", "5")
+    yield "after a correction"
+    rig.choose(t("Drop it"))
+    rig.menu(t("Adjust a score"), "Tom")
+    rig.press(Key.LEFT)
+    yield "adjust"
+
+
+def calling(rig, t):
+    rig.send(
+        f"new all-threes {SHORT}, {LONG}, Tom; callouts=strict", f"{SHORT}: play 6-6", f"{LONG}: play 6-3"
+    )
+    yield "callouts"
+    rig.press(Key.UP)
+    yield "announce"
+    rig.press(Key.B, Key.DOWN)
+    yield "a claim waits"
+    rig.wait(3)
+    yield "whose claim"
+    rig.choose("Tom")
+    yield "claimed"
+    rig.send(f"{LONG}: domino")
+    rig.wait(3)
+    yield "domino"
+    rig.send(f"new quick-train {SHORT}, Tom; set=12", "Tom: play 12-12", "Tom: play 12-9")
+    yield "trains, double-twelve"
+    rig.press(Key.UP)
+    yield "last tile"
+    rig.send("new squeeze Tom", "Tom: deal 6-6 5-4 6-1 3-3 4-0 2-2 1-1")
+    rig.wait(3)
+    yield "a row"
+    rig.press(Key.A)
+    yield "removals"
+    rig.send("new pilomino Tom, Zoé", "Tom: play star")
+    yield "the star"
+    rig.send("new solitaire Tom", "Tom: play 1-1", "blocked")
+    yield "lost"
+
+
+def looking_after(rig, t):
+    rig.send(f"new block {SHORT}, {LONG}", "new bergen Tom, Zoé", "Tom: play 4-4")
+    rig.menu(t("Earlier games"))
+    yield "earlier games"
+    rig.choose(t(GAMES["block"].traits.name))
+    rig.press(Key.DOWN)
+    yield "an earlier game"
+    rig.press(Key.B, Key.B)
+    rig.choose(t("Settings"))
+    yield "settings"
+    rig.press(Key.B, Key.B)
+    rig.cable.unplug()
+    rig.wait(1)
+    yield "a fault"
+    rig.menu(t("Shut down"))
+    yield "shut down"
+    rig.press(Key.A)
+    yield "goodbye"
+
+
+CHAPTERS = {
+    each.__name__.replace("_", "-"): each
+    for each in (setting_up, playing, correcting, calling, looking_after)
+}
+
+
+def visit(rig, chapter):
+    """Each screen's caption, its page, and its picture as decoded from the panel's bus."""
+    return [(caption, rig.page, rig.bus.picture()) for caption in CHAPTERS[chapter](rig, rig.console.t)]
+
+
+def contact_sheet(screens):
+    width, height = WIDTH + _GAP, HEIGHT + _CAPTION + _GAP
+    sheet = Image.new("L", (_ACROSS * width + _GAP, -(-len(screens) // _ACROSS) * height + _GAP // 2), 200)
+    for place, (caption, _, picture) in enumerate(screens):
+        x, y = _GAP + place % _ACROSS * width, _GAP // 2 + place // _ACROSS * height
+        SMALL.draw(sheet, (x, y + 1), caption, lit=False)
+        sheet.paste(picture, (x, y + _CAPTION))
+    return sheet.resize((sheet.width * _SCALE, sheet.height * _SCALE), Image.Resampling.NEAREST)
+
+
+if __name__ == "__main__":
+    PICTURES.mkdir(exist_ok=True)
+    for language in LANGUAGES:
+        for chapter in CHAPTERS:
+            with tempfile.TemporaryDirectory() as folder:
+                rig = Rig(Path(folder), language=language)
+                contact_sheet(visit(rig, chapter)).save(PICTURES / f"{chapter}.{language}.png", optimize=True)
+                rig.close()

@@ -12,8 +12,8 @@ from vision.encoding import HIDDEN, Kind
 from vision.pose import Array, Pose
 from vision.pyramid import Pyramid
 
-_BATCH = 8  # Always this many: cv2.dnn plans its memory again for each new input shape.
-_WORTH_A_SECOND_LOOK = 0.02
+_BATCHES = (8, 2, 1)  # One network for each, since cv2.dnn plans its memory again for each new input shape.
+_WORTH_A_SECOND_LOOK = 0.04
 _CLEAR = 0.985
 _MOST_LOOKS = 5
 # Later looks are taken a little off, so that a verdict that hangs on one pixel shows as doubt.
@@ -58,31 +58,30 @@ class Verdict:
 
 class Judge:
     def __init__(self, model: Path) -> None:
-        self._net = cv2.dnn.readNetFromONNX(np.fromfile(model, np.uint8))
+        self._nets = {size: cv2.dnn.readNetFromONNX(np.fromfile(model, np.uint8)) for size in _BATCHES}
 
     def examine(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Verdict]:
         """Settle on each pose and look again, from the other end, until the answer is clear."""
         looks = [[verdict] for verdict in self.glance(pyramid, poses)]
-        pending = [seen for seen in looks if seen[0].tile > _WORTH_A_SECOND_LOOK]
+        pending = [seen for seen in looks if seen[0].kinds[Kind.FACE] > _WORTH_A_SECOND_LOOK]
         for number in range(1, _MOST_LOOKS):
             latest = [seen[-1].pose for seen in pending]
             sway = _SWAYS[number] * (-1 if number % 2 else 1)
             again = self.glance(pyramid, [Pose(p.center, p.along * sway, p.across * sway) for p in latest])
             for seen, verdict in zip(pending, again, strict=True):
                 seen.append(verdict.turned() if number % 2 else verdict)
-            pending = [seen for seen in pending if not (seen[-1].clear and _agree(seen[-1], seen[-2]))]
+            pending = [seen for seen in pending if not _is_settled(seen)]
         return [_pooled(seen[1:] or seen) for seen in looks]
 
     def glance(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Verdict]:
         """One look at each pose."""
-        verdicts = []
-        for start in range(0, len(poses), _BATCH):
-            some = poses[start : start + _BATCH]
-            batch = np.zeros((_BATCH, 3, *encoding.CROP_SIZE[::-1]), np.float32)
+        verdicts: list[Verdict] = []
+        while left := len(poses) - len(verdicts):
+            size = next(size for size in _BATCHES if size <= left)
+            some, net = poses[len(verdicts) : len(verdicts) + size], self._nets[size]
             crops = np.stack([pyramid.crop(pose) for pose in some])
-            batch[: len(some)] = encoding.judge_input(crops).transpose(0, 3, 1, 2)
-            self._net.setInput(batch)
-            verdicts += map(_verdict, some, self._net.forward(), tones(crops))
+            net.setInput(np.ascontiguousarray(encoding.judge_input(crops).transpose(0, 3, 1, 2)))
+            verdicts += map(_verdict, some, net.forward(), tones(crops))
         return verdicts
 
 
@@ -92,8 +91,11 @@ def tones(crops: Array) -> Array:
     return np.sort(halves.reshape(len(crops), 2, 120, 3), axis=2)[:, :, 60].astype(float)
 
 
-def same_tone(halves: Array, tone: Array) -> bool:
-    return bool(np.abs(halves - tone).max() < 12 + 0.18 * tone.max())
+def same_tone(colours: Array, tones: Array) -> bool:
+    """Whether all the colours are near one of the tones."""
+    tones = np.atleast_2d(tones)
+    furthest = np.abs(np.atleast_2d(colours)[None] - tones[:, None]).max((1, 2))
+    return bool((furthest < 12 + 0.18 * tones.max(1)).any())
 
 
 def _softmax(logits: Array) -> Array:
@@ -108,6 +110,11 @@ def _verdict(pose: Pose, answer: Array, colours: Array) -> Verdict:
         pose = encoding.decode_nudge(pose, answer[encoding.NUDGE])
     divider = float(1 / (1 + np.exp(-np.clip(answer[encoding.DIVIDER], -20, 20))))
     return Verdict(pose, kinds, _softmax(answer[encoding.PIPS].reshape(-1, 2).T), divider, colours)
+
+
+def _is_settled(looks: list[Verdict]) -> bool:
+    faces = [float(look.kinds[Kind.FACE]) for look in looks[-2:]]
+    return max(faces) < 0.3 or (looks[-1].clear and _agree(looks[-1], looks[-2]))
 
 
 def _agree(one: Verdict, other: Verdict) -> bool:

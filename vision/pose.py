@@ -75,6 +75,10 @@ class Pose:
         """The pose in a resized picture. Coordinates count from the middle of the first pixel."""
         return self.moved(scale, (scale - 1) * (0.5 + 0.5j))
 
+    def grown(self, margin: float) -> "Pose":
+        """Larger by `margin` widths on every side."""
+        return Pose(self.center, self.along * (1 + margin), self.across * (1 + 2 * margin))
+
     def covers(self, point: complex, margin: float = 0) -> bool:
         local = self.local(point)
         return abs(local.real) < 1 + margin and abs(local.imag) < 0.5 + margin

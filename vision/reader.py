@@ -3,15 +3,16 @@
 import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import median
 
 from vision.encoding import FINDER_WIDTHS
 from vision.finder import Finder, Peaks, Region
 from vision.judge import Judge, Verdict, same_tone, tones
 from vision.pose import Array, Pose
 from vision.pyramid import Pyramid
-from vision.reading import Reading
+from vision.reading import Look, Reading
 from vision.search import Search
-from vision.weighing import undivided, weigh
+from vision.weighing import weigh
 
 MODELS = Path(__file__).parent / "models"
 
@@ -33,25 +34,25 @@ class Reader:
         self,
         picture: Array | Pyramid,
         *,
-        width: float | None = None,
+        look: Look | None = None,
         regions: Sequence[Region] = (),
         fixed: Sequence[Pose] = (),
         seeds: Sequence[Pose] = (),
     ) -> Reading:
         """Read BGR pixels.
 
-        The rest saves work on a table that is being followed: a tile's `width` in pixels, the `regions` to
+        The rest saves work on a table that is being followed: the set's `look`, the `regions` to
         search, the `fixed` tiles to leave out, and `seeds`, where tiles lay when last read.
         """
         pyramid = picture if isinstance(picture, Pyramid) else Pyramid(picture)
-        search = Search(self._judge, pyramid, fixed)
-        if width is None:
+        search = Search(self._judge, pyramid, fixed, look or Look())
+        if look is None or not look.widths:
             self._search_every_size(pyramid, search, regions)
         else:
-            search.add(self._find(pyramid, [_scale_for(width)], regions), seeds)
+            search.add(self._find(pyramid, [_scale_for(median(look.widths))], regions), seeds)
         search.complete()
-        if undivided(kept := search.kept()):
-            search.consider(_places_for_double_blank(pyramid, kept))
+        if search.look.undivided:
+            search.consider(_places_for_double_blank(pyramid, search.kept()))
         return weigh(search, pyramid.shape, self.highest)
 
     def _find(self, pyramid: Pyramid, scales: Sequence[float], regions: Sequence[Region]) -> Peaks:

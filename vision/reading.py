@@ -1,7 +1,8 @@
 """What the reader reports."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from statistics import median
 
 from vision.pose import Array, Pose
 
@@ -43,6 +44,23 @@ class Sighting:
         return self.presence * float(self.chances.max(1).prod())
 
 
+@dataclass(frozen=True, eq=False)
+class Look:
+    """What the clear tiles seen so far say of their set."""
+
+    widths: tuple[float, ...] = ()
+    tones: tuple[Array, ...] = ()
+    dividers: tuple[float, ...] = ()
+
+    @property
+    def undivided(self) -> bool:
+        """Whether the set has no divider, which makes its double blank look like a tile's back."""
+        return bool(self.dividers) and median(self.dividers) < 0.5
+
+    def recent(self, count: int) -> "Look":
+        return Look(self.widths[-count:], self.tones[-2 * count :], self.dividers[-count:])
+
+
 @dataclass(frozen=True)
 class Reading:
     """The whole face-up tiles of a picture, and what else was seen."""
@@ -51,6 +69,7 @@ class Reading:
     doubts: frozenset[Doubt] = frozenset()
     backs: tuple[Pose, ...] = ()
     cut: tuple[Sighting, ...] = ()
+    look: Look = field(default_factory=Look)
 
     @property
     def sure(self) -> bool:

@@ -5,19 +5,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice
 
+import numpy as np
+
 from vision.encoding import Kind
 from vision.finder import Peak, Peaks
 from vision.judge import Judge, Verdict, same_tone, tones
 from vision.packing import Packing, clash
 from vision.pose import Array, Pose
 from vision.pyramid import Pyramid
+from vision.reading import Look
 
 _MOST_POSES = 900  # bounds the time spent on a picture of polka dots
-_MOST_WEAK = 48
+_MOST_WEAK = 32
 _STRONG_PEAK = 0.42
 _FAIR_PEAK = 0.25
 _FULL_SUPPORT = 0.45
 _ODD_COLOUR = 3.5
+_NO_COMPANY = 1.5
 _LIKELY_HALF = 0.2
 _FIRM = 0.9
 _ROUNDS = 3
@@ -34,11 +38,12 @@ class Choice:
 class Search:
     """One picture's candidates. Feed it the finder's peaks, at as many scales as it takes.
 
-    `fixed` are tiles that are already known: nothing is looked for where they lie.
+    `fixed` are tiles that are already known: nothing is looked for where they lie. `look` is their set's.
     """
 
-    def __init__(self, judge: Judge, pyramid: Pyramid, fixed: Sequence[Pose] = ()) -> None:
+    def __init__(self, judge: Judge, pyramid: Pyramid, fixed: Sequence[Pose], look: Look) -> None:
         self._judge, self._pyramid, self._fixed = judge, pyramid, fixed
+        self.look = self._earlier = look
         self._tried: list[Pose] = []
         self._tile_peaks: list[Peak] = []
         self._worths: list[float] = []
@@ -49,13 +54,13 @@ class Search:
         self._packing = Packing([], [])
 
     def add(self, peaks: Peaks, seeds: Sequence[Pose] = ()) -> None:
-        """The strongest peaks come first: once some tiles are clear, their size rules out most of the rest."""
+        """Strong peaks come first: once some tiles are clear, their size rules out most of the rest."""
         self._tile_peaks = _by_heat(self._tile_peaks + peaks.tiles)
         halves = [half for half in peaks.halves if not any(_explains(tile, half) for tile in self._fixed)]
         self.halves = _distinct(_by_heat(self.halves + halves))
         self.consider([*(peak.pose for peak in self._tile_peaks if peak.heat >= _STRONG_PEAK), *seeds])
         for faintest in (_FAIR_PEAK, 0):
-            firm = self.firm()
+            firm = self._settled()
             peaks_left = (p for p in self._tile_peaks if p.heat >= faintest and self.fits(p.pose.width))
             self.consider(
                 islice((p.pose for p in peaks_left if not any(clash(p.pose, f) for f in firm)), _MOST_WEAK)
@@ -63,13 +68,13 @@ class Search:
 
     def fits(self, width: float) -> bool:
         """Whether a tile of this size would be like those that are clear, if any are."""
-        widths = [pose.width for pose in (*(verdict.pose for verdict in self._clear), *self._fixed)]
+        widths = self.look.widths
         return not widths or 0.68 * min(widths) < width < 1.45 * max(widths)
 
     def looks_like_the_set(self, colours: Array) -> bool:
         """Whether one of these colours is that of a clear tile, or no tile is clear."""
-        known = [tone for verdict in self._clear for tone in verdict.tones]
-        return not known or any(same_tone(colour, tone) for colour in colours for tone in known)
+        known = np.array(self.look.tones)
+        return not len(known) or any(same_tone(colour, known) for colour in colours)
 
     def complete(self) -> None:
         """Try other pairings wherever a half is left over or a tile is in doubt."""
@@ -93,6 +98,11 @@ class Search:
             elif verdict.tile > self.verdicts[twin].tile + 0.05:
                 self.verdicts[twin] = verdict
         self._clear = [verdict for verdict in self.verdicts if self._is_clear(verdict)]
+        self.look = Look(
+            self._earlier.widths + tuple(verdict.pose.width for verdict in self._clear),
+            self._earlier.tones + tuple(tone for verdict in self._clear for tone in verdict.tones),
+            self._earlier.dividers + tuple(verdict.divider for verdict in self._clear),
+        )
         self._worths = [self._worth(verdict) for verdict in self.verdicts]
         self._packing = Packing([verdict.pose for verdict in self.verdicts], self._worths)
         return True
@@ -106,6 +116,10 @@ class Search:
     def firm(self) -> list[Pose]:
         """The face-up tiles that are beyond doubt."""
         return [verdict.pose for verdict in self.kept() if verdict in self._clear]
+
+    def _settled(self) -> list[Pose]:
+        """Clear faces and clear backs."""
+        return [v.pose for v in self.kept() if v in self._clear or v.kinds[Kind.BACK] > 0.8]
 
     def near_misses(self) -> list[Verdict]:
         """Candidates that lost to nothing but their own weakness."""
@@ -151,6 +165,8 @@ class Search:
             worth += 2.5 * support + math.log(verdict.legibility + 1e-6)
             if verdict not in self._clear and not self.looks_like_the_set(verdict.tones):
                 worth -= _ODD_COLOUR
+            if not self.look.widths:  # With no clear tile in the picture, there may well be none at all.
+                worth -= _NO_COMPANY
         others = [other for other in (*(v.pose for v in self._clear), *self._fixed) if not clash(other, pose)]
         if others:  # Perspective changes shapes, and two sets may share a table, but seldom by much.
             near = sorted(others, key=lambda other: abs(other.center - pose.center))[:3]
@@ -160,7 +176,7 @@ class Search:
 
     def _pairings(self) -> Iterator[Pose]:
         kept = self.kept()
-        settled = [v.pose for v in kept if v in self._clear or (v.plain and v.tile > _FIRM)]
+        settled = self._settled()
         loose = self.loose_halves(settled)
         # A divider pins a tile down. Without one, a whole run of tiles may have been paired off by one.
         pinned = [v.pose for v in kept if v in self._clear and v.tile > 0.98 and v.divider > 0.8]

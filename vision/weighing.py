@@ -11,7 +11,7 @@ from vision.encoding import HIDDEN, Kind
 from vision.judge import Verdict, same_tone
 from vision.layout import contacts
 from vision.pose import Pose
-from vision.reading import Doubt, Reading, Sighting
+from vision.reading import Doubt, Look, Reading, Sighting
 from vision.search import Choice, Search
 
 SURE = 0.9
@@ -37,12 +37,6 @@ def whole(pose: Pose, shape: tuple[int, int]) -> bool:
     return bool((pose.corners > -margin).all() and (pose.corners < np.array(shape[::-1]) + margin).all())
 
 
-def undivided(verdicts: list[Verdict]) -> bool:
-    """Whether this set has no divider, which makes its double blank look like a tile's back."""
-    dividers = [v.divider for v in verdicts if v.kinds[Kind.FACE] > 0.5 and not v.plain]
-    return bool(dividers) and float(np.median(dividers)) < 0.5
-
-
 def too_small(width: float, highest: int) -> bool:
     return width < _NARROWEST[min(size for size in _NARROWEST if size >= highest)]
 
@@ -55,7 +49,7 @@ def weigh(search: Search, shape: tuple[int, int], highest: int) -> Reading:
         doubts.add(Doubt.BIGGER_SET)
     backs = []
     for verdict in (choice.verdict for choice in choices if choice.verdict.plain):
-        chance = _double_blank_chance(verdict, [choice.verdict for choice in faces])
+        chance = _double_blank_chance(verdict, [choice.verdict for choice in faces], search.look)
         if chance > 0.5:
             tiles.append(Sighting(verdict.pose, np.eye(highest + 1)[[0, 0]], chance))
         else:
@@ -77,7 +71,7 @@ def weigh(search: Search, shape: tuple[int, int], highest: int) -> Reading:
     }
     doubts |= {doubt for doubt, holds in raised.items() if holds}
     tiles.sort(key=lambda tile: (tile.pose.center.real, tile.pose.center.imag))
-    return Reading(tuple(tiles), frozenset(doubts), tuple(backs), cut)
+    return Reading(tuple(tiles), frozenset(doubts), tuple(backs), cut, search.look)
 
 
 def _presence(choice: Choice) -> float:
@@ -86,15 +80,14 @@ def _presence(choice: Choice) -> float:
     return float(face_up / (1 + math.exp(-choice.margin)))
 
 
-def _double_blank_chance(plain: Verdict, faces: list[Verdict]) -> float:
+def _double_blank_chance(plain: Verdict, faces: list[Verdict], look: Look) -> float:
     """A plain tile is a back if the others have dividers. If they have none, where it lies must tell."""
     face = float(plain.kinds[Kind.FACE])
-    if not faces:
-        return face * 0.6
-    nearest = min(faces, key=lambda other: abs(other.pose.center - plain.pose.center))
-    if not any(same_tone(plain.tones, tone) for tone in nearest.tones):
+    if not look.tones:
+        return face * (0.3 + plain.divider)
+    if not same_tone(plain.tones, np.array(look.tones)):
         return 0.0
-    if not undivided(faces):
+    if not look.undivided:
         return face * plain.divider * 2
     touching = contacts([plain.pose, *(other.pose for other in faces)], 0.35)
     against = (faces[other - 1].values[half] for _, (one, _), (other, half) in touching if one == 0)

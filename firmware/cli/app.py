@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from firmware.cli.bench import bench
 from firmware.cli.demo import demo
 from firmware.cli.games import games
 from firmware.cli.read import read
@@ -32,6 +33,7 @@ app.command()(read)
 app.command()(watch)
 app.command()(score)
 app.command()(games)
+app.command()(bench)
 
 
 def main() -> None:

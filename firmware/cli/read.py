@@ -17,6 +17,7 @@ from vision.pictures import Picture, PictureError, load_picture
 from vision.pose import Array, Pose
 from vision.reader import Reader
 from vision.reading import Reading, Sighting
+from vision.station import find_station
 
 
 class SetSize(StrEnum):
@@ -77,9 +78,21 @@ def describe(
     if rules is not None:
         playable = ends is not None and (len(ends) == 2 or rules.traits.shape is not Shape.LINE)
         score = _score(reading, ends, rules) if ends and playable else None
-        result["points"] = score.points if score else 0 if playable else None
+        result["points"] = (
+            score.points if score else 0 if playable or not rules.traits.doubles_score else None
+        )
         result["why"] = str(score) if score else None
+        if rules.traits.shape is Shape.TRAINS:
+            result["start"] = _start(picture, reading)
     return result
+
+
+def _start(picture: Picture, reading: Reading) -> dict[str, Any] | None:
+    station = find_station(picture.pixels, reading.tiles)
+    if station is None:
+        return None
+    center = _center(station.double.pose, picture.reduction)
+    return {"center": center, "pips": [station.value] * 2, "hub": station.hub, "trains": station.trains}
 
 
 def _score(reading: Reading, ends: list[End], rules: type[Rules]) -> Score | None:
@@ -132,6 +145,9 @@ def _lines(result: dict[str, Any]) -> list[str]:
         lines.append(f"  ends    {' '.join(map(str, result['ends'] or ['none: not one legal layout']))}")
     if result.get("points") is not None:
         lines.append(f"  points  {result['why'] or 0}")
+    if start := result.get("start"):
+        double, hub = "-".join(map(str, start["pips"])), "on a hub" if start["hub"] else "no hub"
+        lines.append(f"  start   {double}, {hub}, {start['trains']} train{'s' * (start['trains'] != 1)}")
     lines += [f"  check   {doubt}" for doubt in result["doubts"]]
     if "annotated" in result:
         lines.append(f"  drawn   {result['annotated']}")

@@ -126,6 +126,8 @@ def count_hands(game: Game, tracks: Sequence[Track], named: Sequence[str], *, ov
         ask = Ask.WHOSE_HAND
     elif not _sizes_agree(game if ending.answer.undo == 0 else ending.game, ending.game, owners[0], groups):
         ask = Ask.HAND_SIZES
+    if playing and not (over or named or _sizes_agree(game, ending.game, owners[0], groups)):
+        return None  # Stray tiles, most likely.
     ids = tuple(sorted(track.id for track in tracks))
     return Proposal(
         "hands " + " ".join(map(str, ids)),

@@ -9,9 +9,11 @@ from firmware.tracking.plays import Option, outcome, play, play_out, proposal_fo
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from scoring import Event, Game, Kind, Shape, full_set
 from vision.layout import TOUCHING, groups
+from vision.station import HUB_REACH
 from vision.watching import Track
 
-_HUB_GAP = 3.6
+_LONE = 0.85
+_LOTS_PICKED_UP = 2.0  # seconds after the opener is named
 
 
 class Opener(NamedTuple):
@@ -36,37 +38,55 @@ def first_options(
 
 
 def open_round(board: Board, opener: Opener | None) -> tuple[Proposal, Board] | None:
-    """Until the opener is named, a lone tile is somebody drawing lots. Two that match open the round anyway."""
-    game, loose = (
-        board.game,
-        [track for track in board.loose() if track.tile.presence > 0.5 and not track.cut],
-    )
+    """Until the opener is named, a lone tile is a lot being drawn. Two that match open the round anyway."""
+    game = board.game
     player = opener.name if opener else game.players[0]
-    sets_out = Kind.START in game.allowed()
-    reach = _HUB_GAP if game.shape is Shape.TRAINS else TOUCHING
-    for group in sorted(groups([track.pose for track in loose], reach), key=len, reverse=True):
-        found = _open_with(board, [loose[index] for index in group], player) if len(group) > 1 else None
-        if found:
-            proposal, following = found
-            if opener is None and not sets_out and len(game.players) > 1:
-                others = tuple(
-                    Answer((replace(proposal.answer.events[0], player=name),))
-                    for name in game.players[1:]
-                    if proposal.answer
-                )
-                proposal = replace(proposal, ask=Ask.WHO_OPENS, choices=others)
-            return proposal, following
+    anyone = Kind.START in game.allowed() or len(game.players) == 1
+    if found := _open_with_several(board, player):
+        proposal, following = found
+        if opener is None and not anyone and proposal.answer:
+            first = proposal.answer.events[0]
+            others = tuple(Answer((replace(first, player=name),)) for name in game.players[1:])
+            proposal = replace(proposal, ask=Ask.WHO_OPENS, choices=others)
+        return proposal, following
     asked = opener.named_at if opener else math.inf
-    if asked == math.inf and not sets_out and len(game.players) > 1:
+    if asked == math.inf and not anyone:
         return None
-    fresh = [track for track in loose if track.since >= asked] or loose
-    lone = [
-        t for t in fresh if all(distance(t.pose, other.pose) > APART for other in loose if other is not t)
-    ]
+    # With no neighbour to bear it out, only a clear tile will do.
+    clear = [track for track in board.loose() if track.tile.confidence > _LONE and not track.cut]
+    fresh = [track for track in clear if track.since >= asked]
+    if not fresh and (board.view.still or anyone or board.view.time - asked > _LOTS_PICKED_UP):
+        fresh = clear  # It was laid before the opener was named.
+    lone = [t for t in fresh if all(distance(t.pose, o.pose) > APART for o in clear if o is not t)]
     firsts = [ranked for track in lone if (ranked := first_options(board, track, game, player))]
     if len(firsts) != 1 or (len(fresh) > 1 and not game.traits.opens_with_double):
         return None
     return proposal_for(board, firsts[0]), play(board, firsts[0][0])
+
+
+def false_start(board: Board) -> tuple[Proposal, Board] | None:
+    """The round's only tile was a stray, if nothing was laid on it while a layout grows elsewhere."""
+    game = board.game
+    if len(game.table) != 1 or game.shape is Shape.OWN_LINES or game.events[-1].kind is not Kind.PLAY:
+        return None
+    answer, tile = Answer(undo=1), game.table[0].tile
+    before = board.after(answer.after(game), {})
+    if not _open_with_several(before, str(game.last_player)):
+        return None
+    track = board.track(tile)
+    tracks = (track.id,) if track else ()
+    return Proposal(
+        f"stray {tracks} {len(game.events)}", answer, Ask.FALSE_START, (tile,), tracks=tracks
+    ), before
+
+
+def _open_with_several(board: Board, player: str) -> tuple[Proposal, Board] | None:
+    loose = [track for track in board.loose() if track.tile.presence > 0.5 and not track.cut]
+    reach = HUB_REACH if board.game.shape is Shape.TRAINS else TOUCHING
+    for group in sorted(groups([track.pose for track in loose], reach), key=len, reverse=True):
+        if len(group) > 1 and (found := _open_with(board, [loose[index] for index in group], player)):
+            return found
+    return None
 
 
 def _open_with(board: Board, tracks: list[Track], player: str) -> tuple[Proposal, Board] | None:
@@ -93,7 +113,7 @@ def _open_with(board: Board, tracks: list[Track], player: str) -> tuple[Proposal
 def begin_own_line(board: Board, turned_up: set[int], player: str | None) -> tuple[Proposal, Board] | None:
     """A separate tile starts the line of a player who has none.
 
-    One in `turned_up` was first seen in another player's turn. It starts a line only once a tile is laid on it.
+    One in `turned_up` came in another player's turn, and starts a line only once a tile is laid on it.
     """
     loose = board.loose()
     apart = [track for track in loose if board.from_layout(track) > TOUCHING and not track.cut]
@@ -102,8 +122,10 @@ def begin_own_line(board: Board, turned_up: set[int], player: str | None) -> tup
             if ranked := first_options(board, track, game, name, passes):
                 after = play(board, ranked[0])
                 grown = play_out(after).game.table
-                if (not passes and track.id not in turned_up) or any(
-                    laid.on == tile_of(track) for laid in grown
-                ):
+                alone = all(
+                    distance(track.pose, other.pose) > TOUCHING for other in loose if other is not track
+                )
+                in_turn = not passes and track.id not in turned_up and track.tile.confidence > _LONE
+                if (in_turn and alone) or any(laid.on == tile_of(track) for laid in grown):
                     return proposal_for(board, ranked), after
     return None

@@ -16,11 +16,12 @@ def next_on_pile(board: Board, top: Pose | None, player: str | None) -> tuple[Pr
     """`top` is where the highest tile that the camera saw lies; `player` opens while nobody is on turn."""
     game = board.game
     name = game.turn or player
-    loose = [track for track in board.loose() if not any(track.tile.hidden) and track.tile.confidence > 0.3]
+    loose = [track for track in board.loose() if not any(track.tile.hidden) and track.tile.confidence > 0.08]
     if name is None or not loose:
         return None
     if not game.table or top is None:
-        return _lay(board, loose[0], name) if len(loose) == 1 else None
+        clear = [track for track in loose if track.tile.confidence > 0.7]
+        return _lay(board, clear[0], name) if len(clear) == 1 else None
     stacked = [track for track in loose if abs(track.pose.center - top.center) < _ON_PILE * top.width]
     fallen = [t for t in loose if t not in stacked and distance(t.pose, top) < 6 and _was_in_pile(board, t)]
     if fallen and (len(fallen) > 1 or stacked or _top_is_off(board, fallen[0])):

@@ -9,13 +9,14 @@ from firmware.tracking.proposals import Answer, Ask, Proposal
 from scoring import End, Event, Game, Kind, ScoringError, Shape, Tile
 from vision.layout import TOUCHING, gap
 from vision.pose import Pose
+from vision.station import leaves
 from vision.watching import Track
 
 _PLAUSIBLE = 0.02  # The rules may settle a doubtful reading, but never overrule one clearer than this allows.
 _SURE_READING = 0.5  # enough when no other legal play comes close
 _RIVAL = 0.04
 _PASS_ODDS = 0.05
-_HUB_REACH = 3.6  # how far from its double a hub may hold a train, in tile widths
+_HELD_BY_HUB = 0.45  # the gap that a train counts as having, however far from its double the hub holds it
 _SAME_MOMENT = 0.05
 _MOST_CHOICES = 6
 
@@ -54,14 +55,8 @@ def turns(game: Game) -> Iterator[tuple[tuple[Event, ...], Game, str]]:
 
 
 def _gap_to(end: End, pose: Pose, half: int, track: Track, near: int) -> float:
-    width = gap(pose, half, track.pose, near)
-    if end.hub and width < _HUB_REACH:
-        way = (track.pose.halves[near] - pose.center) / (
-            track.pose.halves[1 - near] - track.pose.halves[near]
-        )
-        if abs(way.imag) < 0.45 * way.real:  # It points straight out from the double.
-            return min(width, 0.45)
-    return width
+    from_hub = leaves(pose, half, track.pose, near) if end.hub else None
+    return gap(pose, half, track.pose, near) if from_hub is None else min(from_hub, _HELD_BY_HUB)
 
 
 def _contacts(board: Board, ends: tuple[End, ...], track: Track) -> Iterator[tuple[End, int, float]]:

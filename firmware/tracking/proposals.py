@@ -17,6 +17,7 @@ class Ask(Enum):
     LET_STAND = "{tiles} does not match, but play went on from it"
     REPEATED = "{tiles} is already on the table"
     UNDONE = "{tiles} was undone, but is still on the table"
+    FALSE_START = "{tiles} lies apart from the layout, so it did not open the round"
     TAKEN_BACK = "{tiles} was taken back"
     PASSES = "{tiles} is legal only if somebody passed"
     ORDER = "{tiles} came at once, and their order changes the score"

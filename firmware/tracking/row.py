@@ -114,6 +114,8 @@ def _deal(board: Board) -> tuple[Proposal, Board] | None:
     key, ids = "deal " + " ".join(str(track.id) for track in new), tuple(track.id for track in new)
     since = max(track.since for track in new)
     if removals := game.legal_plays(player):
+        if board.view.time - new[0].since < _PATIENCE and not board.view.still:
+            return None  # The last removal may not have shown yet.
         return Proposal(
             f"missed {len(game.events)}", None, Ask.MISSED_PAIR, removals[0].tiles, since=since
         ), board

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from firmware.tracking.board import APART, Board, chance_of, distance
+from firmware.tracking.board import APART, Board, chance_of, distance, tile_of
 from scoring import Shape
 from vision.layout import TOUCHING
+from vision.station import HUB_REACH
 from vision.watching import Sight, Track
 
 _CLEARED_AFTER = 1.0  # seconds for which the layout must be missing
-_HUB_GAP = 4.0
 _WITHDRAWN = 3.0  # seconds after which a tile that left, with the layout still standing, was no hand
 
 
@@ -18,36 +18,38 @@ class Sweep:
         self._shown: dict[int, Track] = {}
         self._left: dict[int, float] = {}
 
-    def follow(self, board: Board, *, hands_due: bool) -> None:
+    def follow(self, board: Board, last_play: float, *, hands_due: bool) -> None:
         """`hands_due` says that the play is known to be over, so that a hand picked up again still counts."""
         view = board.view
         if not _stands(board):
             self.broken_since = view.time if self.broken_since is None else self.broken_since
             return
         self.broken_since = None
+        layout = [board.track(laid.tile) for laid in board.game.table]
+        if sum(bool(track and (track.stirred or not track.seen)) for track in layout) > max(
+            3, len(layout) / 2
+        ):
+            return  # The sweep may have begun, and what it turns up is nobody's hand.
         tracks = {track.id: track for track in view.tracks}
         bound = {place.track for place in board.places.values()}
         for track in board.loose():
             known = any(chance_of(track, laid.tile) > 0.9 for laid in board.game.table)
-            if track.id not in self._shown and not known and board.from_layout(track) > TOUCHING:
+            before = self._shown.get(track.id)
+            again = before and max(before.since, self._left.get(track.id, 0)) < track.since
+            again = again and before and (before.since <= last_play or track.id in self._left)
+            if (again or not before) and not known and board.from_layout(track) > TOUCHING:
                 self._shown[track.id] = track
         for id_, first in list(self._shown.items()):
-            now = tracks.get(id_)
+            now, dropped = tracks.get(id_), id_ in bound or id_ in board.ignored
             if now and now.sight is not Sight.GONE:
                 self._left.pop(id_, None)
                 # A hand keeps the place and time at which it was laid down, however it is stirred later.
                 self._shown[id_] = replace(first, tile=replace(now.tile, pose=first.pose), cut=now.cut)
-            replaced = (
-                now
-                and now.sight is Sight.GONE
-                and any(t.pose.overlap(now.pose) > 0.45 for t in board.loose())
-            )
-            gone_for = (
-                0
-                if now and now.sight is not Sight.GONE
-                else view.time - self._left.setdefault(id_, view.time)
-            )
-            if id_ in bound or id_ in board.ignored or replaced or (gone_for > _WITHDRAWN and not hands_due):
+            else:
+                withdrawn = view.time - self._left.setdefault(id_, view.time) > _WITHDRAWN and not hands_due
+                replaced = any(track.pose.overlap(first.pose) > 0.45 for track in board.loose())
+                dropped = dropped or withdrawn or replaced
+            if dropped:
                 del self._shown[id_]
                 self._left.pop(id_, None)
 
@@ -56,7 +58,11 @@ class Sweep:
         recent = [track for track in self._shown.values() if track.since >= last]
         older = [track for track in self._shown.values() if track.since < last]
         if board.game.traits.shape is Shape.OWN_LINES:  # Doubles stay face up in a hand, and count with it.
-            return recent + [t for t in older if t.id not in self._left] if recent else []
+            return (
+                recent + [t for t in older if t.id not in self._left and tile_of(t).is_double]
+                if recent
+                else []
+            )
         return recent + [
             t for t in older if any(distance(t.pose, other.pose) < APART / 2 for other in recent)
         ]
@@ -82,6 +88,6 @@ def _stands(board: Board) -> bool:
             lost += 1
         elif parent and track.seen and parent.seen:
             lost += distance(track.pose, parent.pose) > (
-                _HUB_GAP if board.game.shape is Shape.TRAINS else APART + 0.5
+                HUB_REACH + 0.5 if board.game.shape is Shape.TRAINS else APART + 0.5
             )
     return lost < max(3, 0.3 * len(table)) and not (lost == len(table) > 1)

@@ -30,9 +30,7 @@ def takeback(board: Board) -> tuple[Proposal, Board] | None:
         return None
     for laid in reversed(gone):
         parent = board.track(laid.on) if laid.on else None
-        settled = (
-            parent is None or parent.sight is not Sight.GONE or any(laid.on == each.tile for each in gone)
-        )
+        settled = parent is None or parent.seen or any(laid.on == each.tile for each in gone)
         if settled and not any(other.on == laid.tile for other in table):
             track = board.track(laid.tile)
             assert track is not None

@@ -150,7 +150,9 @@ class Tracker:
             self._top = place.pose
         board = Board(game, view, dict(self._ledger.places), frozenset(ignored))
         if game.shape not in (Shape.PILE, Shape.ROW):
-            self._sweep.follow(board, hands_due=game.phase is Phase.SHOWING or bool(self._named))
+            self._sweep.follow(
+                board, self._last_play, hands_due=game.phase is Phase.SHOWING or bool(self._named)
+            )
         return board
 
     def _follow_log(self, game: Game) -> None:
@@ -169,8 +171,6 @@ class Tracker:
             since = [track.since for track in self._view.tracks if place and track.id == place.track]
             self._last_play = max(self._last_play, *since) if since else self._view.time
             self._named = []
-        if game.turn is not None:
-            self._opener = None
 
     def _new_round(self, *, first: bool) -> None:
         """Whatever lies on the table belongs to the last round, until the table has been cleared."""
@@ -180,6 +180,8 @@ class Tracker:
         self._clearing = swept is None or not self._view.still
         self._ledger.reset()
         self._sweep, self._named, self._top, self._turned_up = Sweep(), [], None, {}
+        if not first:
+            self._opener = None
 
     def _follow_clearing(self) -> None:
         if self._leftovers is None:
@@ -260,10 +262,12 @@ class Tracker:
             yield from self._turned_back(board)
         if step := plays.next_play(board, opener):
             yield step
+        if first and (step := openings.false_start(board)):
+            yield step
         if game.shape is Shape.OWN_LINES:
             turn = _passes(game)
             earlier = {id_ for id_, (seen_in, _) in self._turned_up.items() if seen_in != turn}
-            if not hands_shown and (step := openings.begin_own_line(board, earlier, opener)):
+            if not self._named and (step := openings.begin_own_line(board, earlier, opener)):
                 yield step
         if not hands_shown and not self._named and (step := plays.misfit(board)):
             yield step

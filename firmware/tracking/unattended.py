@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 from firmware.tracking.proposals import Proposal
 from firmware.tracking.told import Told
@@ -14,6 +15,7 @@ _STILL_STEP = 1.0  # seconds that a photo stands for
 _READING_TIME = 1.3  # how long something told waits for a tile that was laid before it
 _PATIENCE = 4.0  # how long it waits to become legal
 _LOTS = 10.0  # how long before "opens" a lone tile is somebody drawing lots
+_MOST_STEPS = 500
 _CALLS = (Kind.ANNOUNCE, Kind.CLAIM, Kind.WARN, Kind.CATCH)
 _SEEN_TOO = (Kind.PASS, Kind.TOPPLE, Kind.DOMINO, Kind.BLOCKED)
 
@@ -43,7 +45,7 @@ class Unattended:
         self._accepted_at = [0] * len(game.events)  # the frame of each event that stands
         self._inferred: deque[tuple[float, Event]] = deque(maxlen=8)
         self._frame, self._time, self._step, self._still = 0, 0.0, _STILL_STEP, False
-        self._opened = False
+        self._opened = -1  # the round whose opener was told
 
     @property
     def plays(self) -> list[Play]:
@@ -70,12 +72,12 @@ class Unattended:
         self._settle(last=True)
 
     def _settle(self, *, last: bool) -> None:
-        for _ in range(500):
-            self._name_opener()
+        for _ in range(_MOST_STEPS):
             proposals = self._tracker.proposals(self.game)
-            proposal = next(
-                (p for p in proposals if not p.tentative or last or self._next_round_is_told()), None
-            )
+            if self._name_opener():
+                proposals = self._tracker.proposals(self.game)
+            over = last or (bool(self._due) and self._due[0][1].opens is not None)
+            proposal = next((p for p in proposals if over or not p.tentative), None)
             if self._due and self._told_comes_first(proposal, last=last):
                 self._take_told()
             elif proposal and not self._waits_for_told(proposal):
@@ -83,29 +85,19 @@ class Unattended:
             else:
                 return
 
-    def _name_opener(self) -> None:
-        """The first player opens, unless somebody is about to be named."""
-        if self.game.turn is not None or self.game.phase is Phase.SHOWING:
-            self._opened = False
-        elif not self._opened:
-            upcoming = [told for _, told in self._due] + list(self._coming)[:1]
-            named = next((told for told in upcoming if told.opens), None)
-            if (
-                named
-                and named.opens
-                and (named.frame - self._frame) * self._step <= _LOTS / (1 + 4 * self._still)
-            ):
-                self._tracker.expect_opener(named.opens, after_lots=True)
-            else:
-                self._tracker.expect_opener(self.game.players[0], after_lots=False)
+    def _round(self) -> int:
+        return sum(each.ending is not None for each in self.game.rounds)
 
-    def _next_round_is_told(self) -> bool:
-        return (
-            bool(self._due)
-            and self._due[0][1].opens is not None
-            and self._due[0][0] > self._time - _PATIENCE
-            and self.game.phase is Phase.SHOWING
-        )
+    def _name_opener(self) -> bool:
+        """The first player opens, unless somebody is about to be named."""
+        if self.game.phase is not Phase.OPENING or self._opened == self._round():
+            return False
+        upcoming = [told for _, told in self._due] + list(islice(self._coming, 1))
+        lots = _LOTS / 5 if self._still else _LOTS
+        soon = (told.opens for told in upcoming if (told.frame - self._frame) * self._step <= lots)
+        named = next(filter(None, soon), None)
+        self._tracker.expect_opener(named or self.game.players[0], after_lots=named is not None)
+        return True
 
     def _is_legal(self, *events: Event, after: Proposal | None = None) -> bool:
         try:
@@ -118,6 +110,11 @@ class Unattended:
         """People speak faster than the camera reads, so the order is taken from the rules, then the clock."""
         when, told = self._due[0]
         event, waited = told.event, self._time - when
+        if told.opens:  # It waits for the last round to be settled, unless this one has just begun.
+            begun = self.game.phase is Phase.PLAYING and len(self.game.table) <= 3
+            return self.game.phase is Phase.OPENING or (
+                not proposal and (begun or last or waited > _PATIENCE)
+            )
         if event is None:
             return not (told.shows and proposal and proposal.since <= when and not proposal.confirm)
         if self._was_inferred(event):
@@ -151,7 +148,7 @@ class Unattended:
     def _take_told(self) -> None:
         _, told = self._due.popleft()
         if told.opens:
-            self._opened = True
+            self._opened = self._round()
             self._tracker.opens(told.opens)
         elif told.shows:
             self._tracker.shows(told.shows)

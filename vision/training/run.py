@@ -21,7 +21,7 @@ from vision.training.loop import fit
 from vision.training.mining import mine_shard
 from vision.training.pool import SHARD, load_shard, render_shard
 
-_SCOUTING = 0.12  # the share of training after which hard negatives are mined
+_SCOUTING = {"finder": 3360, "judge": 5040}  # the steps after which hard negatives are mined
 _TASKS = {
     "finder": (networks.Finder, finder_task.make_batch, finder_task.loss),
     "judge": (networks.Judge, judge_task.make_batch, judge_task.loss),
@@ -42,7 +42,7 @@ def _one_thread() -> None:
     cv2.setNumThreads(1)
 
 
-def _train(run: _Run, share: float, folder: Path, name: str) -> None:
+def _train(run: _Run, stops: dict[str, int], folder: Path, name: str) -> None:
     build, make_batch, loss = _TASKS[name]
     pool = [example for shard in range(run.shards) for example in load_shard(run.work, shard)]
     gc.freeze()  # The collector would otherwise walk the whole pool again and again.
@@ -50,15 +50,15 @@ def _train(run: _Run, share: float, folder: Path, name: str) -> None:
     network, steps = build(), run.steps[name]
     checkpoint = run.work / f"{name}.pt"
     batches = partial(make_batch, pool)
-    fit(network, batches, loss, steps=steps, until=round(steps * share), seed=run.seed, checkpoint=checkpoint)
+    fit(network, batches, loss, steps=steps, until=min(steps, stops[name]), seed=run.seed, checkpoint=checkpoint)
     networks.export(network, folder / f"{name}.onnx")
 
 
 def train(
     seed: Annotated[int, typer.Option(min=0)] = 1,
     scenes: Annotated[int, typer.Option(min=1, help="Tables to render.")] = 36_000,
-    finder_steps: Annotated[int, typer.Option(min=1)] = 28_000,
-    judge_steps: Annotated[int, typer.Option(min=1)] = 42_000,
+    finder_steps: Annotated[int, typer.Option(min=1)] = 18_000,
+    judge_steps: Annotated[int, typer.Option(min=1)] = 30_000,
     work: Annotated[Path, typer.Option(help="For renders and checkpoints.")] = Path("build/training"),
     models: Annotated[Path, typer.Option(help="Where the two ONNX files go.")] = MODELS,
     jobs: Annotated[int, typer.Option(min=1, help="Processes, of one thread each.")] = 2,
@@ -77,4 +77,4 @@ def train(
         list(workers.map(partial(_train, run, _SCOUTING, folder), _TASKS))
         mined = workers.map(partial(mine_shard, folder, model=folder / "finder.onnx"), shards)
         list(track(mined, "Mining", run.shards, console=console))
-        list(workers.map(partial(_train, run, 1, models), _TASKS))
+        list(workers.map(partial(_train, run, run.steps, models), _TASKS))

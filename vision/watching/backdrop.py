@@ -1,90 +1,84 @@
-"""The last few seconds in colour: what lay under a tile, and what small things came or went."""
+"""The table in colour: how it looks bare, and what small things came or went in the last few seconds."""
 
 from collections import deque
-from dataclasses import dataclass
+from collections.abc import Iterable
 
 import cv2
 import numpy as np
 
 from vision.pose import Array, Pose
+from vision.watching.motion import Box
 
-_REMEMBERED = 3.6  # seconds
+_REMEMBERED = 3.6  # seconds; what stays the same for this long, and is no tile, is the table
+_GROUND_EVERY = 1.0
 _ON_FACE = np.array([complex(u, v) for u in np.linspace(-0.8, 0.8, 9) for v in (-0.3, -0.1, 0.1, 0.3)])
-_AROUND = np.array([complex(u, v) for u in np.linspace(-1.7, 1.7, 9) for v in (-1.2, 1.2)])
-_AROUND = np.concatenate([_AROUND, [complex(u, v) for u in (-1.7, 1.7) for v in (-0.6, 0, 0.6)]])
+_AROUND = np.exp(1j * np.linspace(0, 2 * np.pi, 24, endpoint=False)) * 2.2
 _MARKER_AREAS = (0.16, 1.3)  # in squares of a tile's width
-
-
-@dataclass(frozen=True, eq=False)
-class Imprint:
-    """Colours sampled where a tile lies: of its face, and of the table as it would look without it."""
-
-    face: Array
-    tables: tuple[Array, ...]
 
 
 class Backdrop:
     """Poses are in the small picture's pixels. Colours are divided by the room's light as it changes."""
 
-    def __init__(self) -> None:
+    def __init__(self, picture: Array) -> None:
         self._pictures: deque[tuple[float, Array, Array]] = deque(maxlen=24)
         self._light = np.ones(3, np.float32)
+        self._ground, self._ground_light = picture.copy(), self._light
+        self._ground_time = -np.inf
 
     def add(self, picture: Array, time: float, shake: Array | None, *, still: bool) -> None:
         if self._pictures:
-            ratios = (picture[::12, ::12] + np.float32(4)) / (
-                self._pictures[-1][1][::12, ::12] + np.float32(4)
-            )
-            step = np.median(ratios.reshape(-1, 3), axis=0)
+            now, before = (each[::12, ::12] + np.float32(4) for each in (picture, self._pictures[-1][1]))
+            step = np.median((now / before).reshape(-1, 3), axis=0)
             self._light = self._light * step if np.abs(step - 1).max() > 0.015 else self._light
         if shake is not None:  # Two old pictures are enough, and warping them all would cost too much.
-            size = picture.shape[1::-1]
+
+            def warp(old: Array) -> Array:
+                return cv2.warpAffine(old, shake, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+
             kept = [self._pictures[0], self._pictures[len(self._pictures) // 2]] if self._pictures else []
-            self._pictures.clear()
-            for when, old, light in kept:
-                self._pictures.append(
-                    (when, cv2.warpAffine(old, shake, size, borderMode=cv2.BORDER_REPLICATE), light)
-                )
+            self._pictures = deque(((when, warp(old), light) for when, old, light in kept), maxlen=24)
+            self._ground = warp(self._ground)
         self._pictures.append((time, picture, self._light))
         while len(self._pictures) > 2 and (still or self._pictures[0][0] < time - _REMEMBERED):
             self._pictures.popleft()
 
-    def _colours(self, points: Array, index: int = -1) -> Array:
-        _, picture, light = self._pictures[index]
-        rows = np.clip(points.imag.round().astype(int), 0, picture.shape[0] - 1)
-        columns = np.clip(points.real.round().astype(int), 0, picture.shape[1] - 1)
-        colours: Array = picture[rows, columns] / light
-        return colours
+    def learn_ground(self, tiles: Iterable[Pose]) -> None:
+        (then, old, _), (time, picture, _) = self._pictures[0], self._pictures[-1]
+        if time - self._ground_time < _GROUND_EVERY or (
+            len(self._pictures) > 2 and time - then < _REMEMBERED - 1
+        ):
+            return
+        self._ground_time = time
+        if self._light is not self._ground_light:
+            self._ground = cv2.transform(self._ground, np.diag(self._light / self._ground_light))
+            self._ground_light = self._light
+        free = cv2.inRange(cv2.absdiff(old, picture), np.zeros(3), np.full(3, 14.0))
+        for pose in tiles:
+            cv2.fillConvexPoly(free, pose.grown(0.25).corners.round().astype(np.int32), (0,))
+        cv2.copyTo(picture, free, self._ground)
 
-    def imprint(self, pose: Pose, others: list[Pose], earlier: Imprint | None = None) -> Imprint:
-        """`earlier` is the same tile's, if it has not moved since."""
-        points = _points(pose, _ON_FACE)
-        face = self._colours(points)
-        if earlier is not None:
-            return Imprint(face, earlier.tables)
-        past = [self._colours(points, index) for index in range(len(self._pictures) - 1)]
-        unlike = [colours for colours in past if not self._alike(colours, face)]
-        tables = [np.median(unlike, axis=0)] if unlike else []
-        around = _points(pose, _AROUND)
-        for other in others:
-            if abs(other.center - pose.center) < 4 * pose.width:
-                local = other.local(around)
-                around = around[(np.abs(local.real) > 1.3) | (np.abs(local.imag) > 0.8)]
-        if len(around) >= 6:
-            tables.append(np.median(self._colours(around), axis=0))
-        return Imprint(face, tuple(tables))
+    def colours(self, pose: Pose) -> Array:
+        """Samples from all over a tile's face, or its place."""
+        return _sample(self._pictures[-1][1], pose, _ON_FACE) / self._light
 
-    def is_bare(self, pose: Pose, imprint: Imprint) -> bool:
-        now = self._colours(_points(pose, _ON_FACE))
-        if any(self._alike(now, table) for table in imprint.tables):
-            return min(_distance(now, table) for table in imprint.tables) < 0.7 * _distance(now, imprint.face)
-        return False
+    def is_ground(self, pose: Pose) -> bool:
+        return self._alike(self.colours(pose), self._under(pose, _ON_FACE))
+
+    def _under(self, pose: Pose, local: Array) -> Array:
+        return _sample(self._ground, pose, local) / self._ground_light
+
+    def is_bare(self, pose: Pose, face: Array) -> bool:
+        """Whether the place looks like the table, and no longer like the `face` that lay there."""
+        now, under = self.colours(pose), self._under(pose, _ON_FACE)
+        if self._alike(under, face):  # It lay there from the start, so the table around it must serve.
+            under = np.median(self._under(pose, _AROUND), axis=0)
+        return self._alike(now, under) and _distance(now, under) < 0.7 * _distance(now, face)
 
     def _alike(self, one: Array, other: Array) -> bool:
-        tolerance = 9 / self._light.mean() + 0.13 * one.max(-1)
-        return bool((np.abs(one - other).max(-1) < tolerance).mean() > 0.8)
+        tolerance = 8 / self._light.mean() + 0.08 * one.max(-1)
+        return bool((np.abs(one - other).max(-1) < tolerance).mean() > 0.75)
 
-    def small_changes(self, box: tuple[int, int, int, int], width: float) -> list[tuple[complex, bool]]:
+    def small_changes(self, box: Box, width: float) -> list[tuple[complex, bool]]:
         """Each compact thing in the box that differs from a moment ago, and whether it arrived or left."""
         left, top, right, bottom = box
         time, picture, light = self._pictures[-1]
@@ -115,9 +109,12 @@ class Backdrop:
         return changes
 
 
-def _points(pose: Pose, local: Array) -> Array:
-    points: Array = pose.center + local.real * pose.along + local.imag * pose.across
-    return points
+def _sample(picture: Array, pose: Pose, local: Array) -> Array:
+    points = pose.center + local.real * pose.along + local.imag * pose.across
+    rows = np.clip(points.imag.round().astype(int), 0, picture.shape[0] - 1)
+    columns = np.clip(points.real.round().astype(int), 0, picture.shape[1] - 1)
+    colours: Array = picture[rows, columns]
+    return colours
 
 
 def _distance(one: Array, other: Array) -> float:

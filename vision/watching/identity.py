@@ -49,7 +49,9 @@ def match(
                 if old not in pairs and pose.same_place(tile.pose, tolerance):
                     tile = _facing(pose, tile)
                     doubtful = min(known[old].confidence, tile.confidence) < _CLEAR
-                    if agreement(known[old], tile)[0] > least or (doubtful and least <= _COMPATIBLE):
+                    if agreement(known[old], tile)[0] > least or (
+                        doubtful and least <= _COMPATIBLE and not repeats
+                    ):
                         offers.append((abs(pose.center - tile.pose.center), old, new, tile))
         take(offers)
 

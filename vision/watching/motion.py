@@ -14,6 +14,8 @@ _FAINTEST_CHANGE = 8
 _REST = 0.15  # seconds without motion after which a change is read
 _REST_BESIDE_MOTION = 0.55  # the same for one that adjoins motion, which is most often a forearm
 
+Box = tuple[int, int, int, int]  # left, top, right, bottom
+
 
 @dataclass
 class _Detail:
@@ -125,13 +127,13 @@ class Motion:
         still_lost = cv2.countNonZero(self._grown(left, 0.3) & self._warp(anchors, shake))
         return shake if still_lost < 0.5 * lost else None
 
-    def regions(self) -> list[tuple[int, int, int, int]]:
-        """Boxes (left, top, right, bottom) around the changes that have come to rest."""
+    def regions(self) -> list[Box]:
+        """Boxes around the changes that have come to rest."""
         if not cv2.countNonZero(self._ready):
             return []
-        _, _, stats, _ = cv2.connectedComponentsWithStats(self._grown(self._ready, 2.2))
-        boxes = [(x, y, x + w, y + h) for x, y, w, h, _ in stats[1:].tolist()]
-        if len(boxes) > 3:  # One large look is cheaper than many small ones.
+        parts, _ = cv2.findContours(self._grown(self._ready, 2.2), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        boxes = [(x, y, x + w, y + h) for x, y, w, h in map(cv2.boundingRect, parts)]
+        if len(boxes) > 6:  # One large look is cheaper than many small ones.
             left, top, right, bottom = zip(*boxes, strict=True)
             return [(min(left), min(top), max(right), max(bottom))]
         return boxes
@@ -167,7 +169,7 @@ class Motion:
 
     def _touches(self, mask: Array, pose: Pose, margin: float) -> bool:
         """Whether the mask has a pixel on the face, or within `margin` widths of it."""
-        corners = Pose(pose.center, pose.along * (1 + margin), pose.across * (1 + 2 * margin)).corners
+        corners = pose.grown(margin).corners
         left, top, columns, rows = cv2.boundingRect(corners)
         window = mask[max(top, 0) : max(top + rows, 0), max(left, 0) : max(left + columns, 0)]
         if not window.size or not cv2.countNonZero(window):

@@ -4,12 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-import numpy as np
-
 from vision.packing import clash
 from vision.pose import Array, Pose
-from vision.reading import Reading, Sighting
-from vision.watching.backdrop import Imprint
+from vision.reading import Sighting
 from vision.watching.identity import carried_along, match
 from vision.watching.view import Sight, Track
 from vision.weighing import SURE, whole
@@ -32,7 +29,7 @@ class Memory:
     reported: bool = False
     cut: bool = False
     bare_since: float | None = None
-    imprint: Imprint | None = None
+    face: Array | None = None  # its colours when last seen
 
     def becomes(self, sight: Sight, time: float) -> None:
         if sight is not self.sight:
@@ -45,6 +42,7 @@ class Memory:
 class Tracks:
     def __init__(self, *, repeats: bool) -> None:
         self.all: list[Memory] = []
+        self.clear_so_far = 0
         self._repeats = repeats
         self._ids = count(1)
 
@@ -61,7 +59,8 @@ class Tracks:
 
     def absorb(
         self,
-        reading: Reading,
+        read: Sequence[Sighting],
+        backs: Sequence[Pose],
         examined: Sequence[Memory],
         stirred: Sequence[Memory],
         shape: tuple[int, int],
@@ -72,15 +71,18 @@ class Tracks:
         A tile that is `stirred`, or not seen, may have been picked up and so turn up elsewhere.
         """
         loose = [m for m in self.all if m in examined or m in stirred or m.sight is not Sight.SEEN]
-        read, known = [*reading.tiles, *reading.cut], [memory.tile for memory in loose]
+        if self._repeats:  # What a pile has buried does not come back.
+            loose = [memory for memory in loose if memory.sight is not Sight.GONE]
+        known = [memory.tile for memory in loose]
         pairs = match(known, read, repeats=self._repeats)
         shown = [self._again(loose[old], tile, time) for old, (_, tile) in pairs.items()]
         for new in sorted(set(range(len(read))) - {new for new, _ in pairs.values()}):
             shown.append(Memory(next(self._ids), read[new], time, time))
             self.all.append(shown[-1])
+            self.clear_so_far += read[new].confidence > 0.97
         for memory in shown:
             memory.cut = not whole(memory.tile.pose, shape)
-        occupied = [memory.tile.pose for memory in shown if not any(memory.tile.hidden)] + list(reading.backs)
+        occupied = [memory.tile.pose for memory in shown if not any(memory.tile.hidden)] + list(backs)
         for old, likely in carried_along(known, pairs).items():
             self._missed(loose[old], likely, occupied, loose[old] in examined, shape, time)
         return shown
@@ -89,8 +91,8 @@ class Tracks:
         old = memory.tile
         if memory.sight is Sight.GONE or not old.pose.same_place(tile.pose, 0.8):
             memory.since = time
-        if not old.pose.same_place(tile.pose, 0.4):
-            memory.imprint = None
+        if memory.sight is Sight.GONE:  # It may be another round's tile by now: trust only the new look.
+            old, memory.looks, memory.reported = tile, 0, False
         # Clear looks outweigh unclear ones, so that a finger or a glint does not undo what was read.
         weights = [side.chances.max(1, keepdims=True) ** 6 for side in (old, tile)]
         weights[0] = weights[0] * min(memory.looks, 3)
@@ -136,10 +138,6 @@ class Tracks:
                 patient = waited and memory.looks >= _LOOKS_WHEN_UNCLEAR
                 memory.reported = still or patient or memory.tile.confidence >= SURE
         self.all = [memory for memory in self.all if _worth_keeping(memory, time)][-_MOST_TRACKS:]
-
-    def width(self) -> float | None:
-        widths = [memory.tile.pose.width for memory in self.seen() if memory.tile.confidence >= SURE]
-        return float(np.median(widths)) if widths else None
 
 
 def _worth_keeping(memory: Memory, time: float) -> bool:

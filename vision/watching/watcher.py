@@ -2,32 +2,33 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
+from statistics import median
 
 import numpy as np
 
-from vision.finder import Region
 from vision.pictures import decode_picture
 from vision.pose import Array, Pose
 from vision.pyramid import Pyramid
 from vision.reader import Reader
-from vision.reading import Reading
+from vision.reading import Look, Reading, Sighting
 from vision.watching.backdrop import Backdrop
-from vision.watching.motion import Motion
+from vision.watching.motion import Box, Motion
 from vision.watching.tracks import Memory, Tracks
 from vision.watching.view import Marker, Sight, TableView
-from vision.weighing import too_small
+from vision.weighing import SURE, too_small
 
 _SHORTEST_STEP = 0.12  # seconds; between closer frames a slow hand would seem to be at rest
 _LONGEST_UNREST = 0.75  # seconds for which most tiles may seem to move before they are read regardless
 _MOTION_WIDTH = 8.5  # Motion is judged on the halving in which a tile is one to two times this wide.
 _TILES_ACROSS = 48  # a guess, until the first tile is read
 _MARKERS_KEPT = 4.0
+_SEARCH_EVERY = 3.0  # seconds between searches at every size, while no tile is found at the known one
+_LOOK_FROM = 12  # the latest clear tiles, which follow the light and the height of the camera
 
 
 class Watcher:
-    """`repeats` allows two tiles of one value, as in a pile. `markers` looks for small things put on trains."""
+    """`repeats` allows two tiles of one value, as in a pile. `markers` looks for things put on trains."""
 
     def __init__(self, highest: int = 6, *, repeats: bool = False, markers: bool = False) -> None:
         self._reader = Reader(highest)
@@ -35,11 +36,15 @@ class Watcher:
         self._wants_markers = markers
         self._markers: list[Marker] = []
         self._view = TableView(time=-math.inf)
-        self._width: float | None = None
+        self._look = Look()
         self._level = 0
         self._motion: Motion | None = None
-        self._backdrop = Backdrop()
-        self._calm_at = 0.0
+        self._backdrop = Backdrop(np.zeros((1, 1, 3), np.uint8))
+        self._calm_at = self._searched_at = 0.0
+
+    @property
+    def _width(self) -> float | None:
+        return median(self._look.widths) if self._look.widths else None
 
     def look(self, data: bytes | Array, time: float, *, still: bool = False) -> TableView:
         """Take a picture file's bytes, or BGR pixels. Raises PictureError, and then nothing has changed."""
@@ -55,17 +60,18 @@ class Watcher:
         elif time - self._calm_at > _LONGEST_UNREST:
             self._calm_at = time
             motion.give_up_on_rest()
-        shown = self._read_changes(motion, full, time) if motion.regions() else []
+        boxes = motion.regions()
+        shown = self._read_changes(motion, full(), boxes, time) if boxes else []
         self._tracks.age(lambda memory: self._is_bare(motion, memory), time, still=still)
         motion.read_again(self._shrunk(memory) for memory in shown if not memory.reported)
-        self._width = self._tracks.width() or self._width
+        self._backdrop.learn_ground(self._shrunk(m) for m in self._tracks.all if m.sight is not Sight.GONE)
         self._view = self._describe(motion, shape, time, still=still)
         return self._view
 
     def _small(
         self, data: bytes | Array, full: Callable[[], Pyramid], *, still: bool
     ) -> tuple[Array, tuple[int, int]]:
-        """The picture for judging motion, and the full one's shape. A JPEG is decoded no larger than needed."""
+        """The picture for judging motion, decoded no larger than needed, and the full one's shape."""
         shape = self._view.shape
         if (
             isinstance(data, bytes)
@@ -81,7 +87,7 @@ class Watcher:
                 return np.ascontiguousarray(picture.pixels[:rows, :columns]), shape
         pyramid = full()
         if pyramid.shape != shape:
-            self._width = None
+            self._look = Look()
         if pyramid.shape != shape or self._level != self._best_level(shape):
             self._level, self._motion = self._best_level(pyramid.shape), None
         return pyramid.level(self._level), pyramid.shape
@@ -96,7 +102,7 @@ class Watcher:
         shake = None
         if self._motion is None or time < self._view.time:
             width = (self._width or max(shape) / _TILES_ACROSS) / 2**self._level
-            self._motion, self._backdrop = Motion(small, max(width, 3)), Backdrop()
+            self._motion, self._backdrop = Motion(small, max(width, 3)), Backdrop(small)
             if not still:  # One frame cannot show what is at rest.
                 self._motion.wait()
         elif (shake := self._motion.update(small, time, still=still)) is not None:
@@ -110,8 +116,7 @@ class Watcher:
     def _shrunk(self, tile: Memory | Pose) -> Pose:
         return (tile.tile.pose if isinstance(tile, Memory) else tile).resized(0.5**self._level)
 
-    def _read_changes(self, motion: Motion, full: Callable[[], Pyramid], time: float) -> list[Memory]:
-        pyramid, boxes = full(), motion.regions()
+    def _read_changes(self, motion: Motion, pyramid: Pyramid, boxes: list[Box], time: float) -> list[Memory]:
         poses = {
             memory: self._shrunk(memory) for memory in self._tracks.all if memory.sight is not Sight.GONE
         }
@@ -121,23 +126,24 @@ class Watcher:
         fixed = [
             memory.tile.pose for memory in self._tracks.seen() if memory not in near and memory not in stirred
         ]
-        regions: list[Region] = [tuple(side * 2.0**self._level for side in box) for box in boxes]  # type: ignore[misc]
-        seeds = [memory.tile.pose for memory in examined]
-        reading = self._reader.read(pyramid, width=self._width, regions=regions, fixed=fixed, seeds=seeds)
-        if self._width and self._size_is_lost(reading, examined, fixed):
-            reading = self._reader.read(pyramid, regions=regions)
-        passing = [
-            tile for tile in (*reading.tiles, *reading.cut) if motion.is_moving(self._shrunk(tile.pose))
+        scale = 2**self._level
+        regions = [
+            (left * scale, top * scale, right * scale, foot * scale) for left, top, right, foot in boxes
         ]
-        tiles, cut = (
-            tuple(tile for tile in some if tile not in passing) for some in (reading.tiles, reading.cut)
-        )
-        shown = self._tracks.absorb(
-            replace(reading, tiles=tiles, cut=cut), examined, stirred, pyramid.shape, time
-        )
-        others = [self._shrunk(memory) for memory in self._tracks.seen()]
+        seeds = [memory.tile.pose for memory in examined]
+        look = self._look if self._tracks.clear_so_far > 1 else None  # One tile might be a mistake.
+        reading = self._reader.read(pyramid, look=look, regions=regions, fixed=fixed, seeds=seeds)
+        if look and self._size_may_be_lost(reading, examined, fixed, time):
+            self._searched_at = time
+            reading = self._reader.read(pyramid, regions=regions)
+        found = [tile for tile in (*reading.tiles, *reading.cut) if self._is_credible(tile, reading)]
+        passing = [tile for tile in found if motion.is_moving(self._shrunk(tile.pose))]
+        at_rest = [tile for tile in found if tile not in passing]
+        shown = self._tracks.absorb(at_rest, reading.backs, examined, stirred, pyramid.shape, time)
+        if reading.look.widths:
+            self._look = reading.look.recent(_LOOK_FROM)
         for memory in shown:
-            memory.imprint = self._backdrop.imprint(self._shrunk(memory), others, memory.imprint)
+            memory.face = self._backdrop.colours(self._shrunk(memory))
         if self._wants_markers:
             self._find_markers(motion, boxes, time)
         motion.mark_read()
@@ -145,22 +151,37 @@ class Watcher:
         motion.read_again(poses[memory] for memory in near if memory not in examined)
         return shown
 
-    def _size_is_lost(self, reading: Reading, examined: list[Memory], fixed: list[Pose]) -> bool:
-        """Whether the tiles may be there still, at another size: the camera was moved, or the set changed."""
+    def _is_credible(self, tile: Sighting, reading: Reading) -> bool:
+        """A doubtful tile must lie by a clear one, or have been put there. The rest is the cloth's pattern."""
+        if tile.confidence >= SURE:
+            return True
+        others = (
+            *reading.tiles,
+            *(memory.tile for memory in self._tracks.all if memory.sight is not Sight.GONE),
+        )
+        pose, clear = tile.pose, [other.pose for other in others if other.confidence >= SURE]
+        if any(abs(other.center - pose.center) < 3.2 * other.width for other in clear):
+            return True
+        return bool(clear) and tile.presence > 0.5 and not self._backdrop.is_ground(self._shrunk(pose))
+
+    def _size_may_be_lost(
+        self, reading: Reading, examined: list[Memory], fixed: list[Pose], time: float
+    ) -> bool:
+        """Whether tiles may be there at another size: the camera was raised, or the set changed."""
         expected = sum(memory.sight is Sight.SEEN for memory in examined)
-        if fixed or len(reading.tiles) > expected / 2:
+        if fixed or len(reading.tiles) + len(reading.backs) > expected / 2:
             return False
-        return expected > 0 or self._view.still
+        return self._view.still or time - self._searched_at > _SEARCH_EVERY
 
     def _is_bare(self, motion: Motion, memory: Memory) -> bool:
         pose = self._shrunk(memory)
         return (
-            memory.imprint is not None
+            memory.face is not None
             and not motion.is_moving(pose)
-            and self._backdrop.is_bare(pose, memory.imprint)
+            and self._backdrop.is_bare(pose, memory.face)
         )
 
-    def _find_markers(self, motion: Motion, boxes: list[tuple[int, int, int, int]], time: float) -> None:
+    def _find_markers(self, motion: Motion, boxes: list[Box], time: float) -> None:
         fresh = [
             self._shrunk(m)
             for m in self._tracks.all

@@ -1,0 +1,132 @@
+"""`dominoscope bench`: what reading and following cost on this computer."""
+
+import multiprocessing
+import resource
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from statistics import mean, median
+from typing import Annotated, Any
+
+import cv2
+import numpy as np
+import typer
+
+from firmware.cli.output import JsonFlag, print_json, printable, report_error, with_progress
+from firmware.simulator.disturbances import Disturbance
+from firmware.simulator.film import Film
+from firmware.tracking.unattended import Unattended
+from hardware.camera import Frame
+from scoring import Game
+from vision.pictures import PictureError, decode_picture, load_picture
+from vision.reader import Reader
+
+_SHAPE = (1296, 2304)  # the reference camera's
+_SEED = 1
+_FIRST_PLAYS = 2  # left out, since the tiles' size is still being learnt
+
+
+def bench(
+    photo: Annotated[str | None, typer.Argument(metavar="[PHOTO]", help="Default: a rendered game.")] = None,
+    runs: Annotated[int, typer.Option(min=1, max=1000, help="Readings, of which the median counts.")] = 9,
+    as_json: JsonFlag = False,
+) -> None:
+    """Time the reader on one thread, against the decoding of the same picture."""
+    cv2.setNumThreads(1)
+    figures: dict[str, Any] = {"file": photo}
+    if photo is None:
+        picture, figures["watch"] = _follow_film()
+    else:
+        try:
+            load_picture(Path(photo))
+            picture = Path(photo).read_bytes()
+        except PictureError as error:
+            report_error(photo, str(error), as_json=as_json)
+            raise typer.Exit(1) from None
+    # In a process of its own, so that the memory is the reader's and not the renderer's.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as worker:
+        figures |= worker.submit(_read, picture, runs).result()
+    if as_json:
+        print_json(figures)
+    else:
+        print("\n".join(_lines(figures)))
+
+
+def _milliseconds(work: Callable[..., object], *arguments: object) -> float:
+    """Processor time, which other programs disturb less than the clock's."""
+    start = time.thread_time()
+    work(*arguments)
+    return (time.thread_time() - start) * 1000
+
+
+def _decode(picture: bytes) -> None:
+    cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR)
+
+
+def _read(picture: bytes, runs: int) -> dict[str, Any]:
+    cv2.setNumThreads(1)
+    reader = Reader()
+    pixels = decode_picture(picture).pixels
+    size, tiles = pixels.shape[1::-1], len(reader.read(pixels).tiles)
+    del pixels
+    peak = _peak_megabytes()
+    decodes, reads = [], []
+    for _ in range(runs):
+        decodes.append(_milliseconds(_decode, picture))
+        reads.append(_milliseconds(lambda: reader.read(decode_picture(picture).pixels)))
+    decode = median(decodes)
+    timings = {"decode_ms": round(decode, 2), "read": _cost(median(reads), decode)}
+    return {"size": size, "tiles": tiles, "peak_mb": round(peak)} | timings
+
+
+def _peak_megabytes() -> float:
+    status = Path("/proc/self/status")
+    if not status.exists():
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    # Linux's getrusage would count the parent's peak too.
+    return int(status.read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+
+
+def _cost(milliseconds: float, decode: float) -> dict[str, float]:
+    return {"ms": round(milliseconds, 1), "decodes": round(milliseconds / max(decode, 1e-3), 2)}
+
+
+def _follow_film() -> tuple[bytes, dict[str, dict[str, float]]]:
+    """The frame with the most tiles, and the mean cost of an unchanged frame and of one that accepts a play."""
+    game = Game("muggins", ["A", "B"])
+    film = Film(game, _SEED, rounds=1, shape=_SHAPE, pace=2.4, disturbances=Disturbance.NONE)
+    table, jpeg = Unattended(game, film.told), b""
+    decodes, unchanged, accepting = [], [], []
+    for frame in with_progress(film, "Following a rendered game", film.plays[-1].frame + 4):
+        jpeg = cv2.imencode(".jpg", np.asarray(frame.data), [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()
+        before, shots = len(table.plays), film.shots[max(0, frame.index - 2) : frame.index + 1]
+        spent = _milliseconds(table.see, Frame(frame.index, frame.name, jpeg, frame.time))
+        if before >= _FIRST_PLAYS:
+            decodes.append(_milliseconds(_decode, jpeg))
+            if len(table.plays) > before:
+                accepting.append(spent)
+            elif all(shot == shots[0] for shot in shots):
+                unchanged.append(spent)
+        if frame.index >= film.plays[-1].frame + 3:
+            break
+    decode = median(decodes)
+    return jpeg, {"unchanged": _cost(mean(unchanged), decode), "play": _cost(mean(accepting), decode)}
+
+
+def _lines(figures: dict[str, Any]) -> list[str]:
+    costs = {
+        "decode the picture": _cost(figures["decode_ms"], figures["decode_ms"]),
+        "decode and read it": figures["read"],
+    }
+    if watch := figures.get("watch"):
+        costs |= {"follow an unchanged frame": watch["unchanged"], "accept a play": watch["play"]}
+    name, (columns, rows) = printable(figures["file"] or "A rendered game"), figures["size"]
+    return [
+        f"{name}: {columns}x{rows}, {figures['tiles']} tiles, one thread",
+        *(
+            f"  {label:<26}{cost['ms']:8.1f} ms {cost['decodes']:7.1f} decodes"
+            for label, cost in costs.items()
+        ),
+        f"  {'peak memory of a reading':<26}{figures['peak_mb']:8} MB",
+    ]

@@ -28,7 +28,7 @@ def demo(
     speed: Annotated[
         float,
         typer.Option("--speed", metavar="X", help="Times real speed; 0 is as fast as the machine allows."),
-    ] = 1.0,
+    ] = 1.5,
     port: PortFlag = 0,
 ) -> None:
     """Watch the device score a rendered game."""

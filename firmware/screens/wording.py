@@ -38,6 +38,7 @@ QUESTIONS = {
     Ask.UNDONE: "{tiles} was undone but is still there",
     Ask.TAKEN_BACK: "Was {tiles} taken back?",
     Ask.PASSES: "Did somebody pass before {tiles}?",
+    Ask.FALSE_START: "{tiles} lies apart. Take it back?",
     Ask.ORDER: "Which tile was laid first?",
     Ask.MARKER: "A marker went on out of turn",
     Ask.WHO_WENT_OUT: "Who went out?",

@@ -25,7 +25,7 @@ def lingering(film: Footage) -> Iterator[Frame]:
     frame = None
     for frame in film:
         yield frame
-    for extra in range(1, _LINGER_FRAMES if film.fps else 3):
+    for extra in range(1, _LINGER_FRAMES if film.fps else 4):
         if frame is not None:
             later = None if frame.time is None or not film.fps else frame.time + extra / film.fps
             yield replace(frame, index=frame.index + extra, time=later)

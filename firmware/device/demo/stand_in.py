@@ -54,7 +54,7 @@ class StandIn:
         if isinstance(front, Totals):
             return iter([Key.A])
         if isinstance(front, Counting) and (cue is None or cue.told.opens):
-            return self._count(front) if self._hands_are_down(frame) else None
+            return self._count(front) if self._may_count(front, frame) else None
         if cue and (
             laid >= cue.after or (keeper.proposal is None and frame > cue.told.frame + self._patience)
         ):
@@ -80,20 +80,24 @@ class StandIn:
             return False
         return True
 
-    def _hands_are_down(self, frame: int) -> bool:
+    def _may_count(self, screen: Counting, frame: int) -> bool:
+        """Once every hand is down. If they are not all read yet, people give the camera a moment."""
         next_play = next((play.frame for play in self._film.plays if play.frame > frame), float("inf"))
         last_play = max((play.frame for play in self._film.plays if play.frame <= frame), default=0)
         shown = [hand.frame for hand in self._film.hands if last_play <= hand.frame < next_play]
-        return bool(shown) and max(shown) <= frame
+        wait = self._patience if self._right_owners(screen) is None else 0
+        return bool(shown) and max(shown) + wait <= frame
+
+    def _right_owners(self, screen: Counting) -> int | None:
+        """Everyone knows which group is theirs."""
+        game = self._device.keeper.game
+        hands = [each.hands for each in self._film.truth.rounds[len(game.rounds) - 1 :][:1]]
+        read = (answer.after(game).rounds[-1].hands for answer in screen.owners)
+        return next((at for at, each in enumerate(read) if each in hands), None)
 
     def _count(self, screen: Counting) -> Keys:
-        """Everyone knows which group is theirs."""
-        game, revision = self._device.keeper.game, self._device.keeper.revision
-        hands = [each.hands for each in self._film.truth.rounds[len(game.rounds) - 1 :][:1]]
-        right = (
-            at for at, answer in enumerate(screen.owners) if answer.after(game).rounds[-1].hands in hands
-        )
-        yield from [Key.RIGHT] * next(right, 0)
+        revision = self._device.keeper.revision
+        yield from [Key.RIGHT] * (self._right_owners(screen) or 0)
         for _ in screen.owners[0].events:
             if self._device.keeper.revision == revision:
                 yield Key.A

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from hardware.gpio import BONNET, Key
 from hardware.panel import Chip
+from hardware.printer import CodePage
 
 
 class Confirm(StrEnum):
@@ -30,6 +31,11 @@ class Settings:
     serial: str | None = None
     host: str = "0.0.0.0"
     port: int = 8080
+
+    printer: str | None = None
+    """The thermal printer's serial port, which must be another than `serial`."""
+    printer_baud: int = 19200
+    printer_code_page: CodePage = CodePage.CP850
 
     i2c_bus: int = 1
     chip: Chip = Chip.SSD1306

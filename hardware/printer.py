@@ -1,0 +1,125 @@
+"""A thermal printer on a serial port of its own. Its twin is `hardware.link.SimulatedCable`.
+
+The three ESC/POS commands are written here because importing python-escpos reconfigures logging and leaves
+a temporary folder behind.
+"""
+
+import os
+import termios
+import time
+import unicodedata
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from enum import StrEnum, auto
+
+import serial
+
+from hardware.driver import IDLE_SECONDS, Clock, Driver, OnStatus
+from hardware.errors import DeviceError, FaultKind, describe
+
+COLUMNS = 32
+LINE_SECONDS = 0.15
+"""There is no flow control, so lines are sent no faster than the head prints them."""
+STALL_SECONDS = 5.0
+
+_RESET, _CHOOSE_PAGE, _FEED = b"\x1b@", b"\x1bt", b"\x1bd\x04"
+_PORT_ERRORS = (OSError, termios.error)
+_PLAIN = {"œ": "oe", "Œ": "OE", "’": "'", "‘": "'", "–": "-", "—": "-", "ł": "l", "Ł": "L", "\xa0": " "}
+
+
+class CodePage(StrEnum):
+    CP437 = auto()
+    CP850 = auto()
+    CP858 = auto()
+    CP1252 = auto()
+
+
+_PAGE_NUMBERS = {CodePage.CP437: 0, CodePage.CP850: 2, CodePage.CP1252: 16, CodePage.CP858: 19}
+
+
+class Printer(Driver):
+    device = "printer"
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        baud: int = 19200,
+        code_page: CodePage = CodePage.CP850,
+        on_status: OnStatus | None = None,
+        clock: Clock = time.monotonic,
+    ) -> None:
+        super().__init__(clock, on_status)
+        self._path, self._baud, self._code_page = os.fspath(path), baud, code_page
+        self._port: serial.Serial | None = None
+        self._waiting: deque[bytes] = deque()
+        self._due = 0.0
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._waiting)
+
+    def plain(self, text: str) -> str:
+        """The text as it will be printed, one column a character. Nothing in it can be a command."""
+        return "".join(map(self._plain_letter, unicodedata.normalize("NFC", text)))
+
+    def print(self, lines: Sequence[str]) -> bool:
+        """Queue a sheet and return at once; False if the printer is out, or busy with the one before."""
+        if self._port is None or self.busy:
+            return False
+        start = _RESET + _CHOOSE_PAGE + bytes([_PAGE_NUMBERS[self._code_page]])
+        self._due = self._clock()
+        self._waiting.extend(
+            [start, *(f"{self.plain(line)}\n".encode(self._code_page) for line in lines), _FEED]
+        )
+        self._nudge()
+        return True
+
+    def _plain_letter(self, letter: str) -> str:
+        bare = "".join(c for c in unicodedata.normalize("NFKD", letter) if not unicodedata.combining(c))
+        for form in (letter, _PLAIN.get(letter, bare)):
+            with suppress(UnicodeEncodeError):
+                form.encode(self._code_page)
+                if form.isprintable():
+                    return form
+        return "?"
+
+    def _connect(self) -> None:
+        try:
+            self._port = serial.Serial(self._path, self._baud, timeout=0)
+        except (*_PORT_ERRORS, ValueError, OverflowError) as error:
+            cause = describe(error.__context__ if isinstance(error.__context__, OSError) else error)
+            raise DeviceError(FaultKind.MISSING, f"cannot open {self._path}: {cause}") from error
+        self._report(None)
+
+    def _work(self) -> None:
+        assert self._port is not None
+        try:
+            self._port.read(256)  # Whatever it says is ignored, but this is how a lost port shows.
+            if self._waiting and self._clock() >= self._due:
+                self._send(self._port)
+        except _PORT_ERRORS as error:
+            raise DeviceError(FaultKind.FAILED, f"lost {self._path}: {describe(error)}") from error
+
+    def _send(self, port: serial.Serial) -> None:
+        try:
+            size = os.write(port.fileno(), self._waiting[0])
+        except BlockingIOError:
+            if self._clock() > self._due + STALL_SECONDS:
+                raise DeviceError(FaultKind.STALLED, f"{self._path} takes no more data") from None
+            return
+        self._waiting[0] = self._waiting[0][size:]
+        if not self._waiting[0]:
+            self._waiting.popleft()
+        self._due = self._clock() + LINE_SECONDS
+
+    def _pause(self) -> float:
+        return LINE_SECONDS if self._waiting else IDLE_SECONDS
+
+    def _disconnect(self) -> None:
+        port, self._port = self._port, None
+        self._waiting.clear()
+        if port is not None:
+            with suppress(*_PORT_ERRORS):
+                port.close()

@@ -56,9 +56,8 @@ class Reader:
         return weigh(search, pyramid.shape, self.highest)
 
     def _find(self, pyramid: Pyramid, scales: Sequence[float], regions: Sequence[Region]) -> Peaks:
-        found = [
-            self._finder.find(pyramid, scale, region) for scale in scales for region in regions or [None]
-        ]
+        places: Sequence[Region | None] = regions or (None,)
+        found = [self._finder.find(pyramid, scale, region) for scale in scales for region in places]
         return Peaks([p for each in found for p in each.tiles], [p for each in found for p in each.halves])
 
     def _search_every_size(self, pyramid: Pyramid, search: Search, regions: Sequence[Region]) -> None:

@@ -32,7 +32,7 @@ def leaves(double: Pose, half: int, tile: Pose, near: int) -> float | None:
 
 
 def find_station(pixels: Array, tiles: Sequence[Sighting]) -> Station | None:
-    """A double in a train has two neighbours at most and lies on no hub; failing both signs, the highest wins."""
+    """A double in a train has two neighbours at most and no hub. Failing both signs, the highest wins."""
     pyramid, ranked = Pyramid(pixels), []
     poses = [tile.pose for tile in tiles]
     layout = max(groups(poses, HUB_REACH), key=len, default=[])

@@ -93,7 +93,7 @@ def _cost(milliseconds: float, decode: float) -> dict[str, float]:
 
 
 def _follow_film() -> tuple[bytes, dict[str, dict[str, float]]]:
-    """The frame with the most tiles, and the mean cost of an unchanged frame and of one that accepts a play."""
+    """The last frame, and the mean cost of an unchanged frame and of one that accepts a play."""
     game = Game("muggins", ["A", "B"])
     film = Film(game, _SEED, rounds=1, shape=_SHAPE, pace=2.4, disturbances=Disturbance.NONE)
     table, jpeg = Unattended(game, film.told), b""

@@ -59,8 +59,11 @@ def watch(
         plays = [
             {"player": play.player, "tile": list(play.tile), "frame": play.frame} for play in table.plays
         ]
-        questions = [asdict(question) for question in table.questions]
-        print_json({"file": source} | table.game.summary() | {"plays": plays, "questions": questions})
+        remarks = {
+            "questions": list(map(asdict, table.questions)),
+            "warnings": list(map(asdict, table.warnings)),
+        }
+        print_json({"file": source} | table.game.summary() | {"plays": plays} | remarks)
     else:
         print("\n".join(_lines(table)))
 
@@ -98,7 +101,7 @@ def _follow(table: Unattended, source: str) -> str | None:
 
 def _lines(table: Unattended) -> Iterator[str]:
     yield from sheet_lines(table.game)
-    if table.questions:
-        yield ""
-        yield "To check:"
-        yield from (printable(f"  frame {each.frame}: {each.reason}") for each in table.questions)
+    for title, remarks in (("To check:", table.questions), ("Warnings:", table.warnings)):
+        if remarks:
+            yield from ("", title)
+            yield from (printable(f"  frame {each.frame}: {each.reason}") for each in remarks)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import islice, pairwise, permutations
 
 from firmware.tracking.board import APART, chance_of, distance, tile_of
 from firmware.tracking.plays import turns
@@ -34,7 +34,7 @@ def _arrival(group: Group) -> float:
 
 
 def _values(game: Game, tracks: Sequence[Track]) -> dict[int, tuple[Tile, float]]:
-    """Each track's likeliest tile among those not yet seen, clearest track first, and its share of the odds."""
+    """Each track's likeliest tile among those unseen, clearest track first, and its share of the odds."""
     left = set(full_set(int(game.options["set"]))) - {laid.tile for laid in game.table}
     for step in game.steps:
         if step.round == len(game.rounds) and step.event.kind is Kind.HAND:
@@ -137,6 +137,7 @@ def count_hands(game: Game, tracks: Sequence[Track], named: Sequence[str], *, ov
         tuple(answers[1:]),
         confirm=True,
         tentative=not over,
+        lasting=True,
         tracks=ids,
         since=_arrival(groups[0]),
     )
@@ -155,9 +156,9 @@ def _owners(game: Game, groups: list[Group], named: Sequence[str]) -> list[tuple
     named = [name for name in named if name in due]
     rest = [name for name in due if name not in named]
     times = [_arrival(group) for group in groups]
-    in_turn = all(later - earlier > _SAME_MOMENT for earlier, later in zip(times, times[1:], strict=False))
+    in_turn = all(later - earlier > _SAME_MOMENT for earlier, later in pairwise(times))
     fixed, free = (tuple(named), rest) if in_turn else ((), named + rest)
-    orders = [fixed + order for order, _ in zip(permutations(free), range(5040), strict=False)]
+    orders = [fixed + order for order in islice(permutations(free), 5040)]
     fitting = [order for order in orders if _sizes_agree(game, game, order, groups)]
     return (fitting or orders)[:_MOST_ARRANGEMENTS]
 
@@ -199,4 +200,16 @@ def cleared(game: Game, since: float) -> Proposal:
         )
     return Proposal(
         f"cleared {since}", answers[0], Ask.WHO_WENT_OUT, choices=(*answers[1:], void), since=since
+    )
+
+
+def blocked(game: Game) -> Proposal | None:
+    """The table proves a block when every tile that would fit is already on it."""
+    last = game.last_player
+    if last is None or not game.hand_sizes[last] or Kind.BLOCKED not in game.allowed():
+        return None
+    if any(trial.legal_plays(name) for _, trial, name in turns(game)):
+        return None
+    return Proposal(
+        f"blocked {len(game.events)}", Answer((Event(Kind.BLOCKED),)), confirm=True, tentative=True
     )

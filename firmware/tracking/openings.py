@@ -69,6 +69,8 @@ def false_start(board: Board) -> tuple[Proposal, Board] | None:
     game = board.game
     if len(game.table) != 1 or game.shape is Shape.OWN_LINES or game.events[-1].kind is not Kind.PLAY:
         return None
+    if any(board.from_layout(track) <= APART for track in board.loose()):
+        return None
     answer, tile = Answer(undo=1), game.table[0].tile
     before = board.after(answer.after(game), {})
     if not _open_with_several(before, str(game.last_player)):

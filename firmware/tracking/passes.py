@@ -1,12 +1,14 @@
 """Passes that the table shows: a marker put on a train, and a tile turned back."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from firmware.tracking.board import Board
+from firmware.tracking.board import Board, tile_of
 from firmware.tracking.plays import turns
 from firmware.tracking.proposals import Answer, Ask, Proposal
-from scoring import End, Tile
-from vision.watching import Marker
+from scoring import End, Event, Game, Kind, Tile
+from vision.layout import TOUCHING
+from vision.watching import Marker, Sight
 
 _ON_TRAIN = 1.1  # how far from a train's tiles its marker may stand, in widths
 _SLIDE = 2.5  # seconds within which a marker that leaves one place and arrives at another is the same one
@@ -45,3 +47,45 @@ def marker_passes(board: Board) -> Iterator[tuple[Marker, Proposal | None]]:
                 ask = Ask.MARKER if len(passes) > 1 else None
                 proposal = Proposal(marker_key(marker), Answer(passes), ask, confirm=True, since=marker.time)
         yield marker, proposal
+
+
+class _Try(NamedTuple):
+    turn: int
+    fits: bool
+
+
+def _turn(game: Game) -> int:
+    return sum(event.kind is Kind.PASS for event in game.events)
+
+
+class TurnedUp:
+    """Where hands lie face down: the tiles that were turned up apart from the lines, by track."""
+
+    def __init__(self) -> None:
+        self._tries: dict[int, _Try] = {}
+
+    def in_earlier_turns(self, game: Game) -> set[int]:
+        return {id_ for id_, tried in self._tries.items() if tried.turn != _turn(game)}
+
+    def passes(
+        self, board: Board, player: str | None, *, hands_due: bool
+    ) -> Iterator[tuple[Proposal, Board]]:
+        """One for a tile that was turned up in this turn, did not fit, and is face down again."""
+        game, turn = board.game, _turn(board.game)
+        if player is None:
+            return
+        for track in board.loose():
+            if track.id not in self._tries and board.from_layout(track) > TOUCHING:
+                fits = any(event.tile == tile_of(track) for event in game.legal_plays(player))
+                self._tries[track.id] = _Try(turn, fits)
+        tracks = {track.id: track for track in board.view.tracks}
+        for id_, tried in list(self._tries.items()):
+            left = tracks.get(id_)
+            if left and left.sight is Sight.GONE and tried == _Try(turn, False) and not hands_due:
+                answer = Answer((Event(Kind.PASS, player),))
+                proposal = Proposal(
+                    f"back {id_} {left.changed}", answer, tiles=(tile_of(left),), since=left.changed
+                )
+                yield proposal, board.after(answer.after(game), {})
+            elif left is None or (not left.seen and tried.turn != turn and not tile_of(left).is_double):
+                del self._tries[id_]

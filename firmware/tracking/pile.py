@@ -70,6 +70,6 @@ def _lay(board: Board, track: Track, name: str) -> tuple[Proposal, Board]:
     tile, below = tile_of(track), game.table[-1].tile
     anyway = Answer((Event.play(name, tile, below, anyway=(tile.high, below.high)),))
     proposal = Proposal(
-        f"play {track.id}", None, Ask.MISFIT, (tile,), (anyway,), tracks=(track.id,), since=track.since
+        f"misfit {track.id}", None, Ask.MISFIT, (tile,), (anyway,), tracks=(track.id,), since=track.since
     )
     return proposal, board.after(game, {}, (track.id,))

@@ -74,7 +74,8 @@ def options(board: Board, track: Track, player: str | None = None) -> list[Optio
     if not contacts:
         return []
     closest = min(board.from_layout(track), *(width for _, _, width in contacts))
-    chances, found = track.tile.chances, {}
+    chances = track.tile.chances
+    found: dict[tuple[Tile, Tile], Option] = {}
     for passes, game, name in [((), board.game, player)] if player else turns(board.game):
         legal = {(play.tile, play.on) for play in game.legal_plays(name)}
         for end, near, width in contacts:
@@ -129,6 +130,7 @@ def proposal_for(board: Board, ranked: list[Option]) -> Proposal:
         (best.tile,),
         tuple(Answer(option.events) for option in rest[:_MOST_CHOICES]),
         confirm=best.starts_train,
+        lasting=True,
         tracks=(best.track.id,),
         since=best.track.since,
     )
@@ -199,13 +201,15 @@ def misfit(board: Board) -> tuple[Proposal, Board] | None:
         tile = tile_of(track)
         repeated = any(chance_of(track, laid.tile) > 0.5 for laid in board.game.table)
         ask = Ask.REPEATED if repeated else Ask.UNCLEAR if track.tile.confidence < 0.5 else Ask.MISFIT
-        proposal = Proposal(f"play {track.id}", None, ask, (tile,), tracks=(track.id,), since=track.since)
+        proposal = Proposal(f"misfit {track.id}", None, ask, (tile,), tracks=(track.id,), since=track.since)
         standing = _standing(board, track)
         if standing is None:
             return proposal, board.after(board.game, {}, (track.id,))
         following, answer = play(board, standing), Answer(standing.events)
         if any(ranked[0].events[-1].on == tile for ranked in _playable(following, None)):
-            return replace(proposal, key=f"stand {track.id}", answer=answer, ask=Ask.LET_STAND), following
+            return replace(
+                proposal, key=f"play {track.id}", lasting=True, answer=answer, ask=Ask.LET_STAND
+            ), following
         return replace(proposal, choices=(answer,)), board.after(board.game, {}, (track.id,))
     return None
 

@@ -68,6 +68,8 @@ class Proposal:
     choices: tuple[Answer, ...] = ()
     confirm: bool = False
     tentative: bool = False
+    lasting: bool = False
+    """Whether the table goes on showing it, so that it is proposed again if the log loses it."""
     tracks: tuple[int, ...] = ()
     since: float = 0
     """When its tiles were first seen at rest, on the frames' clock."""

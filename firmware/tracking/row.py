@@ -80,9 +80,11 @@ def _removal(board: Board) -> tuple[Proposal, Board] | None:
         if events is not None:
             answer = Answer(events, undo)
             ask = Ask.TAKEN_BACK if stay - now else None
-            return Proposal(key, answer, ask, moved, since=since), board.after(answer.after(game), {})
+            return Proposal(key, answer, ask, moved, lasting=True, since=since), board.after(
+                answer.after(game), {}
+            )
     if view.still or view.time - since > _PATIENCE:
-        return Proposal(key, None, Ask.BAD_REMOVAL, moved, since=since), board
+        return Proposal(f"bad {key}", None, Ask.BAD_REMOVAL, moved, since=since), board
     return None
 
 
@@ -136,7 +138,13 @@ def _deal(board: Board) -> tuple[Proposal, Board] | None:
             answer = Answer((mirrored, *game.events[deals[-1] + 1 :], deal), len(game.events) - deals[-1])
     doubtful = tuple(tile_of(track) for tile, track in tiles.items() if chance_of(track, tile) < 0.7)
     proposal = Proposal(
-        key, answer, Ask.UNCLEAR if doubtful else None, doubtful or deal.tiles, tracks=ids, since=since
+        key,
+        answer,
+        Ask.UNCLEAR if doubtful else None,
+        doubtful or deal.tiles,
+        lasting=True,
+        tracks=ids,
+        since=since,
     )
     return proposal, board.after(
         answer.after(game), {tile: Place.of(track, tile) for tile, track in tiles.items()}

@@ -6,14 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 from firmware.tracking import hands, openings, pile, plays, row
-from firmware.tracking.board import Board, Place, tile_of
+from firmware.tracking.board import Board, Place
 from firmware.tracking.ledger import Ledger
 from firmware.tracking.openings import Opener
-from firmware.tracking.passes import marker_key, marker_passes
-from firmware.tracking.proposals import Answer, Ask, Notice, Proposal
+from firmware.tracking.passes import TurnedUp, marker_key, marker_passes
+from firmware.tracking.proposals import Ask, Notice, Proposal
 from firmware.tracking.sweep import Sweep
 from firmware.tracking.takebacks import takeback
-from scoring import Event, Game, Kind, Phase, Shape
+from scoring import Event, Game, Kind, Phase, Shape, Tile
 from vision.pose import Pose
 from vision.watching import Sight, TableView, Watcher
 
@@ -47,7 +47,7 @@ class Tracker:
         self._clearing = False
         self._last_play = 0.0
         self._top: Pose | None = None
-        self._turned_up: dict[int, tuple[int, bool]] = {}  # by track: the turn it came in, and if it fits
+        self._turned_up = TurnedUp()
 
     def see(self, view: TableView) -> None:
         self._view = view
@@ -75,31 +75,29 @@ class Tracker:
 
     def answered(self, proposal: Proposal, game: Game) -> None:
         """The proposal was accepted, corrected or dismissed, and `game` is the result."""
-        self._answered[proposal.key] = None
+        ledger, changed = self._ledger, game.events != self._events
+        if not (changed and proposal.lasting):
+            self._answered[proposal.key] = None
         while len(self._answered) > 4 * _MOST_PROPOSALS:
             del self._answered[next(iter(self._answered))]
         tracks = [track for track in self._view.tracks if track.id in proposal.tracks]
-        changed = game.events != self._events
-        laid = [
-            each.tile
-            for each in game.table
-            if each.tile not in self._ledger.table or game.traits.tiles_repeat
-        ]
-        if changed and laid and len(tracks) == 1 and proposal.key.startswith(("play", "stand")):
-            offer = self._ledger.offered.get(laid[-1])
+        laid = [each.tile for each in game.table if each.tile not in ledger.table or game.traits.tiles_repeat]
+        if changed and laid and len(tracks) == 1:
+            offer = ledger.offered.get(laid[-1])
             if offer is None or offer.track != tracks[0].id:  # corrected to another tile
-                self._ledger.offered[laid[-1]] = Place.of(tracks[0], laid[-1])
-        if proposal.ask is Ask.MISFIT and not changed:
-            return  # It stays in view: play may yet go on from it.
-        if not changed or game.shape is Shape.PILE:
+                ledger.offered[laid[-1]] = Place.of(tracks[0], laid[-1])
+        if changed:
+            ledger.undone -= set(proposal.tracks)
+        # A misfit stays in view, since play may yet go on from it.
+        if game.shape is Shape.PILE or not (changed or proposal.ask is Ask.MISFIT):
             self._dismissed |= {track.id: track.since for track in tracks}
-        self._ledger.undone -= set(proposal.tracks) if changed else set()
         self._follow(game)
 
     def proposals(self, game: Game) -> list[Proposal]:
         """What the table shows beyond the log, in order. Each assumes the answers of those before it."""
         board = self._follow(game)
-        proposals, offered = [], {}
+        proposals: list[Proposal] = []
+        offered: dict[Tile, Place] = {}
         for proposal, after in self._steps(board):
             offered |= {
                 tile: place for tile, place in after.places.items() if board.places.get(tile) is not place
@@ -179,7 +177,7 @@ class Tracker:
         self._leftovers = None if first else {track.id: track.since for track in old}
         self._clearing = swept is None or not self._view.still
         self._ledger.reset()
-        self._sweep, self._named, self._top, self._turned_up = Sweep(), [], None, {}
+        self._sweep, self._named, self._top, self._turned_up = Sweep(), [], None, TurnedUp()
         if not first:
             self._opener = None
 
@@ -201,27 +199,23 @@ class Tracker:
     # Explaining the difference
 
     def _steps(self, board: Board) -> Iterator[Step]:
-        keys = set()
-        for _ in range(_MOST_PROPOSALS):
-            step = next((s for s in self._explanations(board, first=not keys) if s[0].key not in keys), None)
+        keys: set[str] = set()
+        first = True
+        while len(keys) < _MOST_PROPOSALS:
+            step = next((s for s in self._explanations(board, first=first) if s[0].key not in keys), None)
             if step is None:
                 return
             proposal, after = step
             keys.add(proposal.key)
-            if proposal.key not in self._answered or (
-                proposal.answer and proposal.key.startswith(("play", "remove", "deal"))
-            ):
+            if proposal.key not in self._answered:
                 yield step
             elif proposal.answer:
                 continue
             board = after
-            if board.game.finished or (
-                proposal.answer
-                and not board.game.table
-                and board.game.phase is Phase.OPENING
-                and not proposal.answer.undo
-            ):
-                return
+            if proposal.answer:
+                first = False
+                if not board.game.table and not proposal.answer.undo and board.game.shape is not Shape.ROW:
+                    return  # The next round needs a cleared table.
 
     def _explanations(self, board: Board, *, first: bool) -> Iterator[Step]:
         game = board.game
@@ -247,6 +241,8 @@ class Tracker:
                 )
             if ending:
                 yield ending
+            elif game.phase is Phase.PLAYING and (proposal := hands.blocked(game)):
+                yield proposal, board
 
     def _in_play(self, board: Board, opener: str | None, hands_shown: bool, first: bool) -> Iterator[Step]:
         game = board.game
@@ -259,38 +255,17 @@ class Tracker:
                 elif proposal.answer:
                     yield proposal, board.after(proposal.answer.after(game), {})
         if game.traits.shape is Shape.OWN_LINES and first:
-            yield from self._turned_back(board)
+            yield from self._turned_up.passes(board, game.turn or opener, hands_due=bool(self._named))
         if step := plays.next_play(board, opener):
             yield step
         if first and (step := openings.false_start(board)):
             yield step
         if game.shape is Shape.OWN_LINES:
-            turn = _passes(game)
-            earlier = {id_ for id_, (seen_in, _) in self._turned_up.items() if seen_in != turn}
+            earlier = self._turned_up.in_earlier_turns(game)
             if not self._named and (step := openings.begin_own_line(board, earlier, opener)):
                 yield step
         if not hands_shown and not self._named and (step := plays.misfit(board)):
             yield step
-
-    def _turned_back(self, board: Board) -> Iterator[Step]:
-        """A tile that was turned up apart from the lines, did not fit, and is face down again."""
-        game, turn = board.game, _passes(board.game)
-        for track in board.loose():
-            if track.id not in self._turned_up and game.turn and board.from_layout(track) > plays.TOUCHING:
-                fits = any(event.tile == tile_of(track) for event in game.legal_plays(game.turn))
-                self._turned_up[track.id] = turn, fits
-        tracks = {track.id: track for track in board.view.tracks}
-        for id_, (seen_in, fits) in list(self._turned_up.items()):
-            track = tracks.get(id_)
-            if track is None or track.sight is Sight.GONE:
-                if track and game.turn and seen_in == turn and not fits and not self._named:
-                    answer = Answer((Event(Kind.PASS, game.turn),))
-                    proposal = Proposal(
-                        f"back {id_} {track.changed}", answer, tiles=(tile_of(track),), since=track.changed
-                    )
-                    yield proposal, board.after(answer.after(game), {})
-                else:
-                    del self._turned_up[id_]
 
     def _round_end(self, board: Board, *, over: bool) -> Step | None:
         taken = {place.track for place in board.places.values()}
@@ -304,7 +279,3 @@ class Tracker:
         proposal = hands.cleared(board.game, self._sweep.broken_since or 0)
         assert proposal.answer is not None
         return proposal, board.after(proposal.answer.after(board.game), {})
-
-
-def _passes(game: Game) -> int:
-    return sum(event.kind is Kind.PASS for event in game.events)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-from firmware.tracking.proposals import Proposal
+from firmware.tracking.proposals import Notice, Proposal
 from firmware.tracking.told import Told
 from firmware.tracking.tracker import Tracker, watcher_for
 from hardware.camera import Frame
@@ -39,6 +39,8 @@ class Unattended:
     def __init__(self, game: Game, told: Iterable[tuple[int, str]] = ()) -> None:
         self.game = game.copy()
         self.questions: list[Question] = []
+        self.warnings: list[Question] = []
+        self._notices: list[Notice] = []
         self._watcher, self._tracker = watcher_for(game), Tracker()
         self._coming = deque(Told.parse(frame, line, game) for frame, line in told)
         self._due: deque[tuple[float, Told]] = deque()
@@ -64,6 +66,9 @@ class Unattended:
         while self._coming and self._coming[0].frame <= frame.index:
             self._due.append((time, self._coming.popleft()))
         self._settle(last=False)
+        notices = self._tracker.notices(self.game)
+        self.warnings += [Question(frame.index, each.value) for each in notices if each not in self._notices]
+        self._notices = notices
 
     def finish(self) -> None:
         """The film is over, so nothing more is worth waiting for."""

@@ -53,7 +53,7 @@ class FacePainter:
 
     def _inside(self, distance: Array) -> Array:
         """Opacity, smooth over one pixel, of the region where the signed distance is negative."""
-        return np.clip(0.5 - distance * self._side, 0, 1)
+        return np.asarray(np.clip(0.5 - distance * self._side, 0, 1))
 
     def _outline(self) -> tuple[Array, Array]:
         style, points = self._set, self._whole
@@ -69,12 +69,12 @@ class FacePainter:
     def _nearest(self, centres: list[complex]) -> Array:
         """For each point of a half, the way from the nearest of the centres."""
         offsets = self._half[None] - np.array(centres, np.complex64)[:, None, None]
-        return np.take_along_axis(offsets, np.abs(offsets).argmin(0)[None], 0)[0]
+        return np.asarray(np.take_along_axis(offsets, np.abs(offsets).argmin(0)[None], 0)[0])
 
     def _moulding(self) -> Array:
         """Unpainted relief pressed into cheap tiles, which must not be counted as pips."""
         style, rng, points = self._set, self._rng, self._half
-        slope = np.zeros_like(points)
+        slope: Array = np.zeros_like(points)
         if style.relief == "dimples":
             corner, radius = style.pips[4][-1], style.pip_radii[4] * rng.uniform(0.7, 1.15)
             grid = [complex(x * corner.real, y * corner.imag) for x in (-1, 0, 1) for y in (-1, 0, 1)]
@@ -96,7 +96,7 @@ class FacePainter:
         style, points = self._set, self._whole
         ends = self._inside(np.abs(points.imag) - style.divider_length / 2)
         half_width, x = style.divider_width / 2, np.abs(points.real)
-        return (self._inside(x - half_width) - self._inside(x + half_width)) * ends
+        return np.asarray((self._inside(x - half_width) - self._inside(x + half_width)) * ends)
 
     def _painted_half(self, value: int) -> _Surface:
         if value not in self._halves:

@@ -86,7 +86,8 @@ def ink(colour: Array | float) -> tuple[float, ...]:
 
 
 def _fixed(points: Any) -> Array:
-    return (xy(points).clip(-2e4, 2e4) * (1 << _SUBPIXEL_BITS) + 0.5).astype(np.int32)
+    scaled: Array = xy(points).clip(-2e4, 2e4) * (1 << _SUBPIXEL_BITS) + 0.5
+    return scaled.astype(np.int32)
 
 
 def fill(canvas: Array, points: Any, colour: Array | float) -> None:
@@ -101,7 +102,7 @@ def stroke(canvas: Array, points: Any, colour: Array | float, width: float, *, c
 
 def ring(corners: int) -> Array:
     """A regular polygon of radius 1."""
-    return np.exp(1j * np.linspace(0, math.tau, corners, endpoint=False))
+    return np.asarray(np.exp(1j * np.linspace(0, math.tau, corners, endpoint=False)))
 
 
 CIRCLE = ring(20)

@@ -139,7 +139,9 @@ class Stage:
         cv2.multiply(canvas, shade, canvas, 1 / 255)
 
     def _cast_shadows(self, canvas: Array, boxes: list[_Box]) -> None:
-        cast, contact, outline = [], [], self._outline()
+        cast: list[Array] = []
+        contact: list[Array] = []
+        outline = self._outline()
         for box in boxes:
             points = np.vstack([self._points(box, outline, depth) for depth in (0, self.tile_set.thickness)])
             ground = points[:, 0] + 1j * points[:, 1]

@@ -93,7 +93,7 @@ def _wood(rng: Rng, shape: Shape, unit: float, base: Array) -> Array:
             grain[row : row + plank] *= rng.uniform(0.85, 1.15)
             grain[row : row + 1 + int(unit / 20)] *= 0.5
     turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 180), 1)
-    turn[:, 2] -= ((side - shape[1]) / 2, (side - shape[0]) / 2)
+    turn[:, 2] -= np.array([side - shape[1], side - shape[0]]) / 2
     surface: Array = cv2.warpAffine(grain, turn, shape[::-1])[..., None] * paint.wood(rng)
     return surface
 

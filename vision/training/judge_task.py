@@ -139,7 +139,7 @@ def _label(example: Example, pose: Pose) -> list[float] | None:
 def loss(answers: Tensor, labels: Tensor) -> Tensor:
     kind, values = labels[:, 0].long(), labels[:, 1:3].long()
     face = kind == Kind.FACE
-    pips = answers[:, encoding.PIPS].unflatten(1, (encoding.VALUES + 1, 2))
+    pips = answers[:, encoding.PIPS].reshape(len(kind), encoding.VALUES + 1, 2)
     nudge = functional.smooth_l1_loss(answers[:, encoding.NUDGE], labels[:, 3:9], reduction="none", beta=0.1)
     divider = functional.binary_cross_entropy_with_logits(
         answers[:, encoding.DIVIDER], labels[:, 9], reduction="none"

@@ -50,7 +50,8 @@ def _train(run: _Run, stops: dict[str, int], folder: Path, name: str) -> None:
     network, steps = build(), run.steps[name]
     checkpoint = run.work / f"{name}.pt"
     batches = partial(make_batch, pool)
-    fit(network, batches, loss, steps=steps, until=min(steps, stops[name]), seed=run.seed, checkpoint=checkpoint)
+    until = min(steps, stops[name])
+    fit(network, batches, loss, steps=steps, until=until, seed=run.seed, checkpoint=checkpoint)
     networks.export(network, folder / f"{name}.onnx")
 
 

@@ -1,7 +1,7 @@
 """The table in colour: how it looks bare, and what small things came or went in the last few seconds."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
@@ -69,17 +69,22 @@ class Backdrop:
 
     def is_bare(self, pose: Pose, face: Array) -> bool:
         """Whether the place looks like the table, and no longer like the `face` that lay there."""
-        now, under = self.colours(pose), self._under(pose, _ON_FACE)
-        if self._alike(under, face):  # It lay there from the start, so the table around it must serve.
-            under = np.median(self._under(pose, _AROUND), axis=0)
-        return self._alike(now, under) and _distance(now, under) < 0.7 * _distance(now, face)
+        now = self.colours(pose)
+        # What lay under it may be unknown, or another tile, so the table around it serves too.
+        tables = (self._under(pose, _ON_FACE), np.median(self._under(pose, _AROUND), axis=0))
+        return any(
+            self._alike(now, each) and _distance(now, each) < 0.7 * _distance(now, face) for each in tables
+        )
 
     def _alike(self, one: Array, other: Array) -> bool:
         tolerance = 8 / self._light.mean() + 0.08 * one.max(-1)
         return bool((np.abs(one - other).max(-1) < tolerance).mean() > 0.75)
 
-    def small_changes(self, box: Box, width: float) -> list[tuple[complex, bool]]:
-        """Each compact thing in the box that differs from a moment ago, and whether it arrived or left."""
+    def small_changes(self, box: Box, width: float, tones: Sequence[Array]) -> list[tuple[complex, bool]]:
+        """Each compact thing in the box that differs from a moment ago, and whether it arrived or left.
+
+        A thing is what has neither the table's colour nor one of the tiles' `tones`.
+        """
         left, top, right, bottom = box
         time, picture, light = self._pictures[-1]
         past = [(old, then) for when, old, then in self._pictures if when < time - 0.7]
@@ -101,11 +106,10 @@ class Backdrop:
             _, _, columns, rows, area = stats[part]
             if _MARKER_AREAS[0] < area / width**2 < _MARKER_AREAS[1] and max(columns, rows) < 1.8 * width:
                 blob = parts == part
-                near = cv2.dilate(blob.astype(np.uint8), np.ones((int(width * 1.2) | 1,) * 2, np.uint8)) > 0
-                surround = before[near & (differs == 0)]
-                if len(surround):
-                    arrived = _oddness(now[blob], surround) > _oddness(before[blob], surround)
-                    changes.append((complex(*middles[part]) + complex(left, top), arrived))
+                usual = [self._ground[window][blob] * (light / self._ground_light), *tones]
+                is_there, was_there = (_is_odd(each[blob], usual) for each in (now, before))
+                if is_there != was_there:
+                    changes.append((complex(*middles[part]) + complex(left, top), is_there))
         return changes
 
 
@@ -121,6 +125,6 @@ def _distance(one: Array, other: Array) -> float:
     return float(np.abs(one - other).mean())
 
 
-def _oddness(colours: Array, surround: Array) -> float:
-    """How far the middling colour is from the nearest fifth of those around it."""
-    return float(np.quantile(np.abs(surround - np.median(colours, axis=0)).max(-1), 0.2))
+def _is_odd(colours: Array, usual: list[Array]) -> bool:
+    nearest = np.min([np.abs(colours - other).max(-1) for other in usual], axis=0)
+    return bool((nearest > 18 + 0.08 * colours.max(-1)).mean() > 0.65)

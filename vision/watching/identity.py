@@ -1,6 +1,6 @@
 """Decides which of the tiles just read are tiles that were known before."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
@@ -28,7 +28,7 @@ def _facing(pose: Pose, tile: Sighting) -> Sighting:
 
 
 def match(
-    known: Sequence[Sighting], read: Sequence[Sighting], *, repeats: bool
+    known: Sequence[Sighting], read: Sequence[Sighting], gone: Container[int], *, repeats: bool
 ) -> dict[int, tuple[int, Sighting]]:
     """For each known tile found again: which of those read it is, and that one turned the same way round.
 
@@ -48,7 +48,7 @@ def match(
             for new, tile in enumerate(read):
                 if old not in pairs and pose.same_place(tile.pose, tolerance):
                     tile = _facing(pose, tile)
-                    doubtful = min(known[old].confidence, tile.confidence) < _CLEAR
+                    doubtful = tile.confidence < _CLEAR and old not in gone
                     if agreement(known[old], tile)[0] > least or (
                         doubtful and least <= _COMPATIBLE and not repeats
                     ):

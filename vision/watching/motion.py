@@ -46,9 +46,9 @@ class Motion:
         self._now = self._detail(picture)
         self._read = _Detail.of(self._now.value.copy())
         self._last_moved = np.full(self._shape, -np.inf)
-        self._forced = np.full(self._shape, 255, np.uint8)
+        self._forced: Array = np.full(self._shape, 255, np.uint8)
         self._moving = np.zeros(self._shape, np.uint8)
-        self._changed = self._forced.copy()
+        self._changed: Array = self._forced.copy()
         self._ready = self._forced.copy()
 
     def _detail(self, picture: Array) -> _Detail:
@@ -91,6 +91,7 @@ class Motion:
             return self._changed
         ready = self._changed * (self._last_moved <= time - _REST)
         if cv2.countNonZero(ready) and cv2.countNonZero(self._moving):
+            parts: Array
             count, parts = cv2.connectedComponents(self._grown(self._changed, 0.25))
             restless = np.zeros(count, bool)
             restless[parts[self._moving > 0]] = True
@@ -106,7 +107,7 @@ class Motion:
         if cv2.countNonZero(moved) < 20:
             return None
         contrast = cv2.cvtColor(cv2.subtract(before.high, before.low), cv2.COLOR_BGR2GRAY)
-        anchors = cv2.threshold(contrast, 2.5 * threshold, 255, cv2.THRESH_BINARY)[1]
+        anchors: Array = cv2.threshold(contrast, 2.5 * threshold, 255, cv2.THRESH_BINARY)[1]
         anchors = cv2.subtract(anchors, self._grown(cv2.subtract(self._changed, self._forced), 0.4))
         total = cv2.countNonZero(anchors)
         lost = cv2.countNonZero(self._grown(moved, 0.3) & anchors)
@@ -114,18 +115,18 @@ class Motion:
             return None
         old, new = (cv2.cvtColor(detail.value, cv2.COLOR_BGR2GRAY) for detail in (before, self._now))
         points = np.argwhere(anchors)[:: max(1, total // 120), ::-1].astype(np.float32)
-        found, kept, _ = cv2.calcOpticalFlowPyrLK(
+        found, status, _ = cv2.calcOpticalFlowPyrLK(
             old, new, points, points.copy(), winSize=(21, 21), maxLevel=3
         )
-        kept = kept.ravel() > 0
-        if kept.sum() < 12:
+        kept = np.flatnonzero(status)
+        if len(kept) < 12:
             return None
         shake, _ = cv2.estimateAffinePartial2D(points[kept], found[kept], ransacReprojThreshold=1)
         if shake is None or not 0.85 < np.hypot(*shake[0, :2]) < 1.18:
             return None
         left = self._now.differs(_Detail.of(self._warp(before.value, shake)), threshold)
-        still_lost = cv2.countNonZero(self._grown(left, 0.3) & self._warp(anchors, shake))
-        return shake if still_lost < 0.5 * lost else None
+        still_lost = np.count_nonzero(self._grown(left, 0.3) & self._warp(anchors, shake))
+        return np.asarray(shake) if still_lost < 0.5 * lost else None
 
     def regions(self) -> list[Box]:
         """Boxes around the changes that have come to rest."""
@@ -174,8 +175,8 @@ class Motion:
         window = mask[max(top, 0) : max(top + rows, 0), max(left, 0) : max(left + columns, 0)]
         if not window.size or not cv2.countNonZero(window):
             return False
-        face = np.zeros_like(window)
+        face: Array = np.zeros_like(window)
         cv2.fillConvexPoly(
             face, (corners - xy(complex(max(left, 0), max(top, 0)))).round().astype(np.int32), (255,)
         )
-        return bool(cv2.countNonZero(face & window))
+        return bool((face & window).any())

@@ -74,7 +74,8 @@ class Tracks:
         if self._repeats:  # What a pile has buried does not come back.
             loose = [memory for memory in loose if memory.sight is not Sight.GONE]
         known = [memory.tile for memory in loose]
-        pairs = match(known, read, repeats=self._repeats)
+        gone = {index for index, memory in enumerate(loose) if memory.sight is Sight.GONE}
+        pairs = match(known, read, gone, repeats=self._repeats)
         shown = [self._again(loose[old], tile, time) for old, (_, tile) in pairs.items()]
         for new in sorted(set(range(len(read))) - {new for new, _ in pairs.values()}):
             shown.append(Memory(next(self._ids), read[new], time, time))

@@ -11,7 +11,7 @@ from vision.pictures import decode_picture
 from vision.pose import Array, Pose
 from vision.pyramid import Pyramid
 from vision.reader import Reader
-from vision.reading import Look, Reading, Sighting
+from vision.reading import Doubt, Look, Reading, Sighting
 from vision.watching.backdrop import Backdrop
 from vision.watching.motion import Box, Motion
 from vision.watching.tracks import Memory, Tracks
@@ -23,6 +23,7 @@ _LONGEST_UNREST = 0.75  # seconds for which most tiles may seem to move before t
 _MOTION_WIDTH = 8.5  # Motion is judged on the halving in which a tile is one to two times this wide.
 _TILES_ACROSS = 48  # a guess, until the first tile is read
 _MARKERS_KEPT = 4.0
+_RETRIES = 2
 _SEARCH_EVERY = 3.0  # seconds between searches at every size, while no tile is found at the known one
 _LOOK_FROM = 12  # the latest clear tiles, which follow the light and the height of the camera
 
@@ -41,6 +42,7 @@ class Watcher:
         self._motion: Motion | None = None
         self._backdrop = Backdrop(np.zeros((1, 1, 3), np.uint8))
         self._calm_at = self._searched_at = 0.0
+        self._retries = 0
 
     @property
     def _width(self) -> float | None:
@@ -146,13 +148,17 @@ class Watcher:
             memory.face = self._backdrop.colours(self._shrunk(memory))
         if self._wants_markers:
             self._find_markers(motion, boxes, time)
-        motion.mark_read()
+        # Something like a tile was there but could not be read: another frame's noise may let it through.
+        self._retries = self._retries + 1 if Doubt.MISSED in reading.doubts and look else 0
+        if not 0 < self._retries <= _RETRIES or self._view.still:
+            self._retries = 0
+            motion.mark_read()
         motion.read_again(self._shrunk(tile.pose) for tile in passing)
         motion.read_again(poses[memory] for memory in near if memory not in examined)
         return shown
 
     def _is_credible(self, tile: Sighting, reading: Reading) -> bool:
-        """A doubtful tile must lie by a clear one, or have been put there. The rest is the cloth's pattern."""
+        """A doubtful tile must lie by a clear one, or have been put there. The rest is the cloth."""
         if tile.confidence >= SURE:
             return True
         others = (
@@ -188,7 +194,7 @@ class Watcher:
             if time - max(m.since, m.changed * (m.sight is Sight.GONE)) < _MARKERS_KEPT
         ]
         for box in boxes:
-            for point, arrived in self._backdrop.small_changes(box, motion.width):
+            for point, arrived in self._backdrop.small_changes(box, motion.width, self._look.tones):
                 spot = Pose(point, motion.width / 4, motion.width * 0.5j)
                 on_new_tile = any(pose.covers(point, 0.3) for pose in fresh)
                 if motion.is_ready(spot) and not motion.is_moving(spot) and not on_new_tile:

@@ -1,0 +1,111 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from firmware.cli.app import app
+from firmware.simulator.disturbances import Disturbance
+from firmware.simulator.film import Film
+from firmware.simulator.film_files import write_film
+from scoring import Game, Kind, read_record
+
+PLAYS = ["Zoé: play 6-6", "Al: play 6-3 on 6-6", "Zoé: pass", "Al: play 3-1 on 6-3"]
+GAME = ["--game", "muggins", "--players", "Al,Zoé"]
+
+
+def run(*words):
+    return CliRunner().invoke(app, [str(word) for word in words], catch_exceptions=False)
+
+
+@pytest.fixture(scope="module")
+def film():
+    return Film(Game("muggins", "Al,Zoé"), 1, events=PLAYS, disturbances=Disturbance.NONE)
+
+
+@pytest.fixture(scope="module")
+def stills(film, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("film") / "stills"
+    return folder, write_film(film.stills(), folder)
+
+
+@pytest.mark.parametrize(("game", "scores"), [("muggins", [25, 10]), ("all-threes", [21, 33])])
+def test_the_real_game(shared, tmp_path, game, scores):
+    words = ["--game", game, "--players", "A,B", "--record", tmp_path / "game.txt", "--json"]
+    result = json.loads(run("watch", shared / "photos/real-game", *words).stdout)
+    events = read_record((shared / "games/real-game.txt").read_bytes()).events
+    assert [(play["tile"], play["frame"]) for play in result["plays"]] == [
+        (list(event.tile), frame) for frame, event in enumerate(events, 1)
+    ]
+    assert (list(result["scores"].values()), result["questions"]) == (scores, [])
+    assert json.loads(run("score", tmp_path / "game.txt", "--json").stdout)["scores"] == result["scores"]
+
+
+def test_a_video_with_its_events(film, tmp_path):
+    events = write_film(film, tmp_path / "game.avi")
+    words = ["--events", events, "--record", tmp_path / "game.txt", "--json"]
+    result = json.loads(run("watch", tmp_path / "game.avi", *GAME, *words).stdout)
+    assert read_record((tmp_path / "game.txt").read_bytes()).events == film.truth.events
+    assert (result["scores"], result["questions"]) == ({"Al": 15, "Zoé": 0}, [])
+    for seen, true in zip(result["plays"], film.plays, strict=True):
+        assert (seen["player"], seen["tile"]) == (true.player, list(true.tile))
+        assert 0 <= seen["frame"] - true.frame <= film.fps
+
+
+def test_plain_output_explains_each_play(stills):
+    folder, events = stills
+    assert "ends 6 3   Al +15 (6-6 + 3 = 15)" in run("watch", folder, *GAME, "--events", events).stdout
+
+
+def test_without_events_the_first_player_opens_and_turns_alternate(stills):
+    result = json.loads(run("watch", stills[0], *GAME, "--json").stdout)
+    assert [play["player"] for play in result["plays"]] == ["Al", "Zoé", "Al"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_an_events_file_as_windows_saves_it(stills, tmp_path, encoding):
+    folder, events = stills
+    lines = [
+        line.upper().replace(":", " :").replace(" ", "\t", 1)
+        for line in events.read_text("utf-8").splitlines()
+    ]
+    (tmp_path / "events.txt").write_bytes("\r\n".join(["# notes", "", *reversed(lines)]).encode(encoding))
+    run("watch", folder, *GAME, "--events", tmp_path / "events.txt", "--record", tmp_path / "game.txt")
+    game = read_record((tmp_path / "game.txt").read_bytes())
+    assert [event.kind for event in game.events].count(Kind.PASS) == 1
+    assert game.scores == {"Al": 15, "Zoé": 0}
+
+
+@pytest.mark.parametrize(("line", "cause"), [("Al: pass", "frame number"), ("3 Bob: opens", "Al or Zoé")])
+def test_a_bad_events_line_is_named(stills, tmp_path, line, cause):
+    (tmp_path / "events.txt").write_text(f"0 Al: opens\n{line}\n", "utf-8")
+    result = run("watch", stills[0], *GAME, "--events", tmp_path / "events.txt", "--json")
+    assert (result.exit_code, json.loads(result.stdout)["line"]) == (1, 2)
+    assert result.stderr.startswith(f"{tmp_path / 'events.txt'}:2: ")
+    assert cause in result.stderr
+
+
+@pytest.mark.parametrize("name", ["missing", "folder", "empty.mp4", "notes.avi"])
+def test_an_unusable_source(tmp_path, name):
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "empty.mp4").touch()
+    (tmp_path / "notes.avi").write_text("no film")
+    result = run("watch", tmp_path / name, *GAME, "--json", "--record", tmp_path / "game.txt")
+    assert (result.exit_code, len(result.stderr.splitlines())) == (1, 1)
+    assert json.loads(result.stdout).keys() == {"file", "error"}
+    assert not (tmp_path / "game.txt").exists()
+
+
+def test_a_frame_cut_short_is_named_and_the_plays_before_it_are_kept(stills, tmp_path):
+    frames = sorted(stills[0].iterdir())
+    for frame in frames:
+        (tmp_path / frame.name).write_bytes(frame.read_bytes()[: 3000 if frame == frames[-1] else None])
+    result = run("watch", tmp_path, *GAME, "--record", tmp_path / "game.txt")
+    assert result.exit_code == 1
+    assert f"{frames[-1].name}: the picture is cut short" in result.stderr
+    assert len(read_record((tmp_path / "game.txt").read_bytes()).events) == 2
+
+
+def test_a_record_that_could_not_be_saved_is_refused_at_once(stills, tmp_path):
+    result = run("watch", stills[0], *GAME, "--record", tmp_path / "no" / "game.txt")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "folder does not exist" in result.stderr

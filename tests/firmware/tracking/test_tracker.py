@@ -1,0 +1,267 @@
+"""The tracker's reasoning, on views made by hand."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from firmware.tracking import Ask, Notice, Tracker
+from scoring import Game, Tile
+from vision.pose import Pose
+from vision.reading import Sighting
+from vision.watching import Marker, Sight, TableView, Track
+
+WIDTH = 40
+MIDDLE = 1000 + 600j
+
+
+class Table:
+    """Places are in tile widths from the middle of the picture."""
+
+    def __init__(self, name="muggins", players="A,B", opener="A"):
+        self.game, self.tracker = Game(name, players), Tracker()
+        self.tracks, self.markers, self.time = {}, [], 0.0
+        self.look()
+        if opener:
+            self.tracker.opens(opener)
+
+    def put(self, name, at, way=1, *, doubt=None, cut=False):
+        """`doubt` spreads the second half's chances: {value: chance}."""
+        chances = np.eye(7)[[int(name[0]), int(name[2])]]
+        if doubt:
+            chances[1] = [doubt.get(value, 0) for value in range(7)]
+        pose = Pose(MIDDLE + at * WIDTH, way * WIDTH, way * 1j * WIDTH)
+        number = self.tracks[name].id if name in self.tracks else len(self.tracks) + 1
+        since = self.time + 1
+        self.tracks[name] = Track(number, Sighting(pose, chances, 1), Sight.SEEN, since, since, cut=cut)
+        return self
+
+    def lose(self, *names, sight=Sight.GONE):
+        for name in names or list(self.tracks):
+            self.tracks[name] = replace(self.tracks[name], sight=sight, changed=self.time)
+        return self
+
+    def look(self):
+        self.time += 2
+        self.tracker.see(TableView(self.time, (1200, 2000), tuple(self.tracks.values()), tuple(self.markers)))
+        return self.tracker.proposals(self.game)
+
+    def take(self):
+        """Accept all that is proposed, and return its lines and questions."""
+        lines, asks, proposals = [], [], self.look()
+        while proposals:
+            first = proposals[0]
+            asks += [first.ask] * bool(first.ask)
+            if first.answer:
+                lines += ["undo"] * first.answer.undo + [str(event) for event in first.answer.events]
+                self.game = first.answer.after(self.game)
+            self.tracker.answered(first, self.game)
+            proposals = self.tracker.proposals(self.game)
+        return lines, asks
+
+    def line(self, *names, start=0):
+        for index, name in enumerate(names):
+            self.put(name, start + 2 * index).take()
+        return self
+
+
+def test_the_place_tells_which_end_a_tile_lies_against():
+    table = Table().line("1-2", "2-3")
+    assert table.put("3-1", -2).take() == (["A: play 3-1 on 2-1"], [])
+    table = Table().line("1-2", "2-3")
+    assert table.put("3-1", 2.5 + 1.5j, 1j).take() == (["A: play 3-1 on 3-2"], [])
+
+
+def test_every_side_of_a_spinner_stays_open():
+    table = Table("classic")
+    table.put("6-6", 0, 1j).take()
+    for name, way, reach in (("6-1", 1, 1.5), ("6-2", -1, 1.5), ("6-3", 1j, 2), ("6-4", -1j, 2)):
+        assert table.put(name, way * reach, way).take()[1] == []
+    assert sorted(end.value for end in table.game.ends) == [1, 2, 3, 4]
+
+
+def test_the_rules_settle_a_doubtful_reading():
+    table = Table().line("1-2", "2-3")
+    assert table.put("5-4", 4, -1, doubt={4: 0.45, 3: 0.55}).take() == (["A: play 5-3 on 3-2"], [])
+
+
+def test_two_likely_legal_readings_are_a_question():
+    table = Table().line("1-2")
+    (proposal,) = table.put("2-4", 2, doubt={4: 0.6, 5: 0.4}).look()
+    assert (proposal.ask, proposal.choices[0].events[0].tile) == (Ask.UNCLEAR, Tile(5, 2))
+
+
+def test_the_rules_never_overrule_a_clear_reading():
+    table = Table().line("1-2")
+    assert table.put("4-5", 2).take() == ([], [Ask.MISFIT])
+    assert table.take() == ([], [])
+    assert table.put("5-6", 4).take() == (
+        ["B: play 4-5 on 1-2 anyway", "A: play 6-5 on 5-4"],
+        [Ask.LET_STAND],
+    )
+
+
+def test_a_tile_exists_once():
+    table = Table().line("1-2")
+    assert table.put("2-1", 2).take() == ([], [Ask.REPEATED])
+
+
+def test_quick_replies_are_all_credited_and_asked_about_only_if_their_order_matters():
+    table = Table().line("1-2", "2-3")
+    assert table.put("3-6", 4).put("6-0", 6).take() == (["A: play 6-3 on 3-2", "B: play 6-0 on 6-3"], [])
+    table = Table().line("1-2", "2-3")
+    lines, asks = table.put("3-4", 4).put("5-1", -2).take()
+    assert (len(lines), asks) == (2, [Ask.ORDER])
+
+
+def test_a_whole_layout_is_reconciled_with_an_empty_log():
+    table = Table("block")
+    for index, name in enumerate(["1-2", "2-3", "3-3", "3-4", "4-0"]):
+        table.put(name, 2 * index)
+    table.take()
+    assert (len(table.game.table), sorted(end.value for end in table.game.ends)) == (5, [0, 1])
+
+
+def test_lots_are_not_plays_but_two_matching_tiles_open_the_round():
+    table = Table(opener=None)
+    assert table.put("6-5", -8).put("1-2", 0).take() == ([], [])
+    assert table.put("2-3", 2).take() == (["A: play 2-1", "B: play 3-2 on 2-1"], [Ask.WHO_OPENS])
+
+
+def test_a_stray_tile_taken_for_the_opener_gives_way_to_the_real_layout():
+    table = Table().line("6-5", start=-9)
+    table.put("1-2", 0).take()
+    assert table.put("2-3", 2).take() == (["undo", "A: play 2-1", "B: play 3-2 on 2-1"], [Ask.FALSE_START])
+
+
+def test_only_a_tile_that_is_gone_was_taken_back():
+    table = Table().line("1-2", "2-3")
+    assert table.lose("2-3", sight=Sight.COVERED).take() == ([], [])
+    assert table.lose("2-3", sight=Sight.OUTSIDE).take() == ([], [])
+    assert table.lose("2-3").take() == (["undo"], [Ask.TAKEN_BACK])
+
+
+def test_an_undone_tile_never_confirms_itself_again():
+    table = Table().line("1-2", "2-3")
+    table.game.undo()
+    assert [proposal.ask for proposal in table.look()] == [Ask.UNDONE]
+
+
+def test_play_goes_on_from_a_corrected_tile_and_after_a_restart():
+    table = Table().line("1-2", "2-3")
+    table.game = table.game.copy(1).after("B: play 2-5 on 1-2")
+    assert table.look() == []
+    table.tracker = Tracker(json.loads(json.dumps(table.tracker.memory())))
+    assert table.put("5-6", 4).take() == (["A: play 6-5 on 5-2"], [])
+
+
+def test_a_tile_legal_only_for_a_later_player_proposes_the_fewest_passes():
+    table = Table("quick-train", "A,B,C")
+    table.put("6-6", 0, 1j).take()
+    for value, way in ((1, 1), (2, 1j), (3, -1)):
+        table.put(f"6-{value}", 3 * way, way).take()
+    assert table.put("3-4", -5, -1).take() == (["A: pass", "B: pass", "C: play 4-3 on 6-3"], [Ask.PASSES])
+
+
+def test_a_marker_is_one_pass_however_it_is_slid():
+    table = Table("quick-train")
+    table.put("6-6", 0, 1j).take()
+    table.put("6-1", 3).take()
+    table.put("6-2", -3, -1).take()
+    table.markers = [Marker(MIDDLE + 3.5 * WIDTH, table.time + 1, True)]
+    assert table.take() == (["A: pass"], [])
+    table.markers = []
+    table.put("2-3", -5, -1).take()
+    table.put("1-4", 5).take()
+    table.put("3-5", -7, -1).take()
+    table.markers = [Marker(MIDDLE + at * WIDTH, table.time + 1, at > 5) for at in (3.5, 5.5)]
+    assert table.take() == ([], [])
+
+
+def test_an_end_near_the_edge_is_warned_of():
+    table = Table().line("1-2", start=19)
+    assert table.tracker.notices(table.game) == []
+    table.line("2-3", "3-4", start=21)
+    assert table.tracker.notices(table.game) == [Notice.NEAR_EDGE]
+
+
+@pytest.fixture
+def gone_out():
+    """Three players of All Threes; A has laid a fifth tile, and the others hold one each."""
+    names = ["0-1", "1-2", "2-3", "3-4", "4-5", "5-6", "6-1", "1-3", "3-5", "5-0", "0-2", "2-4", "4-6"]
+    table = Table("all-threes", "A,B,C")
+    table.game = Game("all-threes", "A,B,C", {"target": 1000})
+    return table.line(*names, start=-12)
+
+
+def test_hands_end_the_round_and_the_next_waits_for_a_cleared_table(gone_out):
+    lines, asks = gone_out.put("6-6", -5 + 7j).put("1-1", 5 - 7j).take()
+    assert (lines[0], len(lines), asks) == ("A: domino", 3, [])
+    assert gone_out.game.rounds[0].hands in ({"B": 12, "C": 2}, {"B": 2, "C": 12})
+    gone_out.tracker.opens("B")
+    assert gone_out.take() == ([], [])
+    gone_out.lose().take()
+    assert gone_out.put("3-4", 0).take() == (["B: play 4-3"], [])
+
+
+def test_one_stray_tile_does_not_end_a_round():
+    assert Table().line("1-2", "2-3").put("6-6", 8j).put("5-5", -8j).take() == ([], [])
+
+
+def test_a_hand_at_the_edge_is_asked_about(gone_out):
+    assert gone_out.put("6-6", 14.8j, cut=True).put("1-1", -7j).take()[1] == [Ask.HAND_CUT]
+
+
+def test_whose_hand_is_asked_only_when_it_changes_the_score(gone_out):
+    gone_out.game = gone_out.game.after("blocked")
+    gone_out.put("0-0", 7j - 9).put("6-6", 7j + 9).put("1-1", -7j)
+    assert gone_out.take()[1] == [Ask.WHOSE_HAND]
+
+
+def test_an_unreported_pass_shows_in_who_has_a_hand(gone_out):
+    for name, tile, at in (("A", "6-6", 7j), ("C", "1-1", -7j)):
+        gone_out.tracker.shows(name)
+        proposals = gone_out.put(tile, at).look()
+    (proposal,) = proposals
+    assert proposal.ask is Ask.HAND_SIZES
+    assert proposal.answer.after(gone_out.game).rounds[0].went_out == "B"
+
+
+def test_a_table_cleared_with_hands_missing_offers_void():
+    table = Table().line("1-2", "2-3", "3-4", "4-5")
+    table.lose().look()
+    assert table.take() == (["void"], [Ask.HANDS_MISSING])
+
+
+def test_a_block_that_the_table_proves_is_proposed():
+    table = Table("block").line("6-0", "0-1", "1-6", "6-6", "6-2", "2-3", "3-6", "6-4", "4-5", start=-9)
+    assert table.put("5-6", 9).take()[0][-1] == "blocked"
+
+
+def test_in_a_row_a_removal_confirms_itself_and_a_missed_pair_is_pointed_out():
+    table = Table("squeeze", "A")
+    for index, name in enumerate(["0-1", "2-3", "1-4", "5-5", "6-6", "0-0", "6-2"]):
+        table.put(name, index * 1.2, 1j)
+    assert table.take() == (["A: deal 1-0 3-2 4-1 5-5 6-6 0-0 6-2"], [])
+    assert table.lose("0-1", "1-4").take() == (["A: remove 1-0 4-1"], [])
+    table.put("3-3", 8.4, 1j).look()
+    assert table.take() == ([], [Ask.MISSED_PAIR])
+
+
+def test_own_lines_start_apart_and_a_tile_turned_back_is_a_pass():
+    table = Table("blind").line("1-2", "2-3")
+    assert table.put("5-5", 9j).take() == ([], [])
+    assert table.lose("5-5").take() == (["A: pass"], [])
+    assert table.put("4-6", -6j).take() == (["B: play 6-4"], [])
+
+
+def test_on_a_pile_the_top_counts_and_a_collapse_asks_who_toppled_it():
+    table = Table("pilomino", "A,B,C")
+    table.put("6-6", 0).take()
+    assert table.lose().put("6-1", 0.1, 1j).take() == (["B: play 6-1 on 6-6"], [])
+    assert table.lose().put("1-6", 0).take() == (["C: play 6-1 on 6-1"], [])
+    assert table.lose().put("6-6 fallen", 3).put("6-1 fallen", 3 + 2j).take() == (
+        ["C: topple"],
+        [Ask.TOPPLED],
+    )

@@ -1,0 +1,115 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from vision.layout import open_ends
+from vision.reader import MODELS, Reader
+from vision.reading import Doubt
+from vision.rendering import props
+from vision.rendering.paint import hsv, ramp
+from vision.rendering.placing import Piece
+
+LINE = [
+    Piece((1, 6), -3.5 - 1j, 1),
+    Piece((6, 6), -2 - 1j, 1j),
+    Piece((6, 0), -0.5 - 1j, 1),
+    Piece((0, 4), 1.5 - 1j, 1),
+    Piece((4, 5), 2 + 0.5j, 1j),
+    Piece((5, 3), 2 + 2.5j, 1j),
+]
+WHITE = {"body": hsv(0, 0, 0.9), "back": hsv(0, 0, 0.9), "pip_colours": (hsv(0, 0, 0.08),) * 7}
+DIVIDED = WHITE | {"divider_width": 0.06, "divider_colour": hsv(0, 0, 0.08)}
+
+
+def shoot(stage, pieces, things=()):
+    return stage.photograph(pieces, things, np.random.default_rng(0))
+
+
+def values(tiles):
+    return sorted(tuple(sorted(tile.pips)) for tile in tiles)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_line_is_read_whatever_the_set_and_table(reader, stage, seed):
+    picture, truths = shoot(stage(seed), LINE)
+    reading = reader.read(picture)
+    assert values(reading.tiles) == values(LINE)
+    assert sorted(end.value for end in open_ends(reading.tiles)) == [1, 3]
+    assert all(any(tile.pose.same_place(truth.pose, 0.2) for tile in reading.tiles) for truth in truths)
+
+
+@pytest.mark.parametrize("length", [30, 64, 150, 600])
+def test_tiles_of_any_size_are_found(reader, stage, length):
+    pieces = [Piece((5, 2), -0.7j, 1), Piece((3, 6), 0.3 + 0.8j, np.exp(0.2j))]
+    picture, _ = shoot(stage(3, length / 2, max(4.5, 900 / length), **DIVIDED), pieces)
+    assert values(reader.read(picture).tiles) == values(pieces)
+
+
+def test_a_slanted_camera(reader, stage):
+    assert values(reader.read(shoot(stage(4, tilt=30), LINE)[0]).tiles) == values(LINE)
+
+
+def test_touching_tiles_with_no_divider_are_paired_rightly(reader, stage):
+    black = {"body": hsv(0, 0, 0.1), "pip_colours": (hsv(0, 0, 0.9),) * 7, "divider_width": 0, "pin": 0}
+    run = [(2, 4), (4, 4), (4, 1), (1, 5), (5, 6)]
+    pieces = [Piece(pips, 2 * index - 4, 1) for index, pips in enumerate(run)]
+    picture, _ = shoot(stage(5, bevel=0.01, corner=0.02, **black), pieces)
+    assert values(reader.read(picture).tiles) == values(pieces)
+
+
+@pytest.mark.parametrize("highest", [9, 12])
+def test_bigger_sets(stage, highest):
+    pieces = [Piece((highest - step, step + 1), (step - 2) * 1.3j, 1) for step in range(4)]
+    picture, _ = shoot(stage(6, 44, 9, highest=highest), pieces)
+    assert values(Reader(highest).read(picture).tiles) == values(pieces)
+    assert Doubt.BIGGER_SET in Reader(6).read(picture).doubts
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_backs_standing_tiles_hands_and_clutter_are_not_tiles(reader, stage, seed):
+    rng = np.random.default_rng(seed)
+    faces = [Piece((0, 0), 0, 1), Piece((4, 2), 1.5j, 1)]
+    others = [Piece((1, 2), -3 - 2j, 1j, "down"), Piece((3, 5), -1 - 3j, 1, "down")]
+    others += [Piece((6, 5), -2 + 5.5j, 1, "standing"), Piece((1, 4), 0.2 + 5.5j, 1, "standing")]
+    things = [props.random_clutter(rng).at(at) for at in (4.5 - 5j, -5 + 3j)] + [props.arm(rng).at(3.5 + 2j)]
+    picture, _ = shoot(stage(seed, **DIVIDED), faces + others, things)
+    assert values(reader.read(picture).tiles) == values(faces)
+
+
+def test_a_washed_out_half_is_unknown_and_not_blank(reader, stage):
+    table = stage(7, **DIVIDED)
+    shape, unit = table.view.shape, table.view.unit
+    spot = np.hypot(ramp(shape, 1) - 0.6 * unit, ramp(shape, 1j)) / (0.72 * unit)
+    table.lighting = replace(table.lighting, glare=np.minimum(1, 1.3 * np.exp(-(spot**6))).astype(np.float32))
+    reading = reader.read(shoot(table, [Piece((3, 4), 0, 1), Piece((2, 5), 2.5j, 1)])[0])
+    washed = min(reading.tiles, key=lambda tile: tile.pose.center.imag)
+    assert [value for value, hidden in zip(washed.pips, washed.hidden, strict=True) if not hidden] == [3]
+    assert 0 not in washed.pips
+    assert Doubt.HIDDEN in reading.doubts
+
+
+def test_tiles_of_two_sets_are_both_read_but_not_surely(reader, stage):
+    one, other = (
+        shoot(stage(seed, across=7), [Piece((4, 2), 0, 1), Piece((6, 1), 2j, 1)])[0] for seed in (1, 2)
+    )
+    reading = reader.read(np.hstack([one, other]))
+    assert values(reading.tiles) == [(1, 6), (1, 6), (2, 4), (2, 4)]
+    assert Doubt.REPEATED in reading.doubts
+
+
+def test_a_tile_cut_by_the_edge_is_left_out_and_doubted(reader, stage):
+    picture, _ = shoot(stage(2, **DIVIDED), [Piece((4, 2), 0, 1), Piece((6, 3), 6.5, 1)])
+    reading = reader.read(picture)
+    assert values(reading.tiles) == [(2, 4)]
+    assert not reading.sure
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 900), (700, 3), (31, 17), (300, 400)])
+def test_a_picture_of_nothing_has_no_tiles(reader, shape):
+    noise = np.random.default_rng(0).integers(100, 120, (*shape, 3), np.uint8)
+    assert reader.read(noise).tiles == ()
+
+
+def test_the_models_fit_their_allowance():
+    assert 0 < sum(path.stat().st_size for path in MODELS.glob("*.onnx")) <= 8_000_000

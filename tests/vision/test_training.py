@@ -1,0 +1,76 @@
+import cv2
+import numpy as np
+import pytest
+
+from vision import encoding
+from vision.finder import Finder
+from vision.judge import Judge
+from vision.pyramid import Pyramid
+from vision.reader import MODELS
+from vision.training import pool
+
+torch = pytest.importorskip("torch", reason="training needs the 'train' extra")
+
+from vision.training import finder_task, judge_task, networks  # noqa: E402
+from vision.training.loop import fit  # noqa: E402
+from vision.training.mining import mine_shard  # noqa: E402
+
+TASKS = [(networks.Finder, finder_task), (networks.Judge, judge_task)]
+
+
+@pytest.fixture(scope="module")
+def examples():
+    torch.set_num_threads(1)
+    return [pool.render_example(0, index) for index in range(12)]
+
+
+def test_a_seed_gives_the_same_render(examples):
+    assert pool.render_example(0, 3).jpeg == examples[3].jpeg != pool.render_example(1, 3).jpeg
+
+
+@pytest.mark.parametrize(("build", "task"), TASKS)
+def test_a_stopped_run_ends_as_an_unbroken_one_does(examples, tmp_path, build, task):
+    def trained(name, *stops):
+        for until in stops:
+            torch.manual_seed(0)
+            network = build()
+            settings = {"steps": 3, "until": until, "seed": 0, "checkpoint": tmp_path / name}
+            fit(network, lambda rng: task.make_batch(examples, rng), task.loss, **settings)
+        return torch.cat([weight.flatten() for weight in network.parameters()])
+
+    whole = trained("whole", 3)
+    assert torch.equal(trained("stopped", 1, 3), whole)
+    assert not torch.equal(trained("short", 1), whole)
+
+
+@pytest.mark.parametrize(
+    ("build", "shape"), [(networks.Finder, (1, 3, 48, 96)), (networks.Judge, (5, 3, 40, 64))]
+)
+def test_opencv_runs_an_export_as_torch_does(tmp_path, build, shape):
+    network, sample = build(), torch.randn(shape)
+    networks.export(network, tmp_path / "net.onnx")
+    net = cv2.dnn.readNetFromONNX(str(tmp_path / "net.onnx"))
+    net.setInput(sample.numpy())
+    assert net.forward() == pytest.approx(network(sample).detach().numpy(), abs=1e-4)
+
+
+def test_the_shipped_networks_agree_with_the_labels_they_are_trained_on(examples):
+    finder, judge = Finder(MODELS / "finder.onnx"), Judge(MODELS / "judge.onnx")
+    found, right = [], []
+    for example in examples:
+        pyramid = Pyramid(example.picture())
+        faces = [truth for truth in example.truths if truth.shows == "face" and max(truth.hidden) == 0]
+        peaks = finder.find(pyramid, 14 / example.unit).tiles
+        found += [any(peak.pose.same_place(face.pose) for peak in peaks) for face in faces]
+        verdicts = judge.glance(pyramid, [face.pose for face in faces])
+        pips = [tuple(verdict.values[:, : encoding.HIDDEN].argmax(1)) for verdict in verdicts]
+        right += [seen == face.pips for seen, face in zip(pips, faces, strict=True)]
+    assert min(np.mean(found), np.mean(right)) > 0.85
+
+
+def test_mining_keeps_only_what_is_not_a_tile(examples, tmp_path):
+    pool.save_shard(tmp_path, 0, examples)
+    mine_shard(tmp_path, 0, MODELS / "finder.onnx")
+    mined = [(decoy, example) for example in pool.load_shard(tmp_path, 0) for decoy in example.decoys]
+    assert mined
+    assert not any(decoy.same_place(t.pose) for decoy, example in mined for t in example.truths)

@@ -30,6 +30,9 @@ def demo(
         typer.Option("--speed", metavar="X", help="Times real speed; 0 is as fast as the machine allows."),
     ] = 1.5,
     port: PortFlag = 0,
+    stay: Annotated[
+        bool, typer.Option("--stay", help="Go on serving the page after the film, as in a terminal.")
+    ] = False,
 ) -> None:
     """Watch the device score a rendered game."""
     rules = rules_from_flag(game)
@@ -49,14 +52,16 @@ def demo(
     film = Film(start, seed)
     simulated = Simulated(Settings(port=port, camera=None))
     plain = None if is_terminal() else lambda: _print_panel(simulated.bus)
-    projector = Projector(film, simulated.press, speed, on_change=plain)
+    projector = Projector(film, simulated.press, speed, on_change=plain, stay=stay or is_terminal())
     pins = simulated.pins.factory
     with reporting(), closing(pins), tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store:
         wiring = Wiring(simulated.settings, store, simulated.bus, pins, frames=projector)
         wiring.device.keeper.begin(start)
+        match = wiring.device.keeper.match
+        assert match is not None
         projector.play_to(wiring.device)
         serve(wiring, simulated.settings, simulated, f"{rules.traits.name.en}, seed {seed}.")
-    scored = wiring.device.keeper.game
+    scored = match.game
     print("\n".join(["", *sheet_lines(scored)]))
     if projector.ended and scored.summary() != film.truth.summary():
         truth = ", ".join(f"{name} {score}" for name, score in film.truth.scores.items())

@@ -24,6 +24,9 @@ def run(
         Path, typer.Option("--data", metavar="DIR", help="Where games are kept.")
     ] = Settings.data,
     serial: Annotated[str | None, typer.Option("--serial", metavar="PATH", help="A serial port.")] = None,
+    printer: Annotated[
+        str | None, typer.Option("--printer", metavar="PATH", help="A thermal printer's serial port.")
+    ] = None,
     camera: Annotated[
         str | None,
         typer.Option("--camera", metavar="SOURCE", help="pi, none, a webcam's number, a video or a folder."),
@@ -40,7 +43,12 @@ def run(
 
     camera = camera or (None if simulate else Settings.camera)
     settings = replace(
-        Settings(), port=port, data=data, serial=serial, camera=None if camera == "none" else camera
+        Settings(),
+        port=port,
+        data=data,
+        serial=serial,
+        printer=printer,
+        camera=None if camera == "none" else camera,
     )
     with reporting():
         simulated = Simulated(settings) if simulate else None

@@ -14,7 +14,7 @@ from hardware.camera import Frame
 from hardware.driver import CLOSE_SECONDS, Status
 from hardware.errors import Fault, FaultKind, describe
 from vision.pictures import PictureError
-from vision.watching import Watcher
+from vision.watching import TableView, Watcher
 
 _WAIT_SECONDS = 0.2
 _NICENESS = 10
@@ -30,6 +30,8 @@ class Eye:
     """A `with` block gives it a thread. A test can call `poll` instead."""
 
     def __init__(self, camera: Frames, view: Callable[[], View], inbox: Inbox) -> None:
+        self.latest: tuple[Frame, TableView | None] | None = None
+        """The last frame, and what was read in it if a game is on. For any thread."""
         self._camera = camera
         self._view = view
         self._inbox = inbox
@@ -42,7 +44,10 @@ class Eye:
     def poll(self, timeout: float = 0.0) -> None:
         frame = self._camera.take(timeout)
         view = self._view()
-        if frame is None or view.game is None or view.number is None:
+        if frame is None:
+            return
+        if view.game is None or view.number is None:
+            self.latest = frame, None
             return
         if self._watcher is None or view.number != self._number:
             self._watcher, self._number = watcher_for(view.game), view.number
@@ -53,6 +58,7 @@ class Eye:
             self._report(Fault(FaultKind.FAILED, f"a frame cannot be read: {error}"))
         else:
             self._report(None)
+            self.latest = frame, table
             self._inbox.put(Seen(view.number, table))
 
     def _report(self, fault: Fault | None) -> None:

@@ -6,7 +6,7 @@ from firmware.device.edits import Change, left_of, pass_to
 from firmware.device.match import Match
 from firmware.device.settings import Confirm, Settings
 from firmware.device.sight import Sight
-from firmware.store import Store
+from firmware.store import Store, StoredGame
 from firmware.tracking import Answer, Proposal
 from firmware.translations import LANGUAGES, Translator
 from scoring import Event, Game, Kind, Phase
@@ -26,12 +26,18 @@ class Keeper:
         """The answer to "Who opens?", until the round's first action names the opener for good."""
         self.match: Match | None = None
         self._preferences = store.preferences()
-        self._latest = next(iter(store.games(1)), None)
-        memory = None
+        self._latest: StoredGame | None = None
+        self.sight = Sight()
+        self._resume(damaged=0)
+
+    def _resume(self, damaged: int) -> None:
+        """Take up the latest stored game, unless more than `damaged` files have been set aside by then."""
+        store, memory = self.store, None
+        self._latest = store.latest()
         if self._latest is not None:
             memory = store.memory(self._latest.id)
             self.match = Match.resume(store, self._latest)
-        if store.set_aside:
+        if len(store.set_aside) > damaged:
             self._latest = self.match = None
         self.sight = Sight(memory, self.match.undone_tiles() if self.match else ())
         self.look_again()
@@ -104,9 +110,20 @@ class Keeper:
 
     def begin(self, game: Game) -> None:
         latest = self.match.stored if self.match else self._latest
-        self.match = Match.begin(self.store, latest.id + 1 if latest else 1, game, time.time())
+        number = max(self.store.next_id(), latest.id + 1 if latest else 1)  # The store may be a new one.
+        self.match = Match.begin(self.store, number, game, time.time())
         self.sight, self.opener = Sight(), None
         self.revision += 1
+
+    def delete(self, number: int) -> None:
+        """Delete a stored game. If it is the latest, the one before takes its place, as at a restart."""
+        latest = self.match.stored if self.match else self._latest
+        self.store.delete(number)
+        if latest is not None and latest.id == number:
+            self._latest = self.match = self.opener = None
+            self.sight = Sight()
+            self.revision += 1
+            self._resume(len(self.store.set_aside))
 
     def add(self, *events: Event | str) -> None:
         self.commit(Change(self.game.after(*events), self.now.held))

@@ -2,19 +2,22 @@
 
 import logging
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
 from PIL import Image
 
 from firmware.device.keeper import Keeper
-from firmware.device.messages import Inbox, Job, Message, Seen
+from firmware.device.messages import Inbox, Message, Request, Seen
 from firmware.device.requests import REFUSALS, carry_out, is_blank
-from firmware.device.view import View, state_json
+from firmware.device.view import Pending, View, state_json
 from firmware.screens.console import Console
 from firmware.screens.drawing import draw
 from firmware.screens.front import front_screen
-from firmware.screens.pages import Display
+from firmware.screens.pages import Display, blanked
 from firmware.screens.widgets import reading
 from firmware.store import StoreError
 from hardware.driver import Clock, Status
@@ -22,6 +25,9 @@ from hardware.errors import Fault, FaultKind
 from hardware.gpio import Buzzer, Key, Press, Sound
 from hardware.link import Line, SerialLink
 from hardware.panel import HEIGHT, WIDTH, Panel
+from hardware.printer import Printer
+
+T = TypeVar("T")
 
 TICK_SECONDS = 0.1
 RETRY_SECONDS = 5.0
@@ -35,17 +41,21 @@ class Outputs:
     panel: Panel
     buzzer: Buzzer | None = None
     link: SerialLink | None = None
+    printer: Printer | None = None
 
 
 class Device:
-    """`view` may be read, and `stop` called, from any thread. All else belongs to the one in `step`."""
+    """`view`, `ask` and `stop` are for any thread. All else belongs to the one in `step`."""
 
     def __init__(self, keeper: Keeper, inbox: Inbox, outputs: Outputs, clock: Clock) -> None:
         self.keeper = keeper
         self.inbox = inbox
         self.console = Console(keeper, clock, front_screen)
+        self.console.printer = outputs.printer
         self.view = View(None, None, None, Image.new("1", (WIDTH, HEIGHT)), {})
         self.display: Display | None = None
+        self.on_view: Callable[[], object] | None = None
+        """Called on the loop's thread when more than the panel's picture has changed. It must not wait."""
         self._outputs = outputs
         self._clock = clock
         self._stopping = False
@@ -63,14 +73,34 @@ class Device:
     def stop(self) -> None:
         self._stopping = True
 
+    def ask(self, work: Callable[[], T]) -> Future[T]:
+        """Have the loop do `work`, unless the answer is cancelled first."""
+        answer: Future[T] = Future()
+        self.inbox.put(Request(work, answer))
+        return answer
+
     def step(self, timeout: float = 0.0) -> bool:
         """Take one message, if any comes in time, and do what is due. Returns whether there was one."""
         message = self.inbox.take(timeout)
+        answer = self._serve(message) if isinstance(message, Request) else None
         reply = None if message is None else self._handle(message)
         if self._clock() >= self._retry_at and not self._attempt(self.console.settle):
             self._retry_at = self._clock() + RETRY_SECONDS
         self._publish(reply)
+        if answer is not None:
+            answer()
         return message is not None
+
+    def _serve(self, request: Request) -> Callable[[], None] | None:
+        """Do the work, and return what sends its answer."""
+        if not request.answer.set_running_or_notify_cancel():
+            return None
+        try:
+            return partial(request.answer.set_result, request.work())
+        except Exception as error:  # noqa: BLE001 - It is raised again in the thread that asked.
+            if isinstance(error, StoreError):
+                self._refused(error)
+            return partial(request.answer.set_exception, error)
 
     def _handle(self, message: Message) -> str | None:
         match message:
@@ -88,8 +118,6 @@ class Device:
                 self._note(device, fault)
                 if fault is not None and device in ("camera", "reader"):
                     self.keeper.sight.lose()
-            case Job(work):
-                self._attempt(work)
         return None
 
     def _attempt(self, work: Callable[[], object]) -> bool:
@@ -161,7 +189,9 @@ class Device:
         result, match = keeper.result, keeper.match
         state = None if result is None else state_json(result, keeper.provisional, faults)
         game, number = (match.game, match.stored.id) if match else (None, None)
-        self.view = View(game, number, state, picture, faults)
+        self.view = View(game, number, state, picture, faults, Pending.of(keeper, self.console.referee))
+        if self.on_view is not None and self.view != old:
+            self.on_view()
         if link is not None and reply is not None:
             link.send(reply)
         if link is not None and state is not None and (changed or state != old.state):
@@ -182,4 +212,5 @@ class Device:
         self.display, picture = display, draw(display)
         # A warning that blinks all night must not keep the panel lit.
         self._outputs.panel.show(picture, wake=old is None or display.page != old.page)
-        return picture
+        public = blanked(display)
+        return picture if public is display else draw(public)

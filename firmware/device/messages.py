@@ -3,7 +3,9 @@
 import threading
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass
+from typing import Any
 
 from hardware.driver import Status
 from hardware.gpio import Press
@@ -22,13 +24,14 @@ class Seen:
 
 
 @dataclass(frozen=True)
-class Job:
-    """Work for the thread that owns the game. A refusal is shown on the panel."""
+class Request:
+    """Work for the thread that owns the game. Its result or error is sent once the view shows what it did."""
 
     work: Callable[[], object]
+    answer: Future[Any]
 
 
-Message = Press | Line | Status | Seen | Job
+Message = Press | Line | Status | Seen | Request
 
 
 class Inbox:

@@ -1,5 +1,6 @@
 """Joins the drivers to the loop, on a Pi's pins and bus or on simulated ones."""
 
+import os
 import sys
 import time
 from collections.abc import Iterator
@@ -13,9 +14,11 @@ from firmware.device.settings import Settings
 from firmware.store import Store
 from hardware.camera import Camera, camera_for
 from hardware.driver import Clock, Driver
+from hardware.errors import DeviceError, FaultKind
 from hardware.gpio import Buttons, Buzzer, PinFactory
 from hardware.link import SerialLink
 from hardware.panel import Bus, Panel
+from hardware.printer import Printer
 
 # A press crosses three threads, and by default each may wait 5 ms for the reader at every system call.
 _SWITCH_SECONDS = 0.0005
@@ -55,16 +58,31 @@ class Wiring:
             on_status=put,
             clock=clock,
         )
-        buzzer = link = None
+        buzzer = link = printer = None
         camera: Camera | None = None
         if settings.buzzer is not None:
             buzzer = Buzzer(pins, settings.buzzer, active=settings.active_buzzer, on_status=put, clock=clock)
         if settings.serial is not None:
             link = SerialLink(settings.serial, put, on_status=put, clock=clock)
+        if settings.printer is not None:
+            if settings.serial and os.path.realpath(settings.serial) == os.path.realpath(settings.printer):
+                raise DeviceError(
+                    FaultKind.FAILED, f"the printer cannot share {settings.serial} with the link"
+                )
+            printer = Printer(
+                settings.printer,
+                baud=settings.printer_baud,
+                code_page=settings.printer_code_page,
+                on_status=put,
+                clock=clock,
+            )
         if frames is None and settings.camera is not None:
             frames = camera = camera_for(settings.camera, on_status=put, clock=clock)
-        self.drivers: list[Driver] = [d for d in (self.panel, buttons, buzzer, link, camera) if d is not None]
-        self.device = Device(Keeper(store, settings), inbox, Outputs(self.panel, buzzer, link), clock)
+        drivers = (self.panel, buttons, buzzer, link, printer, camera)
+        self.drivers: list[Driver] = [driver for driver in drivers if driver is not None]
+        self.device = Device(
+            Keeper(store, settings), inbox, Outputs(self.panel, buzzer, link, printer), clock
+        )
         self.eye = None if frames is None else Eye(frames, lambda: self.device.view, inbox)
 
     @contextmanager

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from firmware.device.keeper import Keeper
+from firmware.device.pairing import Pairing
 from firmware.device.referee import Referee
 from firmware.screens.pages import Display, Page
 from firmware.screens.wording import FAULTS, NOTICES, refusal_text
@@ -11,6 +12,7 @@ from firmware.translations import Translator
 from hardware.driver import Clock
 from hardware.errors import Fault
 from hardware.gpio import Key, Press
+from hardware.printer import Printer
 
 BANNER_SECONDS = 2.5
 REMINDER_SECONDS = 8.0
@@ -53,6 +55,9 @@ class Console:
         self.clock = clock
         self.referee = Referee(keeper, self.say)
         self.faults: dict[str, Fault] = {}
+        self.printer: Printer | None = None
+        self.pairing: Pairing | None = None
+        """Set once the page is being served."""
         self.shutting_down = False
         self.totals_seen = -1
         """The keeper's revision at which the last round's totals were acknowledged."""

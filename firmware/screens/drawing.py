@@ -5,7 +5,18 @@ import textwrap
 from PIL import Image, ImageDraw
 
 from firmware.screens.pages import CAPS as KEY_CAPS
-from firmware.screens.pages import COLUMNS, ROWS, Display, Hints, ListPage, PadPage, Page, TextPage, TurnPage
+from firmware.screens.pages import (
+    COLUMNS,
+    ROWS,
+    Display,
+    Hints,
+    ListPage,
+    PadPage,
+    Page,
+    QrPage,
+    TextPage,
+    TurnPage,
+)
 from hardware.gpio import Key
 from hardware.panel import HEIGHT, LARGE, SMALL, WIDTH, Font
 from scoring import STAR, Tile
@@ -21,6 +32,9 @@ _PIPS = ("", "4", "26", "246", "0268", "02468", "012678")  # Places on a 3x3 gri
 
 def draw(display: Display) -> Image.Image:
     sheet, page = _Sheet(), display.page
+    if isinstance(page, QrPage):
+        sheet.code(page)
+        return sheet.image
     sheet.header(page, display.alarm)
     match page:
         case TextPage():
@@ -140,6 +154,23 @@ class _Sheet:
         SMALL.draw(self.image, (0, _TOP + 2 * _ROW - 1), SMALL.fit(page.detail, WIDTH))
         for row, (name, score) in enumerate(page.others[: 3 - long]):
             self._pair(SMALL, (_OTHERS_LEFT, WIDTH), _TOP + row * _ROW - (row == 2), name, score)
+
+    def code(self, page: QrPage) -> None:
+        """The code needs the panel's whole height, so the words and the keys go beside it."""
+        left, scale = HEIGHT + 3, HEIGHT // (len(page.modules) + 2)
+        edge = (HEIGHT - scale * len(page.modules)) // 2
+        if page.modules:
+            self._bar(0, 0, HEIGHT, HEIGHT)
+        for row, modules in enumerate(page.modules):
+            for column in (column for column, dark in enumerate(modules) if dark):
+                x, y = edge + scale * column, edge + scale * row
+                self._pen.rectangle((x, y, x + scale - 1, y + scale - 1), "black")
+        SMALL.draw(self.image, (left, 1), page.title)
+        SMALL.draw(self.image, (left, _TOP + 2), "PIN")
+        LARGE.draw(self.image, (left, _TOP + _ROW + 1), page.pin)
+        for row, (cap, label) in enumerate(reversed(page.keys), 1):
+            y = HEIGHT - row * _ROW
+            SMALL.draw(self.image, (self._cap(left, y, cap), y), label)
 
     def _tile(self, tile: Tile, filled: bool) -> None:
         ink, top = "black" if filled else "white", _TOP + 1

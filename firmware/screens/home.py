@@ -7,9 +7,11 @@ from functools import partial
 from firmware.screens.console import Console, Screen
 from firmware.screens.drawing import wrapped
 from firmware.screens.pages import Page, TextPage
+from firmware.screens.phone import show_pairing
+from firmware.screens.receipt import PrinterError, print_sheet
 from firmware.screens.setup import confirm_item, new_game
 from firmware.screens.widgets import Check, Item, Menu, Sheets, reading, table_pages, text_pages
-from firmware.screens.wording import FAULTS
+from firmware.screens.wording import FAULTS, game_name, outcome_text
 from firmware.store import StoredGame
 from firmware.translations import LANGUAGES
 from hardware.gpio import Key
@@ -19,15 +21,28 @@ _GAMES_LISTED = 20
 
 
 def home_items(console: Console) -> list[Item]:
-    t = console.t
+    t, pairing, match = console.t, console.pairing, console.keeper.match
     return [
         Item(t("New game"), partial(new_game, console)),
+        *([Item(t("Phone"), partial(show_pairing, console, pairing))] if pairing else []),
+        *([Item(t("Print the scores"), partial(_print, console))] if console.printer and match else []),
         Item(t("Earlier games"), partial(_earlier_games, console)),
         Item(t("Rules"), partial(_rules, console)),
         Item(t("Settings"), lambda: console.open(_Settings(console))),
         *([Item(t("Faults"), partial(_faults, console))] if console.faults else []),
         Item(t("Shut down"), partial(_ask_shutdown, console)),
     ]
+
+
+def _print(console: Console) -> None:
+    assert console.keeper.match is not None
+    console.close_all()
+    try:
+        print_sheet(console.printer, console.t, console.keeper.match.stored)
+    except PrinterError as error:
+        console.say(str(error))
+    else:
+        console.say(console.t("Printing…"))
 
 
 def _rules(console: Console) -> None:
@@ -53,21 +68,16 @@ def _earlier_games(console: Console, after: Sequence[StoredGame] = ()) -> None:
         console.say(t("No game yet"))
         return
     listed = games[:_GAMES_LISTED]
-    items = [Item(_name(console, g), partial(_earlier_game, console, g), f"#{g.id}") for g in listed]
+    items = [Item(game_name(t, g.game), partial(_earlier_game, console, g), f"#{g.id}") for g in listed]
     if len(games) > len(listed):
         items.append(Item(t("Older…"), partial(_earlier_games, console, listed)))
     console.open(Menu(console, t("Earlier games"), items))
 
 
-def _name(console: Console, game: StoredGame) -> str:
-    return console.t(GAMES[game.game].traits.name) if game.game in GAMES else game.game
-
-
 def _earlier_game(console: Console, game: StoredGame) -> None:
-    t, result, title = console.t, game.result, _name(console, game)
-    outcome = t("Won by {names}", names=", ".join(result["winners"])) if result["winners"] else t("Game lost")
+    t, result, title = console.t, game.result, game_name(console.t, game.game)
     day = f"{datetime.fromtimestamp(game.started):%Y-%m-%d %H:%M}"
-    text = f"{day}\n{outcome if result['finished'] else t('Unfinished')}"
+    text = f"{day}\n{outcome_text(t, result)}"
     pages = [*text_pages(title, text), *table_pages(title, score_rows(result["scores"]))]
     console.open(Sheets(console, lambda: pages))
 

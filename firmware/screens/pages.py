@@ -1,6 +1,6 @@
 """The contents of the panel, as values: equal pages give equal pictures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from hardware.gpio import Key
 from scoring import Tile
@@ -57,6 +57,15 @@ class TurnPage(Page):
     others: tuple[tuple[str, str], ...] = ()
 
 
+@dataclass(frozen=True, kw_only=True)
+class QrPage(Page):
+    """What unlocks the scoreboard, and so is for the panel's glass alone."""
+
+    modules: tuple[bytes, ...] = field(repr=False)
+    """The code's rows, with 1 for dark."""
+    pin: str = field(repr=False)
+
+
 @dataclass(frozen=True)
 class Display:
     page: Page
@@ -64,3 +73,10 @@ class Display:
     """A passing message, over the page."""
     alarm: bool = False
     """Whether something is out of order."""
+
+
+def blanked(display: Display) -> Display:
+    """Without any PIN or QR code. A display that has neither is returned as it is."""
+    if not isinstance(display.page, QrPage):
+        return display
+    return replace(display, page=replace(display.page, modules=(), pin=""))

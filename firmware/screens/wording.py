@@ -1,11 +1,12 @@
 """Events, questions, refusals and faults, in phrases short enough for the panel."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from firmware.store import StoreError
 from firmware.tracking import Ask, Notice, Proposal
 from firmware.translations import Translator
-from scoring import STAR, Event, Kind, Reason, ScoringError, Tile
+from scoring import GAMES, STAR, Event, Kind, Reason, ScoringError, Tile
 
 KINDS = {
     Kind.PLAY: "Lay a tile",
@@ -59,6 +60,7 @@ FAULTS = {
     "tracker": "Tracking is down",
     "panel": "No panel",
     "serial": "No serial link",
+    "printer": "No printer",
     "buttons": "A button is out",
     "buzzer": "No buzzer",
     "disk": "Disk nearly full",
@@ -97,6 +99,17 @@ VALUES = {
     "own": "one each",
     "shared": "shared",
 }
+
+
+def game_name(t: Translator, game: str) -> str:
+    """A stored game's rules may be gone."""
+    return t(GAMES[game].traits.name) if game in GAMES else game
+
+
+def outcome_text(t: Translator, result: Mapping[str, Any]) -> str:
+    if not result["finished"]:
+        return t("Unfinished")
+    return t("Won by {names}", names=", ".join(result["winners"])) if result["winners"] else t("Game lost")
 
 
 def tiles_text(tiles: Sequence[Tile]) -> str:

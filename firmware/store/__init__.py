@@ -1,6 +1,9 @@
 """Games on disk: each action is durable before its call returns."""
 
+from firmware.store.archive import Archive
 from firmware.store.database import StoreError
-from firmware.store.games import Action, Store, StoredGame
+from firmware.store.games import Store
+from firmware.store.rows import Action, StoredGame
+from firmware.store.standings import Standing
 
-__all__ = ["Action", "Store", "StoreError", "StoredGame"]
+__all__ = ["Action", "Archive", "Standing", "Store", "StoreError", "StoredGame"]

@@ -35,6 +35,13 @@ class DamagedRowError(Exception):
     """Raised by a reader for a row that SQLite accepts but that we cannot have written."""
 
 
+def check_version(connection: sqlite3.Connection, path: Path) -> int:
+    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if version > VERSION:
+        raise StoreError(f"{path} is from a later release (format {version}, not {VERSION})")
+    return version
+
+
 class Database:
     """One writer's connection. Raises StoreError."""
 
@@ -97,9 +104,7 @@ class Database:
         # It is opened before the loop's thread starts, and used by that thread alone.
         connection = sqlite3.connect(self.path, timeout=1, check_same_thread=False)
         try:
-            [version] = connection.execute("PRAGMA user_version").fetchone()
-            if version > VERSION:
-                raise StoreError(f"{self.path} is from a later release (format {version}, not {VERSION})")
+            version = check_version(connection, self.path)
             connection.executescript(
                 "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON"
             )

@@ -1,9 +1,8 @@
-"""The table device under strain: python -m tests.benchmarks.device kills|presses|latency|history [COUNT]"""
+"""The table device under strain: python -m tests.benchmarks.device kills|presses|latency [COUNT]"""
 
 import argparse
 import logging
 import random
-import sqlite3
 import statistics
 import tempfile
 import threading
@@ -14,11 +13,9 @@ from pathlib import Path
 
 import cv2
 
-from firmware.device.keeper import Keeper
 from firmware.device.settings import Settings
 from firmware.device.simulated import Simulated
 from firmware.device.wiring import Wiring
-from firmware.simulator.dealer import deal_game
 from firmware.simulator.film import Film
 from firmware.store import Store
 from hardware.gpio import Key
@@ -106,37 +103,8 @@ def _last_play(game):
     return max(at for at, event in enumerate(game.events) if event.kind == "play")
 
 
-_COPIES = (
-    "INSERT INTO games SELECT ?, game, players, options, started, result FROM games WHERE id = 1",
-    "INSERT INTO actions SELECT ?, number, keep, events, held, reverts FROM actions WHERE game = 1",
-)
-
-
-def history(folder, number=10_000, seed=1):
-    with Store(folder) as store:
-        keeper = Keeper(store, Settings())
-        keeper.begin(Game("muggins", "A, B"))
-        for event in deal_game(keeper.game, seed):
-            keeper.add(event)
-    stored = 1
-    for size in (100, number):
-        with sqlite3.connect(folder / "games.sqlite") as db:
-            for copy in range(stored + 1, size + 1):
-                for query in _COPIES:
-                    db.execute(query, (copy,))
-        db.close()
-        stored, times = size, []
-        for _ in range(20):
-            start = time.perf_counter()
-            with Store(folder) as store:
-                Keeper(store, Settings()).known_names()
-            times.append(1000 * (time.perf_counter() - start))
-        megabytes = (folder / "games.sqlite").stat().st_size / 1e6
-        print(f"{size} games, {megabytes:.1f} MB: opened and resumed in {statistics.median(times):.1f} ms")
-
-
 if __name__ == "__main__":
-    benchmarks = {each.__name__: each for each in (kills, presses, latency, history)}
+    benchmarks = {each.__name__: each for each in (kills, presses, latency)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("count", type=int, nargs="?")

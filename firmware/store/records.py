@@ -1,0 +1,60 @@
+"""Games into and out of the store: as game records, and as a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from firmware.store.archive import Archive
+from firmware.store.games import Store
+from firmware.store.rows import Action, StoredGame
+from scoring import Game
+
+_COLUMNS = ("id", "started", "game", "player", "round", "points", "total", "finished", "won")
+_FORMULA = tuple("=+-@＝＋－＠")
+
+
+def import_game(store: Store, game: Game, now: float) -> int:
+    """Add a game to the history, and return its id."""
+    stored = StoredGame(
+        store.next_id(), game.traits.id, game.players, game.chosen_options, now, game.summary(), imported=True
+    )
+    store.save(stored, [Action(0, tuple(map(str, game.events)))])
+    return stored.id
+
+
+def standing_lines(archive: Archive, game: StoredGame) -> list[str]:
+    lines: list[str] = []
+    for action in archive.actions(game.id):
+        lines[action.keep :] = action.events
+    return lines
+
+
+def record_text(archive: Archive, game: StoredGame) -> str:
+    """It needs no replay, so a log that today's rules refuse can still be taken out and mended."""
+    header = [f"game {game.game}", f"players {', '.join(game.players)}"]
+    options = [f"option {key}={value}" for key, value in game.options.items()]
+    return "\n".join([*header, *options, "", *standing_lines(archive, game)]).rstrip("\n") + "\n"
+
+
+def csv_chunks(games: Iterable[StoredGame]) -> Iterator[str]:
+    """A row for each player in each round. The byte-order mark tells Excel that it is UTF-8."""
+    yield "\ufeff" + _csv([_COLUMNS])
+    for game in games:
+        yield _csv(_rows(game))
+
+
+def _rows(game: StoredGame) -> Iterator[tuple[object, ...]]:
+    result, started = game.result, f"{datetime.fromtimestamp(game.started):%Y-%m-%d %H:%M}"
+    for player in game.players:
+        name, total = f"'{player}" if player.startswith(_FORMULA) else player, 0
+        outcome = int(result["finished"]), int(player in result["winners"])
+        for number, points in enumerate(result["rounds"] or [{player: 0}], 1):
+            total += points[player]
+            yield game.id, started, game.game, name, number, points[player], total, *outcome
+
+
+def _csv(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()

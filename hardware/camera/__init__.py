@@ -4,6 +4,7 @@ from hardware.camera.choose import camera_for
 from hardware.camera.folder import PictureFolder
 from hardware.camera.frame import Frame, Pixels
 from hardware.camera.live import Camera
+from hardware.camera.metering import Metering
 from hardware.camera.playback import PlaybackCamera
 from hardware.camera.recording import Recording, open_recording
 from hardware.camera.rpicam import PiCamera, PiCameraSettings
@@ -13,6 +14,7 @@ from hardware.camera.webcam import Webcam
 __all__ = [
     "Camera",
     "Frame",
+    "Metering",
     "PiCamera",
     "PiCameraSettings",
     "PictureFolder",

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from hardware.camera.live import Camera
+from hardware.camera.metering import Metering, MeteringLog
 from hardware.camera.mjpeg import JpegSplitter
 from hardware.driver import Clock, OnStatus
 from hardware.errors import DeviceError, FaultKind, describe
@@ -33,6 +34,8 @@ class PiCameraSettings:
     """Red and blue."""
     mains_hz: int | None = None
     """50 or 60, against flickering lamps."""
+    ev: float | None = None
+    """Stops by which automatic exposure is brightened."""
 
     def __post_init__(self) -> None:
         if not self.fps > 0:
@@ -53,6 +56,7 @@ class PiCameraSettings:
             "--gain": self.gain,
             "--awbgains": ",".join(map(str, self.colour_gains)) if self.colour_gains else None,
             "--flicker-period": f"{round(500_000 / self.mains_hz)}us" if self.mains_hz else None,
+            "--ev": self.ev or None,
             "--output": "-",
         }
         given = [str(word) for option in options.items() if option[1] is not None for word in option]
@@ -77,8 +81,19 @@ class PiCamera(Camera):
         self._pipes: list[int] = []
         self._splitter = JpegSplitter()
         self._log = b""
+        self._metadata: int | None = None
+        self._metering = MeteringLog()
         self._deadline = 0.0
         self._has_worked = False
+
+    @property
+    def settings(self) -> PiCameraSettings:
+        return self._wanted
+
+    @property
+    def metering(self) -> Metering | None:
+        """The focus and exposure in use, once they have settled under the latest settings."""
+        return self._metering.settled if self._wanted == self._running else None
 
     def configure(self, settings: PiCameraSettings) -> None:
         """Use other settings, as when focus and exposure are locked. Frames pause while it restarts."""
@@ -87,16 +102,22 @@ class PiCamera(Camera):
 
     def _connect(self) -> None:
         self._running = self._wanted
+        self._metadata, theirs = os.pipe()
+        metadata = ["--metadata", f"/dev/fd/{theirs}", "--metadata-format", "txt"]
         try:
             self._process = subprocess.Popen(
-                [self._program, *self._running.arguments()],
+                [self._program, *self._running.arguments(), *metadata],
+                pass_fds=(theirs,),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
             )
         except OSError as error:
             raise DeviceError(FaultKind.MISSING, f"cannot run {self._program}: {describe(error)}") from error
+        finally:
+            os.close(theirs)
         self._pipes = [pipe.fileno() for pipe in (self._process.stdout, self._process.stderr) if pipe]
+        self._pipes.append(self._metadata)
         for pipe in self._pipes:
             os.set_blocking(pipe, False)
         self._splitter, self._log, self._has_worked = JpegSplitter(), b"", False
@@ -109,8 +130,10 @@ class PiCamera(Camera):
         assert self._process is not None
         assert self._process.stdout is not None
         assert self._process.stderr is not None
+        assert self._metadata is not None
         ended = self._process.poll()  # Asked first, so that its last words are in the pipe when we read.
         self._log = (self._log + self._drain(self._process.stderr.fileno()))[-_LOG_BYTES:]
+        self._metering.feed(self._drain(self._metadata))
         for jpeg in self._splitter.feed(self._drain(self._process.stdout.fileno())):
             self._has_worked = True
             self._deadline = self._clock() + max(STALL_SECONDS, 3 / self._running.fps)
@@ -140,6 +163,9 @@ class PiCamera(Camera):
 
     def _disconnect(self) -> None:
         process, self._process, self._pipes = self._process, None, []
+        metadata, self._metadata, self._metering = self._metadata, None, MeteringLog()
+        if metadata is not None:
+            os.close(metadata)
         if process is None:
             return
         process.kill()  # It traps SIGPIPE and retries a dead sensor for ever, so nothing gentler is sure.

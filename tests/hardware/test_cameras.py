@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardware.camera import PiCamera, PiCameraSettings, PlaybackCamera, Webcam, camera_for
+from hardware.camera import Metering, PiCamera, PiCameraSettings, PlaybackCamera, Webcam, camera_for
+from hardware.camera.metering import STEADY_FRAMES, MeteringLog
 from hardware.camera.mjpeg import JpegSplitter
 from hardware.camera.rpicam import STALL_SECONDS, START_SECONDS
 from hardware.driver import RETRY_SECONDS
@@ -116,6 +117,33 @@ def test_the_first_frame_is_given_longer(pi, rpicam, clock):
     clock.advance(1)
     pi.poll()
     assert pi.fault.kind is FaultKind.STALLED
+
+
+def metadata(shutter=20000, more="AfState=2\nLensPosition=1.180000\n"):
+    lines = f"ExposureTime={shutter}\nColourGains=[ 1.400000, 1.700000 ]\nAnalogueGain=2.000000\n"
+    return f"{lines}DigitalGain=1.050000\nScalerCrop=(0, 0)/4608x2592\n{more}\n".encode()
+
+
+def test_metering_counts_only_once_it_has_stopped_changing():
+    log = MeteringLog()
+    for byte in metadata(5000) + metadata() * (STEADY_FRAMES - 1):
+        log.feed(bytes([byte]))
+    assert log.settled is None
+    log.feed(metadata(20100, "LensPosition=1.2\n"))
+    assert log.settled == Metering(20100, 2.1, (1.4, 1.7), 1.2)
+    for unsettled in (metadata(more="AfState=1\n"), b"\xff junk\n\n"):
+        log.feed(unsettled * STEADY_FRAMES)
+        assert log.settled is None
+    log.feed(metadata(more="") * STEADY_FRAMES)
+    assert log.settled.lens_position is None
+
+
+def test_a_pi_camera_tells_its_metering_and_forgets_it_with_new_settings(pi, rpicam, until):
+    (rpicam.folder / "metadata").write_bytes(metadata() * STEADY_FRAMES)
+    rpicam.does('while [ "$1" != --metadata ]; do shift; done; cat metadata >"$2"; exec sleep 60')
+    assert until(lambda: pi.metering, pi) == Metering(20000, 2.1, (1.4, 1.7), 1.18)
+    pi.configure(PiCameraSettings(gain=2))
+    assert pi.metering is None
 
 
 def test_new_settings_restart_it_and_closing_ends_it(pi, rpicam, statuses):

@@ -1,0 +1,141 @@
+"""Whether a camera is well placed, judged from a few ordinary tiles, and the part of its picture in play."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from statistics import median
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.pose import Array, Pose
+from vision.reading import Reading, Sighting
+from vision.weighing import SURE
+
+FEWEST_TILES = 3
+
+_DARK = 70  # what the brightest things in the picture must reach, out of 255
+_CLIPPED = 250
+_GLARE_ON_TABLE = 0.01  # of the picture
+_GLARE_ON_TILE = 0.2  # of a face that is hard to read
+_NARROWEST, _AMPLE_WIDTH = 20, 30  # pixels across a tile
+# The side, in tile widths, of a square as large as the view. A table of 60 x 90 cm is 30.
+_LEAST_SPAN, _AMPLE_SPAN = 30, 40
+_SOFTEST = 0.055  # blur, in tile widths; a pip's radius is about 0.09
+_SOFTEST_TABLE = 0.11  # the same with no tile found, as a cloth has soft edges of its own
+_SHARP_PIXELS = 1.6  # what a lens in focus and JPEG leave anyway
+_TILES_ACROSS = 48  # a guess, for a picture in which none is found
+_AREA_MARGIN = 1.5  # tile widths
+_LEAST_AREA = 10  # tile widths along each side
+
+
+class Advice(Enum):
+    TOO_DARK = auto()
+    GLARE = auto()
+    OUT_OF_FOCUS = auto()
+    LAY_TILES = auto()
+    LOWER = auto()
+    HIGHER = auto()
+    READY = auto()
+
+
+class Area(NamedTuple):
+    """A part of a picture, in shares of its width and height."""
+
+    left: float = 0
+    top: float = 0
+    right: float = 1
+    bottom: float = 1
+
+    def crop(self, pixels: Array) -> Array:
+        rows, columns = pixels.shape[:2]
+        down = slice(math.floor(self.top * rows), math.ceil(self.bottom * rows))
+        across = slice(math.floor(self.left * columns), math.ceil(self.right * columns))
+        return np.ascontiguousarray(pixels[down, across])
+
+
+@dataclass(frozen=True)
+class Aim:
+    advice: Advice
+    places: tuple[tuple[float, float], ...] = ()
+    """Where each tile lies, in shares of the picture's width and height."""
+    around: Area | None = None
+    """The area that the tiles mark out, if a game would fit in it."""
+
+
+def judge_aim(pixels: Array, reading: Reading, *, starved: bool = False) -> Aim:
+    """The first thing to put right. `starved` says that the camera is brightening a dark room."""
+    rows, columns = pixels.shape[:2]
+    poses = [tile.pose for tile in _credible(reading)]
+    places = tuple((pose.center.real / columns, pose.center.imag / rows) for pose in poses)
+    return Aim(_advice(pixels, reading, starved), places, _around(poses, rows, columns))
+
+
+def _credible(reading: Reading) -> tuple[Sighting, ...]:
+    """Doubtful tiles with no good one among them are the cloth's pattern."""
+    believed = reading.look.widths or any(map(_is_clear, reading.tiles))
+    return (*reading.tiles, *reading.cut) if believed else ()
+
+
+def _advice(pixels: Array, reading: Reading, starved: bool) -> Advice:
+    tiles = _credible(reading)
+    grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
+    if starved or np.quantile(pixels[::3, ::3].max(2), 0.9995) < _DARK:
+        return Advice.TOO_DARK
+    if _has_glare(grey, reading):
+        return Advice.GLARE
+    width = median(tile.pose.width for tile in tiles) if tiles else max(grey.shape) / _TILES_ACROSS
+    blurs = [_blur(_patch(grey, tile.pose), width, 0.99) for tile in tiles] or [_blur(grey, width, 0.9999)]
+    if median(blurs) > max(_SHARP_PIXELS, (_SOFTEST if tiles else _SOFTEST_TABLE) * width):
+        return Advice.OUT_OF_FOCUS
+    span = math.sqrt(grey.size) / width
+    if tiles and (width < _NARROWEST or (width < _AMPLE_WIDTH and span > _AMPLE_SPAN)):
+        return Advice.LOWER
+    # A camera with few pixels cannot have both, and legible tiles come before a large table.
+    if tiles and (span < _LEAST_SPAN or reading.cut) and width > 1.2 * _NARROWEST:
+        return Advice.HIGHER
+    return Advice.READY if sum(map(_is_clear, reading.tiles)) >= FEWEST_TILES else Advice.LAY_TILES
+
+
+def _is_clear(tile: Sighting) -> bool:
+    return tile.confidence >= SURE
+
+
+def _has_glare(grey: Array, reading: Reading) -> bool:
+    """A white tile may burn out and still be read, so on tiles it counts only where it does harm."""
+    doubtful = (tile for tile in reading.tiles if not _is_clear(tile))
+    if any((_patch(grey, tile.pose) >= _CLIPPED).mean() > _GLARE_ON_TILE for tile in doubtful):
+        return True
+    burnt = (grey >= _CLIPPED).astype(np.uint8)
+    for pose in (*(tile.pose for tile in (*reading.tiles, *reading.cut)), *reading.backs):
+        cv2.fillConvexPoly(burnt, pose.grown(0.3).corners.round().astype(np.int32), (0,))
+    return bool(burnt.mean() > _GLARE_ON_TABLE)
+
+
+def _patch(grey: Array, pose: Pose) -> Array:
+    _, _, columns, rows = cv2.boundingRect(pose.grown(0.2).corners)
+    return cv2.getRectSubPix(grey, (columns, rows), (pose.center.real, pose.center.imag))
+
+
+def _blur(grey: Array, width: float, quantile: float) -> float:
+    """The radius in pixels of the blur on the strongest edges: their height over their slope. 0 with none."""
+    smooth = cv2.GaussianBlur(grey, (3, 3), 0)
+    window = np.ones((int(width / 2) | 3,) * 2, np.uint8)
+    height = float(np.quantile(cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, window)[::2, ::2], quantile))
+    if height < 40:
+        return 0.0
+    slopes = cv2.magnitude(cv2.Sobel(smooth, cv2.CV_32F, 1, 0), cv2.Sobel(smooth, cv2.CV_32F, 0, 1)) / 8
+    seen = height / max(float(np.quantile(slopes[::2, ::2], quantile)), 1e-3) / math.sqrt(2 * math.pi)
+    return math.sqrt(max(0.0, seen**2 - 0.9))  # less what the smoothing and the slope's own kernel add
+
+
+def _around(poses: Sequence[Pose], rows: int, columns: int) -> Area | None:
+    if not poses:
+        return None
+    corners = np.concatenate([pose.grown(_AREA_MARGIN).corners for pose in poses])
+    low, high = np.maximum(corners.min(0), 0), np.minimum(corners.max(0), (columns, rows))
+    if (high - low).min() < _LEAST_AREA * median(pose.width for pose in poses):
+        return None
+    return Area(*(round(float(share), 3) for share in (*low / (columns, rows), *high / (columns, rows))))

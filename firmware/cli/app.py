@@ -7,8 +7,11 @@ import typer
 
 from firmware.cli.bench import bench
 from firmware.cli.demo import demo
+from firmware.cli.doctor import doctor
 from firmware.cli.games import games
+from firmware.cli.history import history
 from firmware.cli.read import read
+from firmware.cli.report import report
 from firmware.cli.run import run
 from firmware.cli.score import score
 from firmware.cli.watch import watch
@@ -33,7 +36,10 @@ app.command()(read)
 app.command()(watch)
 app.command()(score)
 app.command()(games)
+app.add_typer(history, name="history")
 app.command()(bench)
+app.command()(doctor)
+app.command()(report)
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from pathlib import Path
 
+from hardware.camera import PiCameraSettings
 from hardware.gpio import BONNET, Key
 from hardware.panel import Chip
 from hardware.printer import CodePage
@@ -28,6 +29,13 @@ class Settings:
 
     camera: str | None = "pi"
     """ "pi", a webcam's number, a video or a folder."""
+    camera_width: int = 2304
+    camera_height: int = 1296
+    mains_hz: int = 0
+    brightness: float = 0.0
+    """In stops."""
+    keep_corrected_mb: int = 0
+
     serial: str | None = None
     host: str = "0.0.0.0"
     port: int = 8080
@@ -50,3 +58,7 @@ class Settings:
     active_buzzer: bool = False
 
     power_off: tuple[str, ...] = ("systemctl", "poweroff")
+
+    def pi_camera(self) -> PiCameraSettings:
+        size = (self.camera_width, self.camera_height)
+        return PiCameraSettings(size=size, mains_hz=self.mains_hz or None, ev=self.brightness)

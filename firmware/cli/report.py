@@ -1,0 +1,44 @@
+"""`dominoscope report`: one file to attach to a bug report."""
+
+import sys
+import time
+import zipfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from firmware.cli.doctor import DataFlag, SettingsFlag
+from firmware.cli.output import printable, report_error
+from firmware.config.reading import chosen_file
+from firmware.device.settings import Settings
+from hardware.errors import describe
+
+
+def report(
+    file: Annotated[
+        Path | None,
+        typer.Argument(metavar="[FILE]", help="The zip file to make; named by the time if left out."),
+    ] = None,
+    settings: SettingsFlag = None,
+    data: DataFlag = Settings.data,
+) -> None:
+    """Bundle kept frames, game records, the log and the settings for a bug report."""
+    from firmware.report import Report
+
+    file = file or Path(time.strftime("dominoscope-%Y%m%d-%H%M%S.zip"))
+    contents, made = Report(data.expanduser(), chosen_file(settings)), False
+    try:
+        with file.open("xb") as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as bundle:
+            made = True
+            for name, content in contents.files():
+                bundle.writestr(name, content)
+    except OSError as error:
+        if made:
+            file.unlink(missing_ok=True)
+        report_error(str(file), f"cannot be written: {describe(error)}", as_json=False)
+        raise typer.Exit(1) from None
+    for line in contents.missing:
+        print(printable(line), file=sys.stderr)
+    print("It holds players' names and any kept pictures: look before you share it.", file=sys.stderr)
+    print(printable(str(file)))

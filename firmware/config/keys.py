@@ -1,0 +1,109 @@
+"""Each key of the settings file: the field that it sets, and the values that it takes."""
+
+import ipaddress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from firmware.device.settings import Confirm
+from firmware.translations import LANGUAGES
+from hardware.gpio import BONNET
+from hardware.panel import Chip
+from hardware.printer import CodePage
+
+VERSION = 1
+"""Raise it when a key is renamed or changes its meaning, and go on reading the older files."""
+
+_SEATS = 8
+_DAY = 86_400
+
+Reader = Callable[[object], object]
+"""Gives a field's value, or raises ValueError with what was expected."""
+
+
+class Setting(NamedTuple):
+    field: str
+    read: Reader
+
+
+def _number(low: int, high: int, *, whole: bool = True, noun: str = "") -> Reader:
+    def read(value: object) -> float:
+        with suppress(ValueError, OverflowError):
+            if isinstance(value, int | float | str) and not isinstance(value, bool):
+                number = float(value)
+                if low <= number <= high and (number.is_integer() or not whole):
+                    return int(number) if whole else number
+        raise ValueError(f"{noun or ('a whole number' if whole else 'a number')} from {low} to {high}")
+
+    return read
+
+
+def _one_of(choices: Iterable[object]) -> Reader:
+    named = {str(choice).lower(): choice for choice in choices}
+
+    def read(value: object) -> object:
+        if (name := str(value).strip().lower()) in named:
+            return named[name]
+        *others, last = (f'"{name}"' if isinstance(choice, str) else name for name, choice in named.items())
+        raise ValueError(f"{', '.join(others)} or {last}")
+
+    return read
+
+
+def _path(value: object) -> str | None:
+    if not isinstance(value, str) or not value.isprintable():
+        raise ValueError('a path in quotes, or "none"')
+    return None if value.strip().lower() in ("", "none") else value.strip()
+
+
+def _source(value: object) -> str | None:
+    try:
+        source = _path(str(value) if type(value) is int and 0 <= value < 1000 else value)
+    except ValueError:
+        raise ValueError('"pi", "none", a webcam\'s number or a path in quotes') from None
+    return "pi" if source and source.lower() == "pi" else source
+
+
+def _host(value: object) -> str:
+    try:
+        return str(ipaddress.IPv4Address(str(value).strip()))
+    except ValueError:
+        raise ValueError('an IPv4 address such as "127.0.0.1"') from None
+
+
+_pin = _number(0, 27, noun="a GPIO number")
+
+
+def _seats(value: object) -> dict[int, object]:
+    with suppress(ValueError):
+        if isinstance(value, list) and len(value) <= _SEATS:
+            return dict(enumerate(map(_pin, value), 1))
+    raise ValueError(f"up to {_SEATS} GPIO numbers from 0 to 27, such as [12, 13]")
+
+
+KEYS: dict[str, Setting] = {
+    "play.language": Setting("language", _one_of(LANGUAGES)),
+    "play.confirm": Setting("confirm", _one_of(Confirm)),
+    "play.grace_seconds": Setting("grace_seconds", _number(0, 60, whole=False)),
+    "camera.source": Setting("camera", _source),
+    "camera.width": Setting("camera_width", _number(320, 4608)),
+    "camera.height": Setting("camera_height", _number(240, 2592)),
+    "camera.mains_hz": Setting("mains_hz", _one_of((0, 50, 60))),
+    "camera.brightness": Setting("brightness", _number(-4, 4, whole=False)),
+    "camera.keep_corrected_mb": Setting("keep_corrected_mb", _number(0, 2000)),
+    "panel.chip": Setting("chip", _one_of(Chip)),
+    "panel.i2c_bus": Setting("i2c_bus", _number(0, 99)),
+    "panel.contrast": Setting("contrast", _number(0, 255)),
+    "panel.dim_seconds": Setting("dim_seconds", _number(5, _DAY, whole=False)),
+    "panel.sleep_seconds": Setting("sleep_seconds", _number(5, _DAY, whole=False)),
+    **{f"buttons.{key}": Setting("buttons", _pin) for key in BONNET},
+    "buttons.seats": Setting("seat_buttons", _seats),
+    "buzzer.pin": Setting("buzzer", _pin),
+    "buzzer.active": Setting("active_buzzer", _one_of((True, False))),
+    "serial.port": Setting("serial", _path),
+    "printer.port": Setting("printer", _path),
+    "printer.baud": Setting("printer_baud", _one_of((9600, 19200, 38400, 57600, 115200))),
+    "printer.code_page": Setting("printer_code_page", _one_of(CodePage)),
+    "web.host": Setting("host", _host),
+    "web.port": Setting("port", _number(0, 65535)),
+}

@@ -1,0 +1,89 @@
+"""Checks of the camera, the panel and the serial ports, through the drivers that the device uses."""
+
+import os
+import re
+
+from firmware.device.settings import Settings
+from firmware.doctor.findings import Bench, Finding, State
+from hardware.camera import camera_for
+from hardware.camera.rpicam import START_SECONDS
+from hardware.link import SerialLink
+from hardware.panel import Panel
+from vision.pictures import PictureError, decode_picture
+
+_STEP_SECONDS = 0.05
+_FAST_I2C = 400_000
+_AGAIN = "Run the installer again, then reboot."
+_RIBBON = (
+    "Power off and reseat both ends of the ribbon, contacts against contacts, in the camera socket. "
+    "A Pi 5 needs a 22-pin camera cable. `rpicam-hello --list-cameras` must name the camera."
+)
+
+
+def check_camera(bench: Bench, settings: Settings) -> Finding:
+    source = settings.camera
+    if source is None:
+        return Finding("camera", State.SKIPPED, "none is set")
+    camera = camera_for(source, settings.pi_camera(), clock=bench.clock)
+    deadline = bench.clock() + START_SECONDS + 1
+    try:
+        camera.poll()
+        while (frame := camera.take()) is None and camera.fault is None and bench.clock() < deadline:
+            bench.sleep(_STEP_SECONDS)
+            camera.poll()
+    finally:
+        camera.close()
+    if frame is None:
+        detail = camera.fault.detail if camera.fault else "it sends no frames"
+        return Finding("camera", State.FAULT, detail, _camera_fix(source, detail))
+    try:
+        pixels = decode_picture(frame.data).pixels if isinstance(frame.data, bytes) else frame.data
+    except PictureError as error:
+        return Finding("camera", State.FAULT, f"a frame cannot be read: {error}", _camera_fix(source, ""))
+    return Finding("camera", State.OK, f"frames of {pixels.shape[1]}x{pixels.shape[0]}")
+
+
+def _camera_fix(source: str, detail: str) -> str:
+    if source != "pi":
+        return "Check `source` under [camera]. For a webcam, `ls /dev/video*` lists the numbers."
+    if "cannot run" in detail:
+        return "Run `sudo apt install rpicam-apps-lite`."
+    return "Stop the other program that uses the camera." if "acquire" in detail else _RIBBON
+
+
+def check_panel(bench: Bench, settings: Settings, panel: Panel) -> Finding:
+    number = settings.i2c_bus
+    if panel.fault is not None:
+        fix = f"Power off and press the Bonnet home. `sudo i2cdetect -y {number}` must show 3c or 3d."
+        if "library" in panel.fault.detail:
+            fix = _AGAIN
+        elif not (bench.root / f"dev/i2c-{number}").exists():
+            fix = f"I2C is off. {_AGAIN}"
+        return Finding("panel", State.FAULT, panel.fault.detail, fix)
+    rate = int.from_bytes(bench.read(f"sys/bus/i2c/devices/i2c-{number}/of_node/clock-frequency"))
+    if 0 < rate < _FAST_I2C:
+        return Finding("panel", State.WARNING, f"it answers, but slowly, at {rate // 1000} kHz", _AGAIN)
+    return Finding("panel", State.OK, "it answers")
+
+
+def check_port(bench: Bench, check: str, port: str | None) -> Finding:
+    """Nothing is sent, so the wires and the far end go unchecked."""
+    if port is None:
+        return Finding(check, State.SKIPPED, "no port is set")
+    name = os.path.basename(os.path.realpath(port))  # noqa: PTH119
+    if name == "ttyAMA10":
+        fix = f'For GPIO 14 and 15, set port = "/dev/ttyAMA0" under [{check}].'
+        return Finding(check, State.WARNING, f"{port} is the Pi 5's debug socket", fix)
+    free_it = "Run the installer with --serial, then reboot."
+    if name in re.findall(r"console=(\w+)", bench.read("proc/cmdline").decode(errors="replace")):
+        return Finding(check, State.FAULT, f"a login console is using {port}", free_it)
+    link = SerialLink(port, lambda _: None, clock=bench.clock)
+    link.poll()
+    link.close()
+    if link.fault is None:
+        return Finding(check, State.OK, f"{port} opens")
+    on_header = re.fullmatch(r"serial0|ttyAMA\d|ttyS0", name)
+    fix = (
+        free_it if on_header else f"Plug it in, and check `port` under [{check}] against `ls /dev/serial/*`."
+    )
+    return Finding(check, State.FAULT, link.fault.detail, fix)

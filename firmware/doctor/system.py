@@ -1,0 +1,82 @@
+"""Checks of the Pi itself: board, power, permissions and store."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from firmware.doctor.findings import Bench, Finding, State
+from firmware.store import StoreError
+from firmware.store.archive import Archive
+from hardware.errors import describe
+
+_LOW_VOLTS, _LOW_VOLTS_EARLIER = 1 << 0, 1 << 16
+_SLOWED = 0b1110 | 0b1110 << 16  # capped, throttled or at the temperature limit, now or since boot
+_GROUPS = {"gpio": "gpiochip*", "i2c": "i2c-*", "video": "video*", "dialout": "ttyAMA*"}
+_LEAST_FREE_MB = 100
+
+
+def check_board(bench: Bench) -> Finding:
+    if re.match(r"Raspberry Pi (Compute Module )?[45]", bench.model):
+        return Finding("board", State.OK, bench.model)
+    fix = "Use a Pi 4 or 5. On any other computer, use `dominoscope run --simulate`."
+    return Finding("board", State.FAULT, bench.model or "this is not a Raspberry Pi", fix)
+
+
+def check_power(bench: Bench) -> Finding:
+    try:
+        command = ["vcgencmd", "get_throttled"]
+        answer = subprocess.run(command, capture_output=True, timeout=5, check=True).stdout
+        flags = int(answer.partition(b"=")[2], 16)
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return Finding("power", State.SKIPPED, "`vcgencmd get_throttled` gives no answer")
+    if flags & (_LOW_VOLTS | _LOW_VOLTS_EARLIER):
+        detail = "the voltage is too low" if flags & _LOW_VOLTS else "the voltage has dropped since the start"
+        fix = f"Use the official {27 if ' 5' in bench.model else 15} W supply, and give a printer its own."
+        return Finding("power", State.FAULT, detail, fix)
+    if flags & _SLOWED:
+        return Finding("power", State.WARNING, "heat has slowed the Pi down", "Fit a heatsink or a fan.")
+    return Finding("power", State.OK, "no low voltage or overheating since the start")
+
+
+def check_permissions(bench: Bench) -> Iterator[Finding]:
+    """Only refusals are told here. A missing device is told by its own check."""
+    nodes = {group: sorted((bench.root / "dev").glob(pattern)) for group, pattern in _GROUPS.items()}
+    shut = {group: paths[0] for group, paths in nodes.items() if paths and not any(map(_is_open, paths))}
+    for group, path in shut.items():
+        fix = f"Run the installer again, which puts the service's user in the group {group}."
+        yield Finding("permissions", State.FAULT, f"this user may not open {path}", fix)
+    if not any(nodes.values()):
+        yield Finding("permissions", State.SKIPPED, "there is no device to open")
+    elif not shut:
+        yield Finding("permissions", State.OK, "this user may open the devices that are there")
+
+
+def _is_open(path: Path) -> bool:
+    return os.access(path, os.R_OK | os.W_OK)
+
+
+def check_store(folder: Path) -> Finding:
+    """It changes nothing, where opening the store would upgrade it or put it aside."""
+    nearest = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
+    try:
+        tempfile.TemporaryFile(dir=nearest).close()
+        free = shutil.disk_usage(nearest).free // 1_000_000
+    except OSError as error:
+        fix = "Run the installer again, which gives the folder to the service. Replace a read-only card."
+        return Finding("store", State.FAULT, f"cannot write in {folder}: {describe(error)}", fix)
+    try:
+        count = sum(1 for _ in Archive(folder).every_game())
+    except StoreError as error:
+        fix = "If it is from a later release, upgrade. If damaged, it is kept aside at the next start."
+        return Finding("store", State.FAULT, str(error), fix)
+    detail = f"{folder}: games {count}, {free} MB free"
+    if free < _LEAST_FREE_MB:
+        return Finding("store", State.FAULT, detail, "Free some space, as with `sudo apt clean`.")
+    if damaged := sorted(path.name for path in folder.glob("damaged-*.sqlite")):
+        fix = "If it happens again, replace the card. Delete the file to clear this warning."
+        return Finding("store", State.WARNING, f"{detail}; {damaged[-1]} was put aside", fix)
+    return Finding("store", State.OK, detail)

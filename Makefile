@@ -1,7 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint train
+# A real game for the tests of the installed product. Without one, they render a game.
+export PHOTOS ?= $(abspath $(wildcard ../shared/photos/real-game))
+export RECORD ?= $(abspath $(wildcard ../shared/games/real-game.txt))
+
+.PHONY: demo test lint train test-package test-arm64 drawings
 
 demo: .venv/.run
 	$(BIN)/dominoscope demo $(ARGS)
@@ -18,6 +22,16 @@ lint: .venv/.dev .venv/.train
 
 train: .venv/.train
 	$(BIN)/python -m vision.training $(ARGS)
+
+test-package: .venv/.deploy
+	deploy/test-package.sh $(BIN)
+
+test-arm64: .venv/.deploy
+	deploy/test-arm64.sh $(BIN)
+
+# Needs Debian's graphviz, openscad and xvfb.
+drawings: .venv/.drawings
+	hardware/drawings/draw.sh $(BIN)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# The command `dominoscope` on an installed Pi. It points doctor and report at the service's games.
+set -euo pipefail
+
+ROOT=${DOMINOSCOPE_ROOT:-}
+PROGRAM=$ROOT/opt/dominoscope/current/bin/dominoscope
+DATA=$ROOT/var/lib/dominoscope
+
+if [[ ${1:-} != doctor && ${1:-} != report || " $* " == *" --help "* ]]; then
+    exec "$PROGRAM" "$@"
+fi
+if [[ $(id -u) != 0 ]]; then
+    echo "Error: run it with sudo: sudo dominoscope $1" >&2
+    exit 1
+fi
+if [[ $1 == report ]]; then
+    exec "$PROGRAM" report --data "$DATA" "${@:2}"
+fi
+
+# The service holds the camera and the pins, and only its own user can show what that user may not do.
+if systemctl is-active --quiet dominoscope || systemctl is-enabled --quiet dominoscope; then
+    trap 'systemctl start --no-block dominoscope' EXIT
+    systemctl stop dominoscope
+fi
+cd / # That user may not be allowed into the folder that this was run from.
+runuser -u dominoscope -- "$PROGRAM" doctor --data "$DATA" "${@:2}"

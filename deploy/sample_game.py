@@ -1,0 +1,31 @@
+"""For the tests of the installed product: `render FOLDER RECORD`, or `compare WATCHED_JSON RECORD`."""
+
+import json
+import sys
+from pathlib import Path
+
+from firmware.simulator.disturbances import Disturbance
+from firmware.simulator.film import Film
+from firmware.simulator.film_files import write_film
+from scoring import Game, Kind, read_record, write_record
+
+_PLAYS = ("A: play 5-5", "B: play 5-0", "A: play 0-3", "B: play 3-6", "A: play 6-5 on 3-6")
+
+
+def render(folder: Path, record: Path) -> None:
+    film = Film(Game("muggins", ["A", "B"]), 1, events=_PLAYS, disturbances=Disturbance.NONE)
+    write_film(film.stills(), folder)
+    record.write_text(write_record(film.truth), encoding="utf-8")
+
+
+def compare(watched: Path, record: Path) -> None:
+    seen, truth = json.loads(watched.read_bytes()), read_record(record.read_bytes())
+    plays = [{"player": e.player, "tile": list(e.tile)} for e in truth.events if e.kind is Kind.PLAY]
+    read = [{"player": play["player"], "tile": play["tile"]} for play in seen["plays"]]
+    if read != plays or seen["scores"] != dict(truth.scores):
+        sys.exit(f"expected {plays} and {dict(truth.scores)}, not {read} and {seen['scores']}")
+    print(f"All {len(plays)} plays were read and scored as recorded: {seen['scores']}")
+
+
+if __name__ == "__main__":
+    {"render": render, "compare": compare}[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]))

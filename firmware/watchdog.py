@@ -1,0 +1,31 @@
+"""Tells systemd that the device has started and that its loop still turns. Without systemd, does nothing."""
+
+import socket
+from collections.abc import Mapping
+from contextlib import suppress
+
+from hardware.driver import Clock
+
+
+class Watchdog:
+    def __init__(self, environment: Mapping[str, str], clock: Clock) -> None:
+        address = environment.get("NOTIFY_SOCKET", "")
+        self._address = "\0" + address[1:] if address.startswith("@") else address
+        limit = environment.get("WATCHDOG_USEC", "")
+        self._period = int(limit) / 1e6 / 3 if limit.isdecimal() else None
+        self._clock = clock
+        self._due = clock()
+
+    def ready(self) -> None:
+        self._send(b"READY=1")
+
+    def beat(self) -> None:
+        """For the loop itself to call: a beat from a thread of its own would outlive a hung game."""
+        if self._period is not None and self._clock() >= self._due:
+            self._due = self._clock() + self._period
+            self._send(b"WATCHDOG=1")
+
+    def _send(self, message: bytes) -> None:
+        if self._address:
+            with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+                systemd.sendto(message, socket.MSG_DONTWAIT, self._address)

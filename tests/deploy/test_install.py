@@ -1,0 +1,139 @@
+import sys
+
+import pytest
+
+from firmware.config.reading import load_settings
+from tests.deploy.scratch import BOOT, ScratchPi
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the script needs GNU tools")
+
+CONFIG, SETTINGS, GAMES = (
+    "boot/firmware/config.txt",
+    "etc/dominoscope.toml",
+    "var/lib/dominoscope/games.sqlite",
+)
+PI_5 = "Raspberry Pi 5 Model B Rev 1.0"
+
+
+@pytest.fixture
+def pi(tmp_path):
+    return ScratchPi(tmp_path)
+
+
+def test_install_again_upgrade_and_uninstall(pi):
+    first = pi.install()
+    assert (first.returncode, first.stderr) == (0, "")
+    assert "sudo reboot" in first.stdout
+    assert pi.called("apt-get install")[0].endswith("python3-venv polkitd i2c-tools rpicam-apps-lite")
+    assert pi.called("usermod") == ["usermod --append --groups gpio,i2c,video,dialout dominoscope"]
+    assert pi.called("raspi-config") == ["raspi-config nonint do_i2c 0"]
+    assert pi.calls[-2:] == ["systemctl enable dominoscope", "systemctl restart dominoscope"]
+    assert "[all]\ndtparam=i2c_arm_baudrate=400000\n" in pi.read(CONFIG)
+    assert pi.dominoscope("games").stdout == "1.0 games\n"
+
+    pi.write(SETTINGS, "# mine\n")
+    pi.write(GAMES, "an evening's games")
+    boot, count = pi.read(CONFIG), len(pi.files())
+    again = pi.install()
+    assert (again.returncode, pi.read(CONFIG), len(pi.files())) == (0, boot, count)
+    assert "reboot" not in again.stdout
+    assert not pi.called(("apt-get", "useradd", "groupadd"))
+
+    pi.check_out("2.0")
+    assert pi.install().returncode == 0
+    assert pi.dominoscope("games").stdout == "2.0 games\n"
+
+    for _ in range(2):
+        assert pi.install("--uninstall").returncode == 0
+    assert set(pi.files()) == {CONFIG, SETTINGS, GAMES, "etc/os-release", "proc/device-tree/model"}
+    assert (pi.read(SETTINGS), pi.read(GAMES)) == ("# mine\n", "an evening's games")
+    assert pi.read(CONFIG) == BOOT.replace("#", "")
+
+
+@pytest.mark.parametrize("failing", ["pip install", "python -I"])
+def test_a_failed_upgrade_leaves_the_old_release_running(pi, failing):
+    pi.install()
+    pi.check_out("2.0")
+    result = pi.install(FAILING=failing)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert "stopped while installing the program" in result.stderr
+    assert not pi.called("systemctl")
+    assert pi.dominoscope("games").stdout == "1.0 games\n"
+
+
+def test_a_service_that_does_not_start_is_no_success(pi):
+    result = pi.install(FAILING="systemctl restart")
+    assert (result.returncode, "dominoscope doctor" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("model", "port", "overlays"), [("Raspberry Pi 4 Model B", "/dev/serial0", 0), (PI_5, "/dev/ttyAMA0", 1)]
+)
+def test_the_serial_port_suits_the_board_and_outlives_an_upgrade(tmp_path, model, port, overlays):
+    pi = ScratchPi(tmp_path, model, "trixie")
+    assert pi.install("--serial").returncode == 0
+    assert pi.called("raspi-config nonint do_serial") == [
+        "raspi-config nonint do_serial_cons 1",
+        "raspi-config nonint do_serial_hw 0",
+    ]
+    pi.install()
+    assert load_settings(pi.root / SETTINGS).serial == port
+    assert pi.read(CONFIG).count("dtoverlay=uart0-pi5") == overlays
+
+
+@pytest.mark.parametrize("installed", [False, True])
+def test_a_dry_run_needs_no_root_and_changes_nothing(pi, installed):
+    if installed:
+        pi.install()
+    before = pi.files()
+    for flag in ("--serial", "--uninstall"):
+        result = pi.install("--dry-run", flag, USER_ID="1000")
+        assert (result.returncode, pi.files()) == (0, before)
+        assert "would run: systemctl daemon-reload" in result.stdout
+        assert pi.calls == pi.called(("df", "dpkg", "getent"))
+
+
+def test_boot_lines_after_a_deleted_end_mark_are_kept(pi):
+    pi.install()
+    pi.write(CONFIG, pi.read(CONFIG).replace("# dominoscope: end", "arm_boost=1"))
+    pi.install()
+    pi.install("--uninstall")
+    assert "arm_boost=1" in pi.read(CONFIG)
+
+
+@pytest.mark.parametrize(
+    ("system", "variables", "cause"),
+    [
+        ({"model": "Some PC"}, {}, "not a Raspberry Pi"),
+        ({"model": "Raspberry Pi Zero 2 W Rev 1.0"}, {}, "a Pi 4 or 5 is needed"),
+        ({"release": "bullseye"}, {}, "bullseye"),
+        ({}, {"ARCHITECTURE": "armhf"}, "64-bit"),
+        ({}, {"FREE_MB": "120"}, "120 MB free"),
+        ({}, {"USER_ID": "1000"}, "sudo"),
+    ],
+)
+def test_an_unsupported_system_gets_one_line_and_no_change(tmp_path, system, variables, cause):
+    pi = ScratchPi(tmp_path, **system)
+    before = pi.files()
+    result = pi.install(**variables)
+    assert (result.returncode, result.stderr.count("\n"), pi.files()) == (1, 1, before)
+    assert cause in result.stderr
+
+
+def test_a_wrong_flag_exits_2(pi):
+    assert (pi.install("--dryrun").returncode, pi.calls) == (2, [])
+
+
+def test_the_doctor_runs_as_the_service_and_restarts_it_whatever_it_finds(pi):
+    pi.install()
+    result = pi.dominoscope("doctor", "--json", STATUS="1")
+    assert (result.returncode, result.stdout) == (
+        1,
+        f"1.0 doctor --data {pi.root}/var/lib/dominoscope --json\n",
+    )
+    assert [call.split()[:3] for call in pi.calls[-3:]] == [
+        ["systemctl", "stop", "dominoscope"],
+        ["runuser", "-u", "dominoscope"],
+        ["systemctl", "start", "--no-block"],
+    ]
+    assert "sudo" in pi.dominoscope("report", USER_ID="1000").stderr

@@ -14,8 +14,8 @@ from firmware.device.settings import Settings
 from firmware.device.simulated import Simulated
 from firmware.device.wiring import Wiring
 from firmware.store import StoreError
-from firmware.web.routes import application
-from firmware.web.server import PortError, serving
+from firmware.web.server import PortError
+from firmware.web.site import page_served
 from hardware.errors import HardwareError
 
 
@@ -47,10 +47,7 @@ def serve(wiring: Wiring, settings: Settings, simulated: Simulated | None, capti
         for number in (signal.SIGINT, signal.SIGTERM):
             stack.callback(signal.signal, number, signal.signal(number, lambda *_: device.stop()))
         stack.enter_context(wiring.started())
-        picture = simulated.bus.picture if simulated else lambda: device.view.picture
-        port = stack.enter_context(
-            serving(application(lambda: device.view, picture), settings.host, settings.port)
-        )
+        port = stack.enter_context(page_served(wiring, settings.host, settings.port, simulated)).port
         caption = f"{caption} Serving http://{settings.host}:{port}/".strip()
         if simulated and is_terminal():
             stack.enter_context(in_terminal(simulated.bus, caption, simulated.press, device.stop))

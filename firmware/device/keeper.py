@@ -11,8 +11,6 @@ from firmware.tracking import Answer, Proposal
 from firmware.translations import LANGUAGES, Translator
 from scoring import Event, Game, Kind, Phase
 
-_GAMES_FOR_NAMES = 50
-
 
 class Keeper:
     """For the loop's thread alone. An action that raises ScoringError or StoreError has changed nothing."""
@@ -84,11 +82,6 @@ class Keeper:
         game = self.game
         unnamed = game.phase is Phase.OPENING and self.opener is None and len(game.players) > 1
         return unnamed and Kind.START not in game.allowed()
-
-    def known_names(self) -> list[str]:
-        """The players of recent games, latest first."""
-        games = self.store.games(_GAMES_FOR_NAMES)
-        return list({name.casefold(): name for game in games for name in game.players}.values())
 
     # Preferences
 

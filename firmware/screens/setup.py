@@ -36,7 +36,7 @@ class _Table:
         keeper = console.keeper
         last = keeper.game if keeper.match else None
         self.console, self.rules, self.t = console, rules, console.t
-        self.known = keeper.known_names()
+        self.known = keeper.store.recent_names()
         self.players = list(last.players if last else ())
         self.options = dict(last.chosen_options if last and last.rules is rules else {})
         self._resize(min(rules.traits.deal, key=lambda count: abs(count - len(self.players))))

@@ -17,6 +17,7 @@ LARGEST_ID = 2**63 - 1
 
 _GAMES = "SELECT id, game, players, options, started, result, imported FROM games"
 _BATCH = 500
+_GAMES_FOR_NAMES = 50
 
 
 class Archive:
@@ -41,6 +42,11 @@ class Archive:
     def latest(self) -> StoredGame | None:
         """The last game that was played here."""
         return next(iter(self._select("WHERE NOT imported ORDER BY id DESC LIMIT 1")), None)
+
+    def recent_names(self) -> list[str]:
+        """The players of recent games, latest first."""
+        games = self.games(_GAMES_FOR_NAMES)
+        return list({name.casefold(): name for game in games for name in game.players}.values())
 
     def actions(self, game: int) -> list[Action]:
         query = "SELECT keep, events, held, reverts FROM actions WHERE game = ? ORDER BY number"

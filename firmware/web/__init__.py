@@ -1,1 +1,1 @@
-"""The HTTP server, which reads views and never touches the game."""
+"""The scoreboard's server. It reads views and the archive, and asks the loop for every change."""

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import uvicorn
-from starlette.applications import Starlette
+from starlette.types import ASGIApp
 
 MOST_CONNECTIONS = 200
+STALL_SECONDS = 30
 
 
 class PortError(Exception):
@@ -17,19 +18,24 @@ class PortError(Exception):
 
 
 @contextmanager
-def serving(application: Starlette, host: str, port: int) -> Iterator[int]:
+def serving(application: ASGIApp, host: str, port: int) -> Iterator[int]:
     """Serve for as long as the block lasts. Yields the port, which the system picks if `port` is 0."""
     try:
         listener = socket.create_server((host, port))
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
         raise PortError(f"cannot listen on {host}:{port}: {cause}") from error
+    # Connections inherit these: small updates leave at once, and a page that takes none is dropped.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, STALL_SECONDS * 1000)
     config = uvicorn.Config(
         application,
         log_config=None,
         log_level="error",
         lifespan="off",
         ws="none",
+        proxy_headers=False,
         limit_concurrency=MOST_CONNECTIONS,
         timeout_graceful_shutdown=1,
     )

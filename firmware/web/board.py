@@ -1,0 +1,73 @@
+"""A game as the page draws it, live or in a replay. Nothing here adds up the ends."""
+
+from collections.abc import Sequence
+
+from firmware.screens.entry import CORRECTABLE
+from firmware.screens.wording import event_text, outcome_text
+from firmware.translations import Translator
+from firmware.web.lines import Json, lines_of
+from scoring import Award, Game, Goal, Kind, Shape, Step
+
+MOST_MOVES = 200
+MOST_RACE_POINTS = 400
+
+
+def board(t: Translator, game: Game) -> Json:
+    steps, rounds, teams = game.steps, game.rounds, game.teams
+    scores, winners = game.scores, game.winners
+    shows_ends = not (game.hides_sum or game.shape in (Shape.ROW, Shape.PILE))
+    return {
+        "title": t(game.traits.name),
+        "players": game.players,
+        "sides": [{"names": team, "score": scores[team[0]], "won": team[0] in winners} for team in teams],
+        "scored": game.traits.goal is not Goal.NO_POINTS,
+        "lowest": game.traits.goal is Goal.LOWEST,
+        "target": game.options.get("target"),
+        "phase": game.phase,
+        "outcome": outcome_text(t, game.summary()) if game.finished else None,
+        "turn": game.turn,
+        "toShow": game.to_show,
+        "lines": lines_of(game),
+        "ends": [end.value for end in game.ends] if shows_ends else [],
+        "rounds": [
+            {"void": each.ending is Kind.VOID, "points": [each.points[team[0]] for team in teams]}
+            for each in rounds
+        ],
+        "race": _race(teams, steps),
+        "length": len(steps),
+        "moves": [_move(t, at, step) for at, step in list(enumerate(steps))[-MOST_MOVES:]],
+    }
+
+
+def awards_json(awards: Sequence[Award]) -> list[Json]:
+    return [
+        {"player": player, "points": score.points, "why": score.why.name, "terms": [*map(str, score.terms)]}
+        for player, score in awards
+    ]
+
+
+def _move(t: Translator, at: int, step: Step) -> Json:
+    event = step.event
+    return {
+        "at": at,
+        "round": step.round,
+        "line": str(event),
+        "kind": event.kind,
+        "player": event.player,
+        "text": event_text(t, event),
+        "correctable": event.kind in CORRECTABLE,
+        "awards": awards_json(step.awards),
+    }
+
+
+def _race(teams: Sequence[tuple[str, ...]], steps: Sequence[Step]) -> list[list[int]]:
+    """The number of moves made, then each side's score, at each change."""
+    side = {name: at for at, team in enumerate(teams) for name in team}
+    scores = [0] * len(teams)
+    race = [[0, *scores]]
+    for made, step in enumerate(steps, 1):
+        for player, score in step.awards:
+            scores[side[player]] += score.points
+        if step.awards:
+            race.append([made, *scores])
+    return [*race[:: 1 + len(race) // MOST_RACE_POINTS], [len(steps), *scores]]

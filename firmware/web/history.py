@@ -1,0 +1,136 @@
+"""The routes of stored games. Reading has a connection of its own, and so never holds up the table."""
+
+import time
+from itertools import chain, islice
+
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+from firmware.device.loop import Device
+from firmware.screens.receipt import print_sheet
+from firmware.screens.wording import game_name, outcome_text
+from firmware.store import Archive, StoredGame
+from firmware.store.archive import LARGEST_ID
+from firmware.store.records import csv_chunks, import_game, record_text
+from firmware.translations import Translator
+from firmware.web.board import board
+from firmware.web.errands import Errands, Turnstile
+from firmware.web.lines import Json
+from firmware.web.lock import Lock
+from firmware.web.replies import is_number, number_asked, read_body, translator
+from scoring import LARGEST_RECORD, RecordError, read_record
+
+GAMES_A_PAGE = 20
+MOST_STANDINGS = 100
+MOST_REPLAYS = 8
+
+_CSV_BATCH = 200
+
+
+class History:
+    def __init__(self, device: Device, errands: Errands, lock: Lock) -> None:
+        self._device, self._errands, self._lock = device, errands, lock
+        self._archive = Archive(device.keeper.store.folder)
+        self._replays = Turnstile(MOST_REPLAYS, "too many games are being replayed")
+
+    def routes(self) -> list[Route]:
+        one = "/api/history/{number}"
+        return [
+            Route("/api/history", self._page),
+            Route("/api/history", self._import, methods=["POST"]),
+            Route("/api/history.csv", self._every_csv),
+            Route(f"{one}.txt", self._record),
+            Route(f"{one}.csv", self._csv),
+            Route(f"{one}/print", self._print, methods=["POST"]),
+            Route(one, self._replay),
+            Route(one, self._delete, methods=["DELETE"]),
+        ]
+
+    def _page(self, request: Request) -> Response:
+        t, before = translator(request), number_asked(request, "before")
+        games = self._archive.games(GAMES_A_PAGE + 1, LARGEST_ID if before is None else before)
+        standings = self._archive.standings(MOST_STANDINGS)
+        return JSONResponse(
+            {
+                "games": [_entry(t, game) for game in games[:GAMES_A_PAGE]],
+                "more": len(games) > GAMES_A_PAGE,
+                "standings": [each._asdict() | {"title": game_name(t, each.game)} for each in standings],
+            }
+        )
+
+    async def _replay(self, request: Request) -> Response:
+        t, move = translator(request), number_asked(request, "move")
+
+        def replay() -> Json:
+            stored = self._game(request)
+            answer = _entry(t, stored) | {"board": None}
+            try:
+                game = read_record(record_text(self._archive, stored))
+            except RecordError as error:  # The rules have changed since. It can still be saved or deleted.
+                return answer | {"refused": str(error)}
+            if move is not None and move > len(game.events):
+                raise HTTPException(400, f"expected a move from 0 to {len(game.events)}")
+            return answer | {"length": len(game.events), "board": board(t, game.copy(move))}
+
+        with self._replays.entered():
+            return JSONResponse(await run_in_threadpool(replay))
+
+    def _record(self, request: Request) -> Response:
+        game = self._game(request)
+        return PlainTextResponse(record_text(self._archive, game), headers=_saved_as(f"game-{game.id}.txt"))
+
+    def _csv(self, request: Request) -> Response:
+        game = self._game(request)
+        return Response("".join(csv_chunks([game])), 200, _saved_as(f"game-{game.id}.csv"), "text/csv")
+
+    def _every_csv(self, _: Request) -> Response:
+        games = self._archive.every_game()
+        first = list(islice(games, 1))  # A store that cannot be read is refused before the headers go.
+        chunks = csv_chunks(chain(first, games))
+        batches = iter(lambda: "".join(islice(chunks, _CSV_BATCH)), "")
+        return StreamingResponse(batches, 200, _saved_as("games.csv"), "text/csv")
+
+    async def _import(self, request: Request) -> Response:
+        self._lock.check(request)
+        with self._replays.entered():
+            game = await run_in_threadpool(read_record, await read_body(request, LARGEST_RECORD))
+        number = await self._errands.on_loop(
+            lambda: import_game(self._device.keeper.store, game, time.time())
+        )
+        return JSONResponse({"id": number}, 201)
+
+    async def _delete(self, request: Request) -> Response:
+        self._lock.check(request)
+        game = await run_in_threadpool(self._game, request)
+        await self._errands.on_loop(lambda: self._device.keeper.delete(game.id))
+        return JSONResponse({"id": game.id})
+
+    async def _print(self, request: Request) -> Response:
+        self._lock.check(request)
+        t, game = translator(request), await run_in_threadpool(self._game, request)
+        await self._errands.on_loop(lambda: print_sheet(self._device.console.printer, t, game))
+        return JSONResponse({"id": game.id})
+
+    def _game(self, request: Request) -> StoredGame:
+        number = request.path_params["number"]
+        game = self._archive.game(int(number)) if is_number(number) else None
+        if game is None:
+            raise HTTPException(404, "there is no such game")
+        return game
+
+
+def _entry(t: Translator, game: StoredGame) -> Json:
+    return {
+        "id": game.id,
+        "title": game_name(t, game.game),
+        "started": game.started,
+        "scores": [[name, game.result["scores"][name]] for name in game.players],
+        "outcome": outcome_text(t, game.result),
+    }
+
+
+def _saved_as(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}

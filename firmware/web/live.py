@@ -1,0 +1,108 @@
+"""The live board, pushed to each open page as server-sent events."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+
+from starlette.requests import Request
+from starlette.responses import StreamingResponse
+from starlette.types import Receive, Scope, Send
+
+from firmware.device.view import View
+from firmware.screens.wording import FAULTS, KINDS, NOTICES
+from firmware.translations import Translator
+from firmware.web.board import awards_json, board
+from firmware.web.lines import Json
+from firmware.web.offers import offers
+from firmware.web.prompts import Prompt, moment, prompt_for
+from firmware.web.replies import refusal, translator
+from scoring import STAR, Kind
+
+MOST_PAGES = 100
+BEAT_SECONDS = 5.0
+"""A page that hears nothing for three of these connects again."""
+
+
+class Live:
+    """An ASGI application. A page is sent only the latest board, so a slow one has no queue to fill."""
+
+    def __init__(self, view: Callable[[], View]) -> None:
+        self._view = view
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._changed = asyncio.Event()
+        self._messages: dict[str, bytes] = {}
+        self._pages = 0
+        self._closed = False
+
+    def notify(self) -> None:
+        """For any thread."""
+        if self._loop is not None:
+            with suppress(RuntimeError):  # The server has stopped.
+                self._loop.call_soon_threadsafe(self._wake)
+
+    def close(self) -> None:
+        """End every stream, or the server would wait for them."""
+        self._closed = True
+        self.notify()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        self._loop = asyncio.get_running_loop()
+        if self._pages >= MOST_PAGES:
+            await refusal(429, f"{MOST_PAGES} pages are open already")(scope, receive, send)
+            return
+        self._pages += 1
+        try:
+            stream = self._stream(translator(Request(scope)))
+            await StreamingResponse(stream, media_type="text/event-stream")(scope, receive, send)
+        finally:
+            self._pages -= 1
+
+    def _wake(self) -> None:
+        self._messages.clear()
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def _stream(self, t: Translator) -> AsyncIterator[bytes]:
+        sent = b""
+        while not self._closed:
+            changed = self._changed
+            if t.language not in self._messages:
+                self._messages[t.language] = f"data: {json.dumps(table(t, self._view()))}\n\n".encode()
+            if self._messages[t.language] != sent:
+                sent = self._messages[t.language]
+                yield sent
+            try:
+                await asyncio.wait_for(changed.wait(), BEAT_SECONDS)
+            except TimeoutError:
+                yield b"event: beat\ndata:\n\n"
+
+
+def table(t: Translator, view: View) -> Json:
+    game, pending, prompt = view.game, view.pending, prompt_for(t, view)
+    faults = [t(FAULTS.get(device, device)) for device in view.faults]
+    return {
+        "number": view.number,
+        "moment": moment(view),
+        "board": game and board(t, game),
+        "offers": game and offers(t, game),
+        "prompt": prompt and _prompt(prompt),
+        "credited": pending.credited,
+        "provisional": pending.provisional,
+        "canUndo": pending.can_undo,
+        "calls": [{"text": t(KINDS[call.kind]), "player": call.player} for call in pending.calls],
+        "warnings": [*faults, *(t(NOTICES.get(notice, notice.value)) for notice in pending.notices)],
+    }
+
+
+def _prompt(prompt: Prompt) -> Json:
+    event = prompt.fix.event if prompt.fix else None
+    tile = event.tile if event and event.kind in (Kind.PLAY, Kind.START) else None
+    return {
+        "text": prompt.text,
+        "urgent": prompt.urgent,
+        "choices": [choice.label for choice in prompt.choices],
+        "tile": None if tile == STAR else tile,
+        "fix": event and {"kind": event.kind, "player": event.player},
+        "awards": awards_json(prompt.awards),
+    }

@@ -1,0 +1,60 @@
+"""The page is read-only until it has shown the panel's PIN or QR code."""
+
+import math
+import time
+from hmac import compare_digest
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from firmware.device.pairing import Secret
+from firmware.web.replies import Fields
+from hardware.driver import Clock
+
+FREE_TRIES = 3
+LONGEST_WAIT = 60
+
+_COOKIE = "dominoscope"
+_COOKIE_SECONDS = 30 * 24 * 3600
+
+
+class Lock:
+    """With no secret it is always open. Wrong PINs are counted for the whole device, not for each address."""
+
+    def __init__(self, secret: Secret | None, clock: Clock = time.monotonic) -> None:
+        self._secret = secret
+        self._clock = clock
+        self._wrong = 0
+        self._next_try = 0.0
+
+    def is_open(self, request: Request) -> bool:
+        return self._secret is None or _same(request.cookies.get(_COOKIE, ""), self._secret.key)
+
+    def check(self, request: Request) -> None:
+        if not self.is_open(request):
+            raise HTTPException(403, "the page is locked: give the PIN that the panel shows")
+
+    async def unlock(self, request: Request) -> Response:
+        given = (await Fields.read(request)).take("pin", str)
+        response = JSONResponse({"unlocked": True})
+        if self._secret is not None:
+            if not _same(given, self._secret.key):  # So a guesser cannot lock out those who scan the code.
+                self._try_pin(given, self._secret.pin)
+            response.set_cookie(_COOKIE, self._secret.key, _COOKIE_SECONDS, httponly=True, samesite="strict")
+        return response
+
+    def _try_pin(self, given: str, pin: str) -> None:
+        if (wait := math.ceil(self._next_try - self._clock())) > 0:
+            raise HTTPException(429, f"too many wrong PINs: wait {wait} s", {"Retry-After": str(wait)})
+        if _same(given, pin):
+            self._wrong = 0
+            return
+        self._wrong += 1
+        if self._wrong >= FREE_TRIES:
+            self._next_try = self._clock() + min(2 << (self._wrong - FREE_TRIES), LONGEST_WAIT)
+        raise HTTPException(403, "that is not the PIN")
+
+
+def _same(given: str, secret: str) -> bool:
+    return given.isascii() and compare_digest(given, secret)

@@ -1,0 +1,98 @@
+"""The routes of pictures: the camera's view, and a photo to read."""
+
+import base64
+import threading
+from collections.abc import Callable
+from functools import cache
+
+import cv2
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from firmware.device.eye import Eye
+from firmware.device.view import View
+from firmware.web.errands import Turnstile
+from firmware.web.lines import Json
+from firmware.web.lock import Lock
+from firmware.web.replies import LARGEST_UPLOAD, number_asked, read_body
+from hardware.camera import Frame
+from vision.annotate import annotate
+from vision.pictures import decode_picture
+from vision.pose import Array
+from vision.reader import Reader
+from vision.reading import Reading
+from vision.watching import TableView
+
+SETS = (6, 9, 12)
+
+_LONGEST_SIDE = 1280
+
+
+class Pictures:
+    """On the `workbench` there is no hand to hide, so the camera is shown at any time, with what was read."""
+
+    def __init__(self, view: Callable[[], View], eye: Eye | None, lock: Lock, *, workbench: bool) -> None:
+        self._view, self._eye, self._lock, self._workbench = view, eye, lock, workbench
+        self._photos = Turnstile(1, "another photo is being read")
+        self._reader = cache(Reader)
+        self._encoding = threading.Lock()
+        self._encoded: tuple[Frame, bytes] | None = None
+
+    def routes(self) -> list[Route]:
+        return [Route("/camera.jpg", self._camera), Route("/api/photo", self._photo, methods=["POST"])]
+
+    def _camera(self, request: Request) -> Response:
+        self._lock.check(request)
+        if self._eye is None:
+            raise HTTPException(404, "there is no camera")
+        latest, game = self._eye.latest, self._view().game  # In this order: the frame is not from later.
+        if not (self._workbench or game is None or game.finished):
+            raise HTTPException(409, "the camera is shown only between games")
+        if latest is None:
+            return Response(status_code=204)
+        frame, table = latest
+        with self._encoding:  # However many pages look, a frame is encoded once.
+            if self._encoded is None or self._encoded[0] is not frame:
+                self._encoded = frame, _jpeg(_drawn(frame, table if self._workbench else None))
+            return Response(self._encoded[1], media_type="image/jpeg")
+
+    async def _photo(self, request: Request) -> Response:
+        self._lock.check(request)
+        highest = number_asked(request, "set") if "set" in request.query_params else SETS[0]
+        if highest not in SETS:
+            raise HTTPException(400, "expected 6, 9 or 12 for set")
+        with self._photos.entered():
+            data = await read_body(request, LARGEST_UPLOAD)
+            return JSONResponse(await run_in_threadpool(self._read, data, highest))
+
+    def _read(self, data: bytes, highest: int) -> Json:
+        pixels = decode_picture(data).pixels
+        reading = self._reader(highest).read(pixels)
+        drawing = base64.b64encode(_jpeg(annotate(pixels, reading, None))).decode()
+        return {
+            "tiles": sorted((sorted(tile.pips, reverse=True) for tile in reading.tiles), reverse=True),
+            "total": reading.total,
+            "sure": reading.sure,
+            "doubts": sorted(map(str, reading.doubts)),
+            "picture": f"data:image/jpeg;base64,{drawing}",
+        }
+
+
+def _drawn(frame: Frame, table: TableView | None) -> Array:
+    pixels = decode_picture(frame.data).pixels if isinstance(frame.data, bytes) else frame.data
+    if table is None:
+        return pixels
+    seen = [track for track in table.tracks if track.seen]
+    whole, cut = (tuple(track.tile for track in seen if track.cut == wanted) for wanted in (False, True))
+    return annotate(pixels, Reading(whole, cut=cut), None)
+
+
+def _jpeg(pixels: Array) -> bytes:
+    scale = _LONGEST_SIDE / max(pixels.shape)
+    if scale < 1:
+        size = [max(1, round(side * scale)) for side in pixels.shape[1::-1]]
+        pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+    return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()

@@ -1,0 +1,46 @@
+// Beside the board: the simulator's workbench or, on a real device between games, the camera for aiming.
+
+import { attempt, post } from "./api.js";
+import { button, card, html, row } from "./dom.js";
+import { feed } from "./feed.js";
+import { tryPhoto } from "./photo.js";
+import { tryWebcam } from "./webcam.js";
+import { t } from "./words.js";
+
+const CAMERA_MS = 350;
+const PANEL_MS = 150;
+
+const press = (name) => attempt(() => post("api/press", { button: name }));
+
+const cameraFeed = () => feed("camera.jpg", CAMERA_MS, { class: "camera", alt: t("What the camera sees") });
+
+export function drawAiming() {
+  return card(t("Camera"), cameraFeed(), html("p", { class: "soft" }, t("Aim it so that the whole table is in view.")));
+}
+
+export function drawWorkbench({ camera, seats, highest }) {
+  const keys = [
+    ["up", "↑", t("Up")],
+    ["left", "←", t("Left")],
+    ["centre", "●", t("Centre")],
+    ["right", "→", t("Right")],
+    ["down", "↓", t("Down")],
+    ["a", "A", "A"],
+    ["b", "B", "B"],
+  ].map(([name, cap, label]) => button(cap, press(name), { "aria-label": label, style: { gridArea: name } }));
+  const seatButtons = Array.from({ length: seats }, (_, at) => button(t("Seat {number}", { number: at + 1 }), press(`${at + 1}`)));
+  return html(
+    "div",
+    { class: "stack" },
+    card(
+      t("Camera"),
+      camera ? cameraFeed() : html("p", { class: "soft" }, t("None. To follow a real table, start with --camera 0.")),
+      row(button(t("Read a photo"), () => tryPhoto(highest)), button(t("Try your webcam"), attempt(() => tryWebcam(highest)))),
+    ),
+    card(
+      t("Panel"),
+      row(feed("oled.png", PANEL_MS, { class: "panel", alt: t("What the panel shows") }), html("div", { class: "keys" }, keys)),
+      row(seatButtons),
+    ),
+  );
+}

@@ -1,0 +1,46 @@
+// Reading a photo, to count a hand or to try the reader.
+
+import { attempt, upload } from "./api.js";
+import { ask, field, fileButton } from "./dialogs.js";
+import { fill, html } from "./dom.js";
+import { tileName } from "./tiles.js";
+import { t } from "./words.js";
+
+const MOST_MEGABYTES = 30;
+
+export const readPhoto = (file, set) => upload("api/photo", file, MOST_MEGABYTES, { set });
+
+export function drawReading({ tiles, total, doubts, picture }) {
+  return [
+    html("img", { class: "reading", src: picture, alt: t("The photo, with what was read") }),
+    html("p", { class: "news" }, t("Tiles: {count}. Pips: {total}.", { count: tiles.length, total })),
+    html("p", {}, tiles.map(tileName).join(" ")),
+    doubts.map((doubt) => html("p", { class: "error" }, t("Check it: {doubt}.", { doubt: t(doubt) }))),
+  ];
+}
+
+/** A button, and the place where its reading appears. `set` gives the highest value. */
+export function photoPicker(label, set, onReading = () => {}) {
+  const result = html("div", { class: "stack", role: "status" });
+  const use = attempt(
+    async (file) => {
+      fill(result, t("Reading…"));
+      const reading = await readPhoto(file, set());
+      fill(result, drawReading(reading));
+      onReading(reading);
+    },
+    (text) => fill(result, html("p", { class: "error" }, text)),
+  );
+  return [fileButton(label, "image/jpeg,image/png,image/webp,image/bmp", use), result];
+}
+
+export function setPicker(highest) {
+  const options = [6, 9, 12].map((value) => html("option", { selected: value === highest }, value));
+  const select = html("select", {}, options);
+  return [field(t("The highest value in the set"), select), () => select.value];
+}
+
+export function tryPhoto(highest) {
+  const [picker, set] = setPicker(highest);
+  return ask(t("Read a photo"), () => [picker, photoPicker(t("Choose a photo"), set)], t("Close"));
+}

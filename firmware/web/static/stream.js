@@ -1,0 +1,45 @@
+// The device's live board. It connects again by itself, after an error or a silence.
+
+import { address } from "./api.js";
+
+const RETRY_MS = 1000;
+const SILENCE_MS = 15000;
+
+export class Stream {
+  #source;
+  #timer;
+
+  constructor(listeners) {
+    this.listeners = listeners;
+  }
+
+  open() {
+    this.close();
+    const source = (this.#source = new EventSource(address("api/live")));
+    const heard = () => this.#after(SILENCE_MS, () => this.#lost());
+    heard();
+    source.addEventListener("beat", heard);
+    source.onopen = () => this.listeners.onOpen();
+    source.onerror = () => this.#lost();
+    source.onmessage = ({ data }) => {
+      heard();
+      this.listeners.onTable(JSON.parse(data));
+    };
+  }
+
+  close() {
+    clearTimeout(this.#timer);
+    this.#source?.close();
+  }
+
+  #lost() {
+    this.close();
+    this.listeners.onLost();
+    this.#after(RETRY_MS, () => this.open());
+  }
+
+  #after(delay, work) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(work, delay);
+  }
+}

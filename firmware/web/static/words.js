@@ -1,0 +1,34 @@
+// The page's languages. As on the panel, the English phrase is the key.
+
+import FRENCH from "./french.js";
+import { recall } from "./storage.js";
+
+export function language() {
+  return (recall("language") ?? navigator.language).startsWith("fr") ? "fr" : "en";
+}
+
+export function t(phrase, values = {}) {
+  const text = language() === "fr" && Object.hasOwn(FRENCH, phrase) ? FRENCH[phrase] : phrase;
+  return text.replace(/\{(\w+)\}/g, (blank, name) => values[name] ?? blank);
+}
+
+export const signed = (points) => (points > 0 ? `+${points}` : `${points}`);
+
+export const sideName = (side) => side.names.join(" & ");
+
+/** Why points were scored, from the terms that the rules added up. */
+export function reason({ why, points, terms }) {
+  const sum = terms.length && terms.join() !== `${points}` ? `${terms.join(" + ")} = ${points}` : points;
+  const phrases = {
+    ENDS: t("ends {sum}", { sum }),
+    CLAIMED: t("claimed: {sum}", { sum }),
+    OPENING_DOUBLE: t("opening double"),
+    MATCHING_ENDS: t("matching ends {terms}", { terms: terms.join(", ") }),
+    WENT_OUT: t("went out: {sum}", { sum }),
+    LIGHTEST_HAND: t("lightest hand: {sum}", { sum }),
+    PIPS_LEFT: t("pips left: {sum}", { sum }),
+    BONUS: t("bonus: {sum}", { sum }),
+    ADJUSTED: t("adjusted"),
+  };
+  return phrases[why] ?? `${sum}`;
+}

@@ -125,7 +125,7 @@ add_user() {
     done
     run usermod --append --groups gpio,i2c,video,dialout $NAME
     run mkdir -p "$DATA"
-    run chown $NAME:$NAME "$DATA"
+    run chown -R $NAME:$NAME "$DATA"
 }
 
 # Prints config.txt without our lines. If their end mark was deleted, what follows is the owner's, and stays.

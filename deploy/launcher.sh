@@ -1,21 +1,22 @@
 #!/usr/bin/env bash
-# The command `dominoscope` on an installed Pi. It points doctor and report at the service's games.
+# The command `dominoscope` on an installed Pi. It points doctor, report and history at the service's games.
 set -euo pipefail
 
 ROOT=${DOMINOSCOPE_ROOT:-}
 PROGRAM=$ROOT/opt/dominoscope/current/bin/dominoscope
 DATA=$ROOT/var/lib/dominoscope
 
-if [[ ${1:-} != doctor && ${1:-} != report || " $* " == *" --help "* ]]; then
+if [[ ! ${1:-} =~ ^(doctor|report|history)$ || $* == history || " $* " == *" --help "* ]]; then
     exec "$PROGRAM" "$@"
 fi
 if [[ $(id -u) != 0 ]]; then
     echo "Error: run it with sudo: sudo dominoscope $1" >&2
     exit 1
 fi
-if [[ $1 == report ]]; then
-    exec "$PROGRAM" report --data "$DATA" "${@:2}"
-fi
+case $1 in
+report) exec "$PROGRAM" report --data "$DATA" "${@:2}" ;;
+history) exec "$PROGRAM" history "$2" --data "$DATA" "${@:3}" ;;
+esac
 
 # The service holds the camera and the pins, and only its own user can show what that user may not do.
 if systemctl is-active --quiet dominoscope || systemctl is-enabled --quiet dominoscope; then

@@ -68,7 +68,7 @@ class Aim:
 def judge_aim(pixels: Array, reading: Reading, *, starved: bool = False) -> Aim:
     """The first thing to put right. `starved` says that the camera is brightening a dark room."""
     rows, columns = pixels.shape[:2]
-    poses = [tile.pose for tile in _credible(reading)]
+    poses = [tile.pose for tile in _credible(reading) if tile.presence >= SURE]
     places = tuple((pose.center.real / columns, pose.center.imag / rows) for pose in poses)
     return Aim(_advice(pixels, reading, starved), places, _around(poses, rows, columns))
 

@@ -1,5 +1,6 @@
 """`dominoscope doctor`: what works, and how to fix the rest."""
 
+import os
 import sys
 import tempfile
 from contextlib import chdir
@@ -21,6 +22,10 @@ SettingsFlag = Annotated[
 ]
 
 
+def expanded(path: Path) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - pathlib's raises for an unknown user.
+
+
 def doctor(
     settings: SettingsFlag = None,
     data: DataFlag = Settings.data,
@@ -40,7 +45,7 @@ def doctor(
                 return pi_pins()
 
         bench = Bench(pins=pins, ask=ask if sys.stdin and sys.stdin.isatty() else None)
-        for finding in examine(bench, chosen_file(settings), data.expanduser()):
+        for finding in examine(bench, chosen_file(settings), expanded(data)):
             faults += finding.state is State.FAULT
             if as_json:
                 print_json(asdict(finding))

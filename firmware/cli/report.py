@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from firmware.cli.doctor import DataFlag, SettingsFlag
+from firmware.cli.doctor import DataFlag, SettingsFlag, expanded
 from firmware.cli.output import printable, report_error
 from firmware.config.reading import chosen_file
 from firmware.device.settings import Settings
@@ -27,7 +27,7 @@ def report(
     from firmware.report import Report
 
     file = file or Path(time.strftime("dominoscope-%Y%m%d-%H%M%S.zip"))
-    contents, made = Report(data.expanduser(), chosen_file(settings)), False
+    contents, made = Report(expanded(data), chosen_file(settings)), False
     try:
         with file.open("xb") as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as bundle:
             made = True

@@ -8,7 +8,7 @@ STEADY_FRAMES = 8
 _TOLERANCE = 0.04
 _SCANNING = "1"  # libcamera's AfStateScanning
 _LONGEST_BLOCK = 1 << 16
-_STARVED = 60_000 * 8  # The slowest shutter of the normal exposure mode, at a gain that is mostly noise.
+_STARVED = 60_000 * 8  # An estimate: a shutter of 60 ms, and a gain at which noise hides pips.
 
 
 @dataclass(frozen=True)

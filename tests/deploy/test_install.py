@@ -136,4 +136,11 @@ def test_the_doctor_runs_as_the_service_and_restarts_it_whatever_it_finds(pi):
         ["runuser", "-u", "dominoscope"],
         ["systemctl", "start", "--no-block"],
     ]
-    assert "sudo" in pi.dominoscope("report", USER_ID="1000").stderr
+
+
+@pytest.mark.parametrize(("command", "rest"), [("report", "a.zip"), ("history show", "3")])
+def test_the_command_finds_the_services_games(pi, command, rest):
+    pi.install()
+    words = [*command.split(), rest]
+    assert pi.dominoscope(*words).stdout == f"1.0 {command} --data {pi.root}/var/lib/dominoscope {rest}\n"
+    assert "sudo" in pi.dominoscope(*words, USER_ID="1000").stderr

@@ -9,13 +9,15 @@ from vision.rendering.film_stage import legible_stage, legible_tile_set
 from vision.rendering.placing import Piece
 from vision.rendering.viewpoint import Viewpoint
 
+SEED = 3
 SPREAD = (-7 - 5j, 7 - 5j, 0, 7 + 5j)
+CORNERS = (-17 - 11j, 17 - 11j, -17 + 10j, 17 + 10j)
 
 
 @cache
-def photo(seed=1, unit=27, places=SPREAD, shape=(720, 1280)):
+def photo(seed=SEED, unit=27, places=SPREAD, shape=(720, 1280), tilt=0):
     rng = np.random.default_rng(seed)
-    stage = legible_stage(rng, Viewpoint(shape, unit), legible_tile_set(rng))
+    stage = legible_stage(rng, Viewpoint(shape, unit, tilt=tilt), legible_tile_set(rng))
     pieces = [Piece((at + 1, 6 - at // 2), place, 1j**at) for at, place in enumerate(places)]
     return stage.photograph(pieces, [], rng)[0]
 
@@ -27,6 +29,7 @@ def glaring(pixels):
 
 CASES = {
     "well placed": (photo, Advice.READY),
+    "tilted, beside a lamp": (lambda seed: photo(seed, places=CORNERS, tilt=20), Advice.READY),
     "bare table": (lambda seed: photo(seed, places=()), Advice.LAY_TILES),
     "one tile": (lambda seed: photo(seed, places=(0,)), Advice.LAY_TILES),
     "too high": (lambda seed: photo(seed, unit=17), Advice.LOWER),
@@ -45,17 +48,17 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_the_advice_names_what_is_wrong(reader, case):
     make, advice = CASES[case]
-    pixels = make(1)
+    pixels = make(SEED)
     assert judge_aim(pixels, reader.read(pixels)).advice is advice
 
 
 def test_a_bright_picture_of_a_dark_room_is_too_dark(reader):
-    assert judge_aim(photo(1), reader.read(photo(1)), starved=True).advice is Advice.TOO_DARK
+    assert judge_aim(photo(), reader.read(photo()), starved=True).advice is Advice.TOO_DARK
 
 
 def test_tiles_in_the_corners_mark_out_an_area_that_keeps_them_whole(reader):
-    area = judge_aim(photo(1), reader.read(photo(1))).around
+    area = judge_aim(photo(), reader.read(photo())).around
     assert area == pytest.approx(Area(0.3, 0.23, 0.7, 0.78), abs=0.03)
-    assert len(reader.read(area.crop(photo(1))).tiles) == len(SPREAD)
-    lone = photo(1, places=(0,))
+    assert len(reader.read(area.crop(photo())).tiles) == len(SPREAD)
+    lone = photo(places=(0,))
     assert judge_aim(lone, reader.read(lone)).around is None

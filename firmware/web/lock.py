@@ -40,14 +40,15 @@ class Lock:
         response = JSONResponse({"unlocked": True})
         if self._secret is not None:
             if not _same(given, self._secret.key):  # So a guesser cannot lock out those who scan the code.
-                self._try_pin(given, self._secret.pin)
+                self.try_pin(given)
             response.set_cookie(_COOKIE, self._secret.key, _COOKIE_SECONDS, httponly=True, samesite="strict")
         return response
 
-    def _try_pin(self, given: str, pin: str) -> None:
+    def try_pin(self, given: str) -> None:
+        """Raises HTTPException unless it is right, and comes after the wait that wrong ones have earned."""
         if (wait := math.ceil(self._next_try - self._clock())) > 0:
             raise HTTPException(429, f"too many wrong PINs: wait {wait} s", {"Retry-After": str(wait)})
-        if _same(given, pin):
+        if self._secret is None or _same(given, self._secret.pin):
             self._wrong = 0
             return
         self._wrong += 1

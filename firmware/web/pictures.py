@@ -39,7 +39,7 @@ class Pictures:
         self._photos = Turnstile(1, "another photo is being read")
         self._reader = cache(Reader)
         self._encoding = threading.Lock()
-        self._encoded: tuple[Frame, bytes] | None = None
+        self._encoded: tuple[object, bytes] | None = None
 
     def routes(self) -> list[Route]:
         return [Route("/camera.jpg", self._camera), Route("/api/photo", self._photo, methods=["POST"])]
@@ -55,8 +55,8 @@ class Pictures:
             return Response(status_code=204)
         frame, table = latest
         with self._encoding:  # However many pages look, a frame is encoded once.
-            if self._encoded is None or self._encoded[0] is not frame:
-                self._encoded = frame, _jpeg(_drawn(frame, table if self._workbench else None))
+            if self._encoded is None or self._encoded[0] is not latest:
+                self._encoded = latest, _jpeg(_drawn(frame, table if self._workbench else None))
             return Response(self._encoded[1], media_type="image/jpeg")
 
     async def _photo(self, request: Request) -> Response:

@@ -5,7 +5,7 @@ import { drawRace } from "./race.js";
 import { drawLine } from "./tiles.js";
 import { reason, sideName, signed, t } from "./words.js";
 
-const HALF_TILE_REMS = [1.6, 2.7]; // on a phone, and on a wide screen
+const HALF_TILE_REMS = [1.6, 3]; // on a phone, and on a wide screen
 
 export class Board {
   #sides = html("ul", { class: "sides" });
@@ -23,8 +23,7 @@ export class Board {
 
   show(board, { credited = board.turn, provisional = false, onFix = null } = {}) {
     const { sides, scored, rounds, moves, race, players } = board;
-    const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
-    const width = Math.max(10, Math.floor((this.#felt.clientWidth - 2 * rem) / rem / HALF_TILE_REMS[+(innerWidth >= 900)]));
+    const width = this.#halvesAcross(board);
     refresh(this.#sides, [sides, board.phase, board.toShow, board.target, scored, credited, provisional], () =>
       sides.map((side, at) => drawSide(board, side, at, credited, provisional)),
     );
@@ -32,6 +31,14 @@ export class Board {
     refresh(this.#race, [race, sides, scored, board.target], () => scored && card(t("The race"), drawRace(board)));
     refresh(this.#sheet, [rounds, sides, scored], () => scored && card(t("Score sheet"), drawSheet(board)));
     refresh(this.#moves, [moves, players, !onFix], () => drawMoves(board, onFix));
+  }
+
+  /** Tiles are as large as the screen allows, and smaller for a long layout or many trains. */
+  #halvesAcross({ lines }) {
+    const rems = this.#felt.clientWidth / parseFloat(getComputedStyle(document.documentElement).fontSize) - 2;
+    const crowd = lines.reduce((count, { tiles }) => count + tiles.length + 6, 0);
+    const roomy = Math.floor(rems / HALF_TILE_REMS[+(innerWidth >= 900)]);
+    return Math.max(10, roomy, Math.min(2 * roomy, Math.ceil(Math.sqrt(crowd / 30) * roomy)));
   }
 }
 

@@ -1,0 +1,187 @@
+"""Stored games, on the page's routes, the command line and the printer."""
+
+import csv
+import io
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+from typer.testing import CliRunner
+
+from firmware.cli.app import app
+from firmware.simulator.dealer import deal_game
+from firmware.web import history
+from hardware import printer
+from hardware.errors import DeviceError
+from hardware.gpio import Key
+from hardware.link import SimulatedCable
+from scoring import GAMES, Game, write_record
+from tests.firmware.web.served import until
+
+WON = "game muggins\nplayers Zoé, =1+1\noption target=10\n\nZoé: play 5-5\n"
+
+
+@pytest.fixture
+def cli(tmp_path):
+    return lambda *words: CliRunner().invoke(app, ["history", *map(str, words), "--data", f"{tmp_path}/data"])
+
+
+@pytest.fixture
+def cable(tmp_path, monkeypatch):
+    monkeypatch.setattr(printer, "LINE_SECONDS", 0)
+    with SimulatedCable(tmp_path / "printer") as plugged:
+        yield plugged
+
+
+def paper(cable):
+    received = bytearray()
+    until(lambda: received.extend(cable.read()) or received.endswith(b"\x1bd\x04"))
+    return received[5:-3].decode("cp850").splitlines()
+
+
+def standings(served):
+    rows = served.get("/api/history").json["standings"]
+    return {row["player"]: (row["played"], row["won"], row["average"]) for row in rows}
+
+
+def test_a_record_comes_back_out_as_it_went_in_and_replays_move_by_move(served):
+    game = Game("muggins", "A, B")
+    game = game.after(*deal_game(game, 1))
+    assert served.send("POST", "/api/history", write_record(game).encode("utf-16")).json == {"id": 1}
+    assert served.get("/api/history/1.txt").body.decode() == write_record(game)
+    for move in (0, 7, len(game.events)):
+        board = served.get(f"/api/history/1?move={move}").json["board"]
+        assert [side["score"] for side in board["sides"]] == list(game.copy(move).scores.values())
+    refused = served.send("POST", "/api/history", b"game muggins\nplayers A, B\nA: play 7-7")
+    assert (refused.status, refused.json["line"]) == (422, 3)
+
+
+def test_an_import_never_takes_the_place_of_the_game_in_play(serve):
+    served = serve().unlock()
+    served.play("muggins", ["A", "B"], "A: play 6-4")
+    served.send("POST", "/api/history", WON.encode())
+    served.close()
+    served = serve().unlock()
+    assert served.log == ["A: play 6-4"]
+    served.play("block", ["A", "B"])
+    assert served.get("/api/history/2.txt").body.decode() == WON
+
+
+def test_standings_follow_wins_undoing_and_deletion(served):
+    served.send("POST", "/api/history", WON.encode())
+    served.play("muggins", ["ZOÉ", "Tom"], "Tom: play 6-6", "Zoé: play 6-3", options=["target=10"])
+    assert standings(served) == {"Zoé": (2, 2, 12.5), "=1+1": (1, 0, 0), "Tom": (1, 0, 0)}
+    served.do("add", line="undo")
+    assert standings(served) == {"Zoé": (1, 1, 10), "=1+1": (1, 0, 0)}
+    served.send("DELETE", "/api/history/1")
+    assert standings(served) == {}
+
+
+def test_deleting_the_game_in_play_brings_back_the_one_before_and_frees_no_id(served):
+    served.play("muggins", ["A", "B"], "A: play 6-4")
+    served.play("block", ["C", "D"])
+    assert [served.send("DELETE", "/api/history/2").status for _ in range(2)] == [200, 404]
+    served.do("add", line="B: play 6-1")
+    served.send("DELETE", "/api/history/1")
+    assert (served.get("/api/game").status, served.table()["board"]) == (404, None)
+    served.play("block", ["C", "D"])
+    assert served.table()["number"] == 3
+
+
+def test_the_list_comes_a_page_at_a_time_and_the_csv_whole(served, monkeypatch):
+    monkeypatch.setattr(history, "GAMES_A_PAGE", 2)
+    for _ in range(3):
+        served.send("POST", "/api/history", WON.encode())
+    pages = [served.get(f"/api/history{query}").json for query in ("", "?before=2")]
+    assert [([game["id"] for game in page["games"]], page["more"]) for page in pages] == [
+        ([3, 2], True),
+        ([1], False),
+    ]
+    rows = csv.DictReader(io.StringIO(served.get("/api/history.csv").body.decode("utf-8-sig")))
+    assert [(row["player"], row["total"], row["won"]) for row in rows] == 3 * [
+        ("Zoé", "10", "1"),
+        ("'=1+1", "0", "0"),
+    ]
+
+
+def test_a_game_that_the_rules_now_refuse_can_still_be_saved(served, tmp_path, cli):
+    served.send("POST", "/api/history", WON.encode())
+    with closing(sqlite3.connect(tmp_path / "data/games.sqlite")) as db, db:
+        db.execute("UPDATE actions SET events = 'Zoé: play 9-9'")
+    assert "9-9" in served.get("/api/history/1").json["refused"]
+    assert (cli("show", 1).exit_code, cli("export", 1).stdout.endswith("9-9\n")) == (1, True)
+
+
+def test_the_command_line_does_what_the_page_does(cli, tmp_path):
+    (tmp_path / "won.txt").write_text(WON, encoding="utf-8")
+    (tmp_path / "bad.txt").write_text("game chess")
+    assert (cli("list").stderr, (tmp_path / "data").exists()) == ("No game yet.\n", False)
+    result = cli("import", *(tmp_path / name for name in ("won.txt", "bad.txt", "none", "won.txt")), "--json")
+    assert [json.loads(line).get("id") for line in result.stdout.splitlines()] == [1, None, None, 2]
+    assert (result.exit_code, result.stderr.count("\n")) == (1, 2)
+    assert cli("list", "--last", 1).stdout.endswith("muggins: Zoé 10, =1+1 0. Won by Zoé.\n")
+    assert cli("players").stdout.splitlines()[1].split() == ["Zoé", "muggins", "2", "2", "10.0"]
+    assert "Zoé +10" in cli("show", 1).stdout
+    assert (cli("export", 2).stdout, cli("export").exit_code) == (WON, 2)
+    assert len(cli("export", "--csv").stdout.splitlines()) == 5
+    assert (cli("delete", 1, 10**30).exit_code, cli("delete", 1).exit_code) == (1, 0)
+    assert [json.loads(line)["id"] for line in cli("list", "--json").stdout.splitlines()] == [2]
+
+
+def test_beside_a_running_device_the_command_line_reads_but_does_not_write(served, cli):
+    served.play("muggins", ["A", "B"], "A: play 6-4")
+    assert "A 10" in cli("list").stdout
+    assert "another dominoscope" in cli("delete", 1).stderr
+
+
+def test_a_damaged_file_is_named_and_left_alone(cli, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/games.sqlite").write_text("no database" * 100)
+    result = cli("list")
+    assert (result.exit_code, result.stderr.count("\n"), "games.sqlite" in result.stderr) == (1, 1, True)
+    assert [file.name for file in (tmp_path / "data").iterdir()] == ["games.sqlite"]
+
+
+def test_the_page_the_panel_and_the_command_line_print_the_same_sheet(serve, cable, cli):
+    served = serve(printer=str(cable.path)).unlock()
+    served.play("muggins", ["Chloé Lebœuf-Martin", "李 B"], "李 B: play 6-4", options=["target=10"])
+    assert served.send("POST", "/api/history/1/print").status == 200
+    sheet = paper(cable)
+    assert [sheet[0], *sheet[2:]] == [
+        "Muggins",
+        "",
+        "              Chloé          ? B",
+        "           Leboeuf-",
+        "             Martin",
+        "--------------------------------",
+        "1                 0           10",
+        "--------------------------------",
+        "Total             0           10",
+        "",
+        "Won by ? B",
+    ]
+    until(lambda: not served.device.console.printer.busy)
+    served.press(Key.CENTRE)
+    served.choose("Print the scores")
+    assert paper(cable) == sheet
+    served.close()
+    assert cli("print", 1, "--printer", cable.path).exit_code == 0
+    assert paper(cable) == sheet
+    assert "cannot open" in cli("print", 1, "--printer", f"{cable.path}-none").stderr
+
+
+def test_a_full_table_with_large_scores_fits_the_paper(serve, cable):
+    rules = max(GAMES.values(), key=lambda rules: max(rules.traits.deal))
+    names = [letter * 40 for letter in "ABCDEFGH"[: max(rules.traits.deal)]]
+    served = serve(printer=str(cable.path)).unlock()
+    served.play(rules.traits.id, names, f"{names[-1]}: adjust -{'9' * 15}")
+    served.send("POST", "/api/history/1/print")
+    sheet = paper(cable)
+    assert max(map(len, sheet)) == printer.COLUMNS
+    assert all("".join(sheet).count(name[0]) >= 40 for name in names)
+
+
+def test_the_printer_needs_a_port_of_its_own(serve, cable):
+    with pytest.raises(DeviceError, match="cannot share"):
+        serve(printer=str(cable.path), serial=str(cable.path.resolve()))

@@ -2,27 +2,30 @@
 
 import os
 import subprocess
+import sys
+import time
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from firmware.cli.doctor import DataFlag, SettingsFlag, expanded
+from firmware.cli.output import printable
+from firmware.config.reading import SettingsError, chosen_file, load_settings
 from firmware.device.settings import Settings
+from firmware.watchdog import Watchdog
 from hardware.errors import DeviceError, FaultKind, describe
 
-PortFlag = Annotated[
-    int, typer.Option("--port", metavar="N", min=0, max=65535, help="The HTTP port; 0 takes any free one.")
-]
+_PORT = typer.Option("--port", metavar="N", min=0, max=65535, help="The HTTP port; 0 takes any free one.")
+PortFlag = Annotated[int, _PORT]
 
 
 def run(
     simulate: Annotated[bool, typer.Option("--simulate", help="Simulate the panel and the pins.")] = False,
-    port: PortFlag = Settings.port,
-    data: Annotated[
-        Path, typer.Option("--data", metavar="DIR", help="Where games are kept.")
-    ] = Settings.data,
+    file: SettingsFlag = None,
+    port: Annotated[int | None, _PORT] = None,
+    data: DataFlag = Settings.data,
     serial: Annotated[str | None, typer.Option("--serial", metavar="PATH", help="A serial port.")] = None,
     printer: Annotated[
         str | None, typer.Option("--printer", metavar="PATH", help="A thermal printer's serial port.")
@@ -41,13 +44,18 @@ def run(
     from hardware.gpio import pi_pins
     from hardware.panel import LinuxBus
 
-    camera = camera or (None if simulate else Settings.camera)
+    try:
+        settings = load_settings(file if simulate else chosen_file(file))
+    except SettingsError as error:
+        print(printable(f"Error: {error}"), file=sys.stderr)
+        raise typer.Exit(1) from None
+    camera = camera or (None if simulate and settings.camera == "pi" else settings.camera)
     settings = replace(
-        Settings(),
-        port=port,
+        settings,
+        port=settings.port if port is None else port,
         data=data,
-        serial=serial,
-        printer=printer,
+        serial=serial or settings.serial,
+        printer=printer or settings.printer,
         camera=None if camera == "none" else camera,
     )
     with reporting():
@@ -57,8 +65,9 @@ def run(
         except DeviceError as error:
             raise DeviceError(error.fault.kind, f"{error}; away from a Pi, add --simulate") from error
         settings = simulated.settings if simulated else settings
-        with closing(pins), Store(Path(os.path.expanduser(settings.data))) as store:  # noqa: PTH111
+        with closing(pins), Store(expanded(settings.data)) as store:
             wiring = Wiring(settings, store, simulated.bus if simulated else LinuxBus(settings.i2c_bus), pins)
+            wiring.device.watchdog = Watchdog(os.environ, time.monotonic)
             serve(wiring, settings, simulated)
         if wiring.device.console.shutting_down and settings.power_off:
             _power_off(settings.power_off)

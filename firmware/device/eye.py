@@ -7,6 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol, Self
 
+from firmware.device.framer import Framer
+from firmware.device.kept_frames import KeptFrames
 from firmware.device.messages import Inbox, Seen
 from firmware.device.view import View
 from firmware.tracking import watcher_for
@@ -29,12 +31,16 @@ class Frames(Protocol):
 class Eye:
     """A `with` block gives it a thread. A test can call `poll` instead."""
 
-    def __init__(self, camera: Frames, view: Callable[[], View], inbox: Inbox) -> None:
+    def __init__(
+        self, camera: Frames, view: Callable[[], View], inbox: Inbox, framer: Framer, kept: KeptFrames | None
+    ) -> None:
         self.latest: tuple[Frame, TableView | None] | None = None
         """The last frame, and what was read in it if a game is on. For any thread."""
         self._camera = camera
         self._view = view
         self._inbox = inbox
+        self._framer = framer
+        self._kept = kept
         self._watcher: Watcher | None = None
         self._number: int | None = None
         self._fault: Fault | None = None
@@ -42,24 +48,36 @@ class Eye:
         self._thread = threading.Thread(target=self._run, name="eye", daemon=True)
 
     def poll(self, timeout: float = 0.0) -> None:
-        frame = self._camera.take(timeout)
-        view = self._view()
-        if frame is None:
+        if self._kept is not None:
+            self._kept.write()
+        if (frame := self._camera.take(timeout)) is None:
             return
+        try:
+            seen = self._read(frame, self._view())
+        except PictureError as error:
+            self._report(Fault(FaultKind.FAILED, f"a frame cannot be read: {error}"))
+            return
+        self._report(None)
+        if seen is not None:
+            self._inbox.put(seen)
+
+    def _read(self, whole: Frame, view: View) -> Seen | None:
+        frame = self._framer.framed(whole, playing=view.game is not None and not view.game.finished)
+        if frame is None:
+            if self._framer.aiming:
+                self.latest = whole, None
+            return None
         if view.game is None or view.number is None:
             self.latest = frame, None
-            return
+            return None
         if self._watcher is None or view.number != self._number:
             self._watcher, self._number = watcher_for(view.game), view.number
         time = frame.index if frame.time is None else frame.time  # Photos have an order, but no time.
-        try:
-            table = self._watcher.look(frame.data, time, still=frame.still)
-        except PictureError as error:
-            self._report(Fault(FaultKind.FAILED, f"a frame cannot be read: {error}"))
-        else:
-            self._report(None)
-            self.latest = frame, table
-            self._inbox.put(Seen(view.number, table))
+        table = self._watcher.look(frame.data, time, still=frame.still)
+        self.latest = frame, table
+        if self._kept is not None:
+            self._kept.saw(frame.data, table)
+        return Seen(view.number, table)
 
     def _report(self, fault: Fault | None) -> None:
         if fault != self._fault:

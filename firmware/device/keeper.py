@@ -1,6 +1,7 @@
 """The scorekeeper: the game, what the camera proposes for it, and the actions that every input shares."""
 
 import time
+from collections.abc import Callable
 
 from firmware.device.edits import Change, left_of, pass_to
 from firmware.device.match import Match
@@ -23,6 +24,8 @@ class Keeper:
         self.opener: str | None = None
         """The answer to "Who opens?", until the round's first action names the opener for good."""
         self.match: Match | None = None
+        self.on_action: Callable[[int, Game, Change, Proposal | None], object] | None = None
+        """Told of each action but an undo, once stored: the game's id, the game before, and what was done."""
         self._preferences = store.preferences()
         self._latest: StoredGame | None = None
         self.sight = Sight()
@@ -95,6 +98,9 @@ class Keeper:
         chosen = self._preferences.get("confirm")
         return next((mode for mode in Confirm if mode == chosen), self.settings.confirm)
 
+    def preference(self, key: str) -> str | None:
+        return self._preferences.get(key)
+
     def prefer(self, key: str, value: str) -> None:
         self.store.prefer(key, value)
         self._preferences[key] = value
@@ -123,8 +129,11 @@ class Keeper:
 
     def commit(self, change: Change, answering: Proposal | None = None, *, reverts: bool = False) -> None:
         assert self.match is not None
+        before = self.game
         with self.sight.answering(answering, change.game):
             self.match.commit(change, self.sight.memory(), reverts=reverts)
+        if self.on_action is not None and not reverts:
+            self.on_action(self.match.stored.id, before, change, answering)
         if change.game.turn is not None:
             self.opener = None
         self.revision += 1
@@ -142,6 +151,8 @@ class Keeper:
         assert self.match is not None
         with self.sight.answering(proposal, self.game):
             self.match.save(self.sight.memory())
+        if self.on_action is not None:
+            self.on_action(self.match.stored.id, self.game, self.now, proposal)
         self.look_again()
 
     def opens(self, player: str) -> None:

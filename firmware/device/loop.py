@@ -20,6 +20,7 @@ from firmware.screens.front import front_screen
 from firmware.screens.pages import Display, blanked
 from firmware.screens.widgets import reading
 from firmware.store import StoreError
+from firmware.watchdog import Watchdog
 from hardware.driver import Clock, Status
 from hardware.errors import Fault, FaultKind
 from hardware.gpio import Buzzer, Key, Press, Sound
@@ -56,6 +57,7 @@ class Device:
         self.display: Display | None = None
         self.on_view: Callable[[], object] | None = None
         """Called on the loop's thread when more than the panel's picture has changed. It must not wait."""
+        self.watchdog = Watchdog({}, clock)
         self._outputs = outputs
         self._clock = clock
         self._stopping = False
@@ -67,8 +69,10 @@ class Device:
 
     def run(self) -> None:
         """Until `stop`, or until the players shut the device down."""
+        self.watchdog.ready()
         while not (self._stopping or self.console.shutting_down):
             self.step(TICK_SECONDS)
+            self.watchdog.beat()
 
     def stop(self) -> None:
         self._stopping = True

@@ -6,13 +6,17 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
+from firmware.device.exposure import Exposure
 from firmware.device.eye import Eye, Frames
+from firmware.device.framer import Framer
 from firmware.device.keeper import Keeper
+from firmware.device.kept_frames import KeptFrames
 from firmware.device.loop import Device, Outputs
 from firmware.device.messages import Inbox
 from firmware.device.settings import Settings
+from firmware.device.viewfinder import PREFERENCE, Framing, Viewfinder
 from firmware.store import Store
-from hardware.camera import Camera, camera_for
+from hardware.camera import Camera, PiCamera, camera_for
 from hardware.driver import Clock, Driver
 from hardware.errors import DeviceError, FaultKind
 from hardware.gpio import Buttons, Buzzer, PinFactory
@@ -77,13 +81,22 @@ class Wiring:
                 clock=clock,
             )
         if frames is None and settings.camera is not None:
-            frames = camera = camera_for(settings.camera, on_status=put, clock=clock)
+            frames = camera = camera_for(settings.camera, settings.pi_camera(), on_status=put, clock=clock)
         drivers = (self.panel, buttons, buzzer, link, printer, camera)
         self.drivers: list[Driver] = [driver for driver in drivers if driver is not None]
         self.device = Device(
             Keeper(store, settings), inbox, Outputs(self.panel, buzzer, link, printer), clock
         )
-        self.eye = None if frames is None else Eye(frames, lambda: self.device.view, inbox)
+        self.eye = None if frames is None else self._eye_on(frames, settings.keep_corrected_mb)
+
+    def _eye_on(self, frames: Frames, kept_mb: int) -> Eye:
+        device, keeper = self.device, self.device.keeper
+        viewfinder = Viewfinder(Framing.from_stored(keeper.preference(PREFERENCE)))
+        device.console.viewfinder = viewfinder
+        framer = Framer(viewfinder, Exposure(frames) if isinstance(frames, PiCamera) else None)
+        kept = KeptFrames(keeper.store.folder, kept_mb * 1_000_000) if kept_mb else None
+        keeper.on_action = kept.note if kept else None
+        return Eye(frames, lambda: device.view, device.inbox, framer, kept)
 
     @contextmanager
     def started(self) -> Iterator[Device]:

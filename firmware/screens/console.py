@@ -6,6 +6,7 @@ from collections.abc import Callable
 from firmware.device.keeper import Keeper
 from firmware.device.pairing import Pairing
 from firmware.device.referee import Referee
+from firmware.device.viewfinder import Viewfinder
 from firmware.screens.pages import Display, Page
 from firmware.screens.wording import FAULTS, NOTICES, refusal_text
 from firmware.translations import Translator
@@ -23,6 +24,9 @@ IDLE_SECONDS = 60.0
 class Screen(ABC):
     stays = False
     """Whether it is unaffected by the log. Any other holds new tiles back, and closes if the log changes."""
+    aims = False
+    """Whether the camera is being aimed, and so watches no game, while it is open."""
+    idle_seconds = IDLE_SECONDS
     question: object = None
     """Set on a screen that wants a person's attention: what it asks about."""
 
@@ -58,6 +62,8 @@ class Console:
         self.printer: Printer | None = None
         self.pairing: Pairing | None = None
         """Set once the page is being served."""
+        self.viewfinder: Viewfinder | None = None
+        """Set if there is a camera."""
         self.shutting_down = False
         self.totals_seen = -1
         """The keeper's revision at which the last round's totals were acknowledged."""
@@ -121,9 +127,12 @@ class Console:
 
     def settle(self) -> None:
         self._tidy()
+        if self.viewfinder is not None:
+            self.viewfinder.aiming = any(screen.aims for screen in self.stack)
         if self.keeper.match is None:
             return
-        if not self.keeper.game.finished and self.clock() >= self._pressed_at + IDLE_SECONDS:
+        patience = self.stack[-1].idle_seconds if self.stack else IDLE_SECONDS
+        if not self.keeper.game.finished and self.clock() >= self._pressed_at + patience:
             self.close_all()
         self.referee.settle(self.clock(), paused=bool(self.stack) and not self.top.stays)
 

@@ -8,6 +8,7 @@ from firmware.screens.pages import CAPS as KEY_CAPS
 from firmware.screens.pages import (
     COLUMNS,
     ROWS,
+    AimPage,
     Display,
     Hints,
     ListPage,
@@ -26,6 +27,8 @@ _ROW = 10
 _BIG_ROW = 13
 _HALF = 16
 _OTHERS_LEFT = 74
+_MAP = (47, 26)
+_HINT_COLUMNS = 13
 _CROSS = {Key.UP: (1, 0), Key.LEFT: (0, 1), Key.CENTRE: (1, 1), Key.RIGHT: (2, 1), Key.DOWN: (1, 2)}
 _PIPS = ("", "4", "26", "246", "0268", "02468", "012678")  # Places on a 3x3 grid.
 
@@ -45,6 +48,8 @@ def draw(display: Display) -> Image.Image:
             sheet.pad(page)
         case TurnPage():
             sheet.turn(page)
+        case AimPage():
+            sheet.aim(page)
     sheet.hints(page.arrows, HEIGHT - 2 * _ROW)
     sheet.hints(page.keys, HEIGHT - _ROW)
     if display.banner:
@@ -55,6 +60,11 @@ def draw(display: Display) -> Image.Image:
 def wrapped(text: str) -> tuple[str, ...]:
     """Lines of small letters. A no-break space holds French punctuation to its word."""
     return tuple(line for part in text.splitlines() for line in textwrap.wrap(part, COLUMNS))
+
+
+def hint_lines(text: str) -> list[str]:
+    """What goes beside the aiming map, where three lines fit."""
+    return textwrap.wrap(text, _HINT_COLUMNS)
 
 
 def hints_width(hints: Hints) -> int:
@@ -154,6 +164,19 @@ class _Sheet:
         SMALL.draw(self.image, (0, _TOP + 2 * _ROW - 1), SMALL.fit(page.detail, WIDTH))
         for row, (name, score) in enumerate(page.others[: 3 - long]):
             self._pair(SMALL, (_OTHERS_LEFT, WIDTH), _TOP + row * _ROW - (row == 2), name, score)
+
+    def aim(self, page: AimPage) -> None:
+        def at(x: float, y: float) -> tuple[int, int]:
+            return round(x * _MAP[0]), _TOP + 1 + round(y * _MAP[1])
+
+        (left, top), (right, bottom) = at(0, 0), at(1, 1)
+        self._pen.point([(x, y) for x in range(left, right, 3) for y in (top, bottom)], "white")
+        self._pen.point([(x, y) for x in (left, right) for y in range(top, bottom, 3)], "white")
+        self._pen.rectangle((*at(*page.area[:2]), *at(*page.area[2:])), outline="white")
+        for x, y in (at(*place) for place in page.places):
+            self._bar(x, y, 2, 2)
+        for row, line in enumerate(hint_lines(page.hint)):
+            SMALL.draw(self.image, (right + 3, _TOP + row * _ROW), line)
 
     def code(self, page: QrPage) -> None:
         """The code needs the panel's whole height, so the words and the keys go beside it."""

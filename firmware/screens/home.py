@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import partial
 
+from firmware.screens.aiming import Aiming
 from firmware.screens.console import Console, Screen
 from firmware.screens.drawing import wrapped
 from firmware.screens.pages import Page, TextPage
@@ -88,7 +89,10 @@ class _Settings(Menu):
 
     def _choices(self) -> list[Item]:
         language = Item(self.t("Language"), value=LANGUAGES[self.t.language], turn=self._turn_language)
-        return [language, confirm_item(self.console)]
+        console, items = self.console, [language, confirm_item(self.console)]
+        if (viewfinder := console.viewfinder) is not None:
+            items.append(Item(self.t("Aim the camera"), lambda: console.open(Aiming(console, viewfinder))))
+        return items
 
     def _turn_language(self, step: int) -> None:
         codes = list(LANGUAGES)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from hardware.gpio import Key
 from scoring import Tile
+from vision.aiming import Area
 
 Hints = tuple[tuple[str, str], ...]
 """For each key, its cap and what it does."""
@@ -55,6 +56,15 @@ class TurnPage(Page):
     detail: str = ""
     """The ends, or why the tile scores."""
     others: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class AimPage(Page):
+    """A map of the camera's picture, and a hint beside it."""
+
+    area: Area
+    places: tuple[tuple[float, float], ...] = ()
+    hint: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

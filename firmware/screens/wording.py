@@ -7,6 +7,7 @@ from firmware.store import StoreError
 from firmware.tracking import Ask, Notice, Proposal
 from firmware.translations import Translator
 from scoring import GAMES, STAR, Event, Kind, Reason, ScoringError, Tile
+from vision.aiming import Advice
 
 KINDS = {
     Kind.PLAY: "Lay a tile",
@@ -53,6 +54,26 @@ QUESTIONS = {
 }
 
 NOTICES = {Notice.NEAR_EDGE: "An end nears the edge", Notice.TOO_SMALL: "Lower the camera"}
+
+ADVICE = {
+    Advice.TOO_DARK: "Too dark",
+    Advice.GLARE: "Glare",
+    Advice.OUT_OF_FOCUS: "Out of focus",
+    Advice.LAY_TILES: "Lay tiles",
+    Advice.LOWER: "Lower",
+    Advice.HIGHER: "Higher",
+    Advice.READY: "Ready",
+}
+
+ADVICE_HINTS = {
+    Advice.TOO_DARK: "Light the table more",
+    Advice.GLARE: "Move the lamp or lay a matt cloth",
+    Advice.OUT_OF_FOCUS: "Wait, or clean the lens",
+    Advice.LAY_TILES: "One in each corner, face up",
+    Advice.LOWER: "Bring the camera down",
+    Advice.HIGHER: "Raise the camera, or centre it",
+    Advice.READY: "The tiles read well",
+}
 
 FAULTS = {
     "camera": "No camera",

@@ -61,6 +61,7 @@ class Projector:
 
     def play_to(self, device: Device) -> None:
         self._cast, self._match = (device, StandIn(device, self._film)), device.keeper.match
+        device.console.viewfinder = None  # The film stops for a menu, so there would be nothing to aim at.
 
     def take(self, timeout: float) -> Frame | None:
         if self._cast is None:

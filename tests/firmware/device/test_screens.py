@@ -9,12 +9,13 @@ from PIL import Image
 
 import firmware
 from firmware.screens import wording
-from firmware.screens.drawing import hints_width
+from firmware.screens.drawing import hint_lines, hints_width
 from firmware.tracking import Ask, Notice
 from firmware.translations import LANGUAGES, catalogue
 from hardware.panel import WIDTH
 from scoring import Kind
 from tests.firmware.device.tour import CHAPTERS, PICTURES, contact_sheet, visit
+from vision.aiming import Advice
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -29,7 +30,17 @@ def test_screens_match_their_pictures(make_rig, chapter, language):
 
 
 def phrases():
-    tables = ("KINDS", "QUESTIONS", "NOTICES", "FAULTS", "REFUSALS", "OPTIONS", "VALUES")
+    tables = (
+        "KINDS",
+        "QUESTIONS",
+        "NOTICES",
+        "FAULTS",
+        "ADVICE",
+        "ADVICE_HINTS",
+        "REFUSALS",
+        "OPTIONS",
+        "VALUES",
+    )
     found = {phrase for table in tables for phrase in getattr(wording, table).values()}
     for file in Path(firmware.__file__).parent.rglob("*.py"):
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
@@ -45,6 +56,12 @@ def test_every_phrase_has_its_french_with_the_same_blanks():
     french = catalogue("fr")
     assert set(french) == phrases()
     assert all(blanks(english) == blanks(text) for english, text in french.items())
+
+
+def test_every_piece_of_advice_has_a_hint_that_fits():
+    assert set(wording.ADVICE) == set(wording.ADVICE_HINTS) == set(Advice)
+    for hint in wording.ADVICE_HINTS.values():
+        assert max(len(hint_lines(hint)), len(hint_lines(catalogue("fr")[hint]))) <= 3
 
 
 def test_every_event_question_and_notice_has_a_phrase():

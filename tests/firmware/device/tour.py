@@ -12,6 +12,7 @@ from hardware.gpio import Key
 from hardware.panel import HEIGHT, SMALL, WIDTH
 from scoring import GAMES, Game
 from tests.firmware.device.rig import Rig
+from vision.aiming import Advice, Aim, Area
 
 PICTURES = Path(__file__).resolve().parents[3] / "docs" / "screens"
 LONG, SHORT = "Éléonore-Charlotte de la Tour d’Auvergne", "Inès"
@@ -167,9 +168,22 @@ def looking_after(rig, t):
     yield "goodbye"
 
 
+def aiming(rig, t):
+    rig.choose(t("Settings"), t("Aim the camera"))
+    yield "no picture"
+    corners = ((0.2, 0.2), (0.8, 0.22), (0.22, 0.75), (0.78, 0.77))
+    for advice in Advice:
+        places = corners if advice in (Advice.LOWER, Advice.HIGHER, Advice.READY) else ()
+        rig.console.viewfinder.seen = Aim(advice, places, Area(0.12, 0.1, 0.9, 0.9)), None
+        rig.settle()
+        yield advice.name.lower().replace("_", " ")
+    rig.press(Key.DOWN)
+    yield "a limited area"
+
+
 CHAPTERS = {
     each.__name__.replace("_", "-"): each
-    for each in (setting_up, playing, correcting, calling, looking_after)
+    for each in (setting_up, playing, correcting, calling, looking_after, aiming)
 }
 
 

@@ -1,6 +1,5 @@
 """`dominoscope history`: the stored games, as on the page."""
 
-import os
 import sys
 import time
 from collections.abc import Iterator
@@ -13,8 +12,10 @@ from typing import Annotated
 import typer
 from rich.table import Table
 
+from firmware.cli.doctor import DataFlag, SettingsFlag, expanded
 from firmware.cli.output import JsonFlag, console, print_json, printable, report_error
 from firmware.cli.sheet import sheet_lines
+from firmware.config.reading import SettingsError, chosen_file, load_settings
 from firmware.device.settings import Settings
 from firmware.screens.receipt import PrinterError, print_sheet
 from firmware.screens.wording import outcome_text
@@ -27,7 +28,6 @@ from scoring import LARGEST_RECORD, RecordError, read_record
 
 history = typer.Typer(help="List, replay, export, import, delete and print games.", no_args_is_help=True)
 
-DataFlag = Annotated[Path, typer.Option("--data", metavar="DIR", help="Where games are kept.")]
 Number = Annotated[int, typer.Argument(metavar="ID", help="As `history list` shows it.")]
 
 
@@ -43,7 +43,7 @@ def list_games(
 ) -> None:
     """List the latest games."""
     with _reporting():
-        games = list(islice(Archive(_folder(data)).every_game(), last))
+        games = list(islice(Archive(expanded(data)).every_game(), last))
     for game in games:
         started = datetime.fromtimestamp(game.started)
         if as_json:
@@ -62,7 +62,7 @@ def list_games(
 def players(data: DataFlag = Settings.data, as_json: JsonFlag = False) -> None:
     """Show each player's wins and average score, for each kind of game."""
     with _reporting():
-        standings = Archive(_folder(data)).standings()
+        standings = Archive(expanded(data)).standings()
     table = Table("Player", "Game", box=None, pad_edge=False)
     for title in ("Played", "Won", "Average"):
         table.add_column(title, justify="right")
@@ -78,7 +78,7 @@ def players(data: DataFlag = Settings.data, as_json: JsonFlag = False) -> None:
 def show(number: Number, data: DataFlag = Settings.data) -> None:
     """Replay a game move by move."""
     with _reporting():
-        archive = Archive(_folder(data))
+        archive = Archive(expanded(data))
         try:
             game = read_record(record_text(archive, _game(archive, number)))
         except RecordError as error:
@@ -96,7 +96,7 @@ def export(
     if number is None and not as_csv:
         raise typer.BadParameter("expected a game's id, or --csv for all games", param_hint="ID")
     with _reporting():
-        archive = Archive(_folder(data))
+        archive = Archive(expanded(data))
         games = archive.every_game() if number is None else [_game(archive, number)]
         for chunk in csv_chunks(games) if as_csv else (record_text(archive, game) for game in games):
             sys.stdout.buffer.write(chunk.encode())
@@ -110,7 +110,7 @@ def import_records(
 ) -> None:
     """Add games from their records. While the device runs, use its page instead."""
     failed = False
-    with _reporting(), Store(_folder(data)) as store:
+    with _reporting(), Store(expanded(data)) as store:
         for file in files:
             try:
                 with Path(file).open("rb") as stream:
@@ -134,8 +134,8 @@ def delete(
 ) -> None:
     """Delete games for good; none if one is unknown. While the device runs, use its page instead."""
     with _reporting():
-        games = [_game(Archive(_folder(data)), number) for number in numbers]
-        with Store(_folder(data)) as store:
+        games = [_game(Archive(expanded(data)), number) for number in numbers]
+        with Store(expanded(data)) as store:
             for game in games:
                 store.delete(game.id)
 
@@ -143,13 +143,16 @@ def delete(
 @history.command("print")
 def print_game(
     number: Number,
-    port: Annotated[str, typer.Option("--printer", metavar="PATH", help="The printer's serial port.")],
+    port: Annotated[str | None, typer.Option("--printer", metavar="PATH", help="Its serial port.")] = None,
+    file: SettingsFlag = None,
     data: DataFlag = Settings.data,
 ) -> None:
     """Print a game's score sheet on the thermal printer."""
-    settings = Settings()
     with _reporting():
-        game = _game(Archive(_folder(data)), number)
+        settings = load_settings(chosen_file(file))
+        if not (port := port or settings.printer):
+            raise _RefusedError("no printer is set: give --printer PATH, or a port in the settings file")
+        game = _game(Archive(expanded(data)), number)
         with Printer(port, baud=settings.printer_baud, code_page=settings.printer_code_page) as printer:
             with suppress(PrinterError):  # The driver's fault says more.
                 print_sheet(printer, Translator(settings.language), game)
@@ -157,10 +160,6 @@ def print_game(
                 time.sleep(LINE_SECONDS)
         if printer.fault is not None:
             raise _RefusedError(printer.fault.detail)
-
-
-def _folder(data: Path) -> Path:
-    return Path(os.path.expanduser(data))  # noqa: PTH111 - pathlib's raises for an unknown user.
 
 
 def _game(archive: Archive, number: int) -> StoredGame:
@@ -174,6 +173,6 @@ def _game(archive: Archive, number: int) -> StoredGame:
 def _reporting() -> Iterator[None]:
     try:
         yield
-    except (StoreError, _RefusedError) as error:
+    except (StoreError, SettingsError, _RefusedError) as error:
         print(printable(f"Error: {error}"), file=sys.stderr)
         raise typer.Exit(1) from None

@@ -15,7 +15,11 @@ const press = (name) => attempt(() => post("api/press", { button: name }));
 const cameraFeed = () => feed("camera.jpg", CAMERA_MS, { class: "camera", alt: t("What the camera sees") });
 
 export function drawAiming() {
-  return card(t("Camera"), cameraFeed(), html("p", { class: "soft" }, t("Aim it so that the whole table is in view.")));
+  return card(
+    t("Camera"),
+    cameraFeed(),
+    html("p", { class: "soft" }, t("Aim it so that the whole table is in view.")),
+  );
 }
 
 export function drawWorkbench({ camera, seats, highest }) {
@@ -28,18 +32,31 @@ export function drawWorkbench({ camera, seats, highest }) {
     ["a", "A", "A"],
     ["b", "B", "B"],
   ].map(([name, cap, label]) => button(cap, press(name), { "aria-label": label, style: { gridArea: name } }));
-  const seatButtons = Array.from({ length: seats }, (_, at) => button(t("Seat {number}", { number: at + 1 }), press(`${at + 1}`)));
+  const seatButtons = Array.from({ length: seats }, (_, at) =>
+    button(t("Seat {number}", { number: at + 1 }), press(`${at + 1}`)),
+  );
   return html(
     "div",
     { class: "stack" },
     card(
       t("Camera"),
-      camera ? cameraFeed() : html("p", { class: "soft" }, t("None. To follow a real table, start with --camera 0.")),
-      row(button(t("Read a photo"), () => tryPhoto(highest)), button(t("Try your webcam"), attempt(() => tryWebcam(highest)))),
+      camera
+        ? cameraFeed()
+        : html("p", { class: "soft" }, t("None. To follow a real table, start with --camera 0.")),
+      row(
+        button(t("Read a photo"), () => tryPhoto(highest)),
+        button(
+          t("Try your webcam"),
+          attempt(() => tryWebcam(highest)),
+        ),
+      ),
     ),
     card(
       t("Panel"),
-      row(feed("oled.png", PANEL_MS, { class: "panel", alt: t("What the panel shows") }), html("div", { class: "keys" }, keys)),
+      row(
+        feed("oled.png", PANEL_MS, { class: "panel", alt: t("What the panel shows") }),
+        html("div", { class: "keys" }, keys),
+      ),
       row(seatButtons),
     ),
   );

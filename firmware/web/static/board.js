@@ -24,11 +24,17 @@ export class Board {
   show(board, { credited = board.turn, provisional = false, onFix = null } = {}) {
     const { sides, scored, rounds, moves, race, players } = board;
     const width = this.#halvesAcross(board);
-    refresh(this.#sides, [sides, board.phase, board.toShow, board.target, scored, credited, provisional], () =>
-      sides.map((side, at) => drawSide(board, side, at, credited, provisional)),
+    refresh(
+      this.#sides,
+      [sides, board.phase, board.toShow, board.target, scored, credited, provisional],
+      () => sides.map((side, at) => drawSide(board, side, at, credited, provisional)),
     );
     refresh(this.#felt, [board, width], () => drawFelt(board, width));
-    refresh(this.#race, [race, sides, scored, board.target], () => scored && card(t("The race"), drawRace(board)));
+    refresh(
+      this.#race,
+      [race, sides, scored, board.target],
+      () => scored && card(t("The race"), drawRace(board)),
+    );
     refresh(this.#sheet, [rounds, sides, scored], () => scored && card(t("Score sheet"), drawSheet(board)));
     refresh(this.#moves, [moves, players, !onFix], () => drawMoves(board, onFix));
   }
@@ -61,7 +67,11 @@ function drawFelt(board, width) {
   const { title, lines, ends, target, outcome, rounds, phase, scored } = board;
   const begun = board.moves.at(-1)?.round ?? 0;
   const round = Math.max(rounds.length, begun) + (phase === "opening" && !lines.length ? 1 : 0);
-  const facts = [title, scored && t("Round {round}", { round: Math.max(1, round) }), target && t("to {target}", { target })];
+  const facts = [
+    title,
+    scored && t("Round {round}", { round: Math.max(1, round) }),
+    target && t("to {target}", { target }),
+  ];
   const drawings = lines.map((line) => [
     lines.length > 1 && lineTitle(line),
     drawLine(line, width, { centred: lines.length === 1 }),
@@ -73,7 +83,11 @@ function drawFelt(board, width) {
       html("h2", {}, facts.filter(Boolean).join(" · ")),
       ends.length > 0 && html("p", { class: "soft ends" }, t("Open ends: {ends}", { ends: ends.join(", ") })),
     ),
-    html("div", { class: "layout" }, lines.length ? drawings : html("p", { class: "soft" }, t("The table is empty."))),
+    html(
+      "div",
+      { class: "layout" },
+      lines.length ? drawings : html("p", { class: "soft" }, t("The table is empty.")),
+    ),
     outcome && html("p", { class: "outcome" }, outcome),
     drawNews(board),
   ];
@@ -92,13 +106,24 @@ function drawNews({ moves }) {
   return latest.awards.map((award) => html("p", { class: "news" }, awardWords(award)));
 }
 
-export const awardWords = (award) => [`${award.player} `, html("strong", {}, signed(award.points)), ` · ${reason(award)}`];
+export const awardWords = (award) => [
+  `${award.player} `,
+  html("strong", {}, signed(award.points)),
+  ` · ${reason(award)}`,
+];
 
 function drawSheet({ sides, rounds }) {
   const line = (label, cells) =>
-    html("tr", {}, html("th", { scope: "row" }, label), cells.map((cell) => html("td", {}, cell)));
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, label),
+      cells.map((cell) => html("td", {}, cell)),
+    );
   const names = sides.map((side, at) => html("th", { scope: "col", class: `side-${at}` }, sideName(side)));
-  const lines = rounds.map((round, at) => line(round.void ? t("{round} (void)", { round: at + 1 }) : at + 1, round.points));
+  const lines = rounds.map((round, at) =>
+    line(round.void ? t("{round} (void)", { round: at + 1 }) : at + 1, round.points),
+  );
   const sheet = scrolling(
     "sheet",
     t("Score sheet"),
@@ -107,7 +132,14 @@ function drawSheet({ sides, rounds }) {
       {},
       html("thead", {}, html("tr", {}, html("th", { scope: "col" }, t("Round")), names)),
       html("tbody", {}, lines),
-      html("tfoot", {}, line(t("Total"), sides.map(({ score }) => score))),
+      html(
+        "tfoot",
+        {},
+        line(
+          t("Total"),
+          sides.map(({ score }) => score),
+        ),
+      ),
     ),
   );
   requestAnimationFrame(() => (sheet.scrollTop = sheet.scrollHeight)); // Nobody scrolls a television.
@@ -118,13 +150,24 @@ function drawMoves({ moves, sides }, onFix) {
   const round = moves.at(-1)?.round;
   const items = [...moves].reverse().map((move) => {
     const side = sides.findIndex(({ names }) => names.includes(move.player));
-    const points = move.awards.map((each) => ` · ${each.player === move.player ? "" : `${each.player} `}${signed(each.points)}`);
+    const points = move.awards.map(
+      (each) => ` · ${each.player === move.player ? "" : `${each.player} `}${signed(each.points)}`,
+    );
     const fixable = onFix && move.correctable && (move.round === round || move.kind === "hand");
     return html(
       "li",
       {},
-      html("span", {}, move.player && html("b", { class: `side-${side}` }, `${move.player} `), move.text, points),
-      fixable && button(t("Fix"), () => onFix(move), { "aria-label": `${t("Fix")} ${move.player ?? ""} ${move.text}` }),
+      html(
+        "span",
+        {},
+        move.player && html("b", { class: `side-${side}` }, `${move.player} `),
+        move.text,
+        points,
+      ),
+      fixable &&
+        button(t("Fix"), () => onFix(move), {
+          "aria-label": `${t("Fix")} ${move.player ?? ""} ${move.text}`,
+        }),
     );
   });
   return [html("h2", {}, t("Moves")), scrolling("moves", t("Moves"), html("ol", {}, items))];

@@ -38,11 +38,16 @@ export function drawControls(state) {
   );
 }
 
-const allowedTo = ({ board, offers }, kind) => board.players.filter((_, at) => offers.seats[at].includes(kind));
+const allowedTo = ({ board, offers }, kind) =>
+  board.players.filter((_, at) => offers.seats[at].includes(kind));
 
 function again(state) {
   const { game, options } = state.offers;
-  const same = { game, players: state.board.players, options: Object.entries(options).map((pair) => pair.join("=")) };
+  const same = {
+    game,
+    players: state.board.players,
+    options: Object.entries(options).map((pair) => pair.join("=")),
+  };
   return [
     action(t("Same again"), () => command("new", same), { class: "main" }),
     action(t("New game"), () => newGame(state)),
@@ -72,7 +77,8 @@ function plain(state) {
     }
     return names.length > 0 && action(kinds[kind], work);
   });
-  const mayMoveOn = credited && board.players.length > 1 && (board.phase === "opening" || (state.prompt && board.turn));
+  const mayMoveOn =
+    credited && board.players.length > 1 && (board.phase === "opening" || (state.prompt && board.turn));
   return [
     buttons,
     offers.table.includes("blocked") && action(kinds.blocked, () => add("blocked")),
@@ -85,10 +91,17 @@ function callouts({ kinds, offers }, player) {
     await command("call", { player, kind }); // At once, so that claims wait while the number is picked.
     if (kind !== "announce") return;
     const number = await askSum(`${player} · ${kinds[kind]}`, offers);
-    await (number === undefined ? command("withdraw", { player }) : command("call", { player, kind, number }));
+    await (number === undefined
+      ? command("withdraw", { player })
+      : command("call", { player, kind, number }));
   }
   const buttons = offers.calls.map((kind) => action(kinds[kind], () => call(kind)));
-  return html("div", { class: "row seat", role: "group", "aria-label": player }, html("p", {}, player), buttons);
+  return html(
+    "div",
+    { class: "row seat", role: "group", "aria-label": player },
+    html("p", {}, player),
+    buttons,
+  );
 }
 
 async function more(state) {
@@ -101,7 +114,8 @@ async function more(state) {
   }
 
   async function voidRound() {
-    if (await agree(t("Points already scored stay. Nothing is added for the hands."), kinds.void)) await add("void");
+    if (await agree(t("Points already scored stay. Nothing is added for the hands."), kinds.void))
+      await add("void");
   }
 
   const choices = [
@@ -111,5 +125,7 @@ async function more(state) {
     [t("Read a photo"), () => tryPhoto(offers.highest)],
     printer && [t("Print"), () => print(number)],
   ];
-  await (await choose(t("More…"), choices.filter(Boolean)))?.();
+  await (
+    await choose(t("More…"), choices.filter(Boolean))
+  )?.();
 }

@@ -27,7 +27,8 @@ export async function fixMove(move, state) {
 
   async function challenge(kind) {
     const player = await choosePlayer(t("Who called?"), others);
-    if (player) await command("said", { ...place, line: `${player}: ${kind} ${kind === "catch" ? move.player : ""}` });
+    if (player)
+      await command("said", { ...place, line: `${player}: ${kind} ${kind === "catch" ? move.player : ""}` });
   }
 
   if (move.kind !== "play" || !others.length) return correct();

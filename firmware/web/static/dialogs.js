@@ -13,7 +13,15 @@ export function ask(title, content, leave = t("Cancel")) {
       dialog.remove();
       resolve(value);
     }
-    dialog.append(html("div", { class: "stack" }, html("h2", {}, title), content(answer), button(leave, () => answer())));
+    dialog.append(
+      html(
+        "div",
+        { class: "stack" },
+        html("h2", {}, title),
+        content(answer),
+        button(leave, () => answer()),
+      ),
+    );
     document.body.append(dialog);
     dialog.showModal();
   });
@@ -26,7 +34,12 @@ export function choose(title, choices, { pad = false } = {}) {
 }
 
 export function choosePlayer(title, names) {
-  return names.length === 1 ? names[0] : choose(title, names.map((name) => [name, name]));
+  return names.length === 1
+    ? names[0]
+    : choose(
+        title,
+        names.map((name) => [name, name]),
+      );
 }
 
 export const agree = (title, verb) => choose(title, [[verb, true]]);
@@ -38,7 +51,10 @@ export function askForm(title, verb, fields, submit) {
   return ask(title, (answer) => {
     const error = html("p", { class: "error", role: "alert" });
     const confirm = html("button", { class: "main" }, verb);
-    const send = attempt(async () => answer(await submit()), (text) => (error.textContent = text));
+    const send = attempt(
+      async () => answer(await submit()),
+      (text) => (error.textContent = text),
+    );
     async function onsubmit(event) {
       event.preventDefault();
       confirm.disabled = true;
@@ -56,5 +72,8 @@ export function fileButton(label, accept, use) {
     input.value = ""; // so that the same file can be chosen again
     if (file) use(file);
   });
-  return row(button(label, () => input.click()), input);
+  return row(
+    button(label, () => input.click()),
+    input,
+  );
 }

@@ -11,7 +11,8 @@ function dress(element, attributes, children) {
 
 const isShown = (value) => value !== null && value !== undefined && value !== false;
 
-export const html = (tag, attributes = {}, ...children) => dress(document.createElement(tag), attributes, children);
+export const html = (tag, attributes = {}, ...children) =>
+  dress(document.createElement(tag), attributes, children);
 
 export const svg = (tag, attributes = {}, ...children) =>
   dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
@@ -23,7 +24,8 @@ export const button = (label, onclick, attributes = {}) =>
 
 export const row = (...children) => html("div", { class: "row" }, children);
 
-export const card = (title, ...children) => html("section", { class: "card" }, html("h2", {}, title), children);
+export const card = (title, ...children) =>
+  html("section", { class: "card" }, html("h2", {}, title), children);
 
 export const scrolling = (name, label, ...children) =>
   html("div", { class: `scrolls ${name}`, tabindex: 0, role: "group", "aria-label": label }, children);
@@ -43,5 +45,7 @@ export function refresh(element, values, draw) {
   const focused = element.contains(document.activeElement) && document.activeElement.textContent;
   const content = [draw()].flat(Infinity).filter(isShown);
   fill(element, content).hidden = !content.length;
-  [...element.querySelectorAll("button")].find((each) => each.textContent === focused)?.focus({ preventScroll: true });
+  [...element.querySelectorAll("button")]
+    .find((each) => each.textContent === focused)
+    ?.focus({ preventScroll: true });
 }

@@ -11,7 +11,11 @@ function askTiles(title, { highest, star }, { several = false } = {}) {
   return ask(title, (answer) => {
     const halves = [];
     const shown = html("p", { class: "news", role: "status" }, "?-?");
-    const text = () => halves.map((value, at) => (at % 2 ? `${value} ` : `${value}-`)).join("").trim();
+    const text = () =>
+      halves
+        .map((value, at) => (at % 2 ? `${value} ` : `${value}-`))
+        .join("")
+        .trim();
     const update = () => (shown.textContent = text() + (halves.length % 2 ? "?" : " ?-?"));
     function tap(value) {
       halves.push(value);
@@ -23,7 +27,10 @@ function askTiles(title, { highest, star }, { several = false } = {}) {
     return [
       shown,
       html("div", { class: "pad" }, values, star && button("★", () => answer("star"))),
-      row(button(t("Erase"), () => update(halves.pop())), several && button(t("OK"), done, { class: "main" })),
+      row(
+        button(t("Erase"), () => update(halves.pop())),
+        several && button(t("OK"), done, { class: "main" }),
+      ),
     ];
   });
 }
@@ -34,14 +41,26 @@ async function askPlay(title, player, offers, where) {
   const { places } = await request("api/places", { query: { player, tile, ...where } });
   if (places.length === 1 && places[0].fits) return places[0].line;
   const question = places[0].fits ? t("Where does it lie?") : t("It does not match. Let it stand?");
-  return choose(question, places.map(({ text, line }) => [text, line]));
+  return choose(
+    question,
+    places.map(({ text, line }) => [text, line]),
+  );
 }
 
 /** A photo fills in the total, which its owner then checks. */
 function askHand(title, player, { highest }) {
   const pips = html("input", { type: "number", min: 0, max: 9999, required: true, inputmode: "numeric" });
-  const photo = photoPicker(t("Count from a photo"), () => highest, ({ total }) => (pips.value = total));
-  return askForm(title, t("OK"), [field(t("Pips left"), pips), photo], () => `${player}: hand ${pips.valueAsNumber}`);
+  const photo = photoPicker(
+    t("Count from a photo"),
+    () => highest,
+    ({ total }) => (pips.value = total),
+  );
+  return askForm(
+    title,
+    t("OK"),
+    [field(t("Pips left"), pips), photo],
+    () => `${player}: hand ${pips.valueAsNumber}`,
+  );
 }
 
 export function askAdjustment(player) {
@@ -55,9 +74,18 @@ export async function askEvent({ kind, player }, { kinds, offers }, where = null
   const title = player ? `${player} · ${kinds[kind]}` : kinds[kind];
   if (kind === "play") return askPlay(title, player, offers, where);
   if (kind === "hand") return askHand(title, player, offers);
-  if (kind === "remove" && !where) return choose(title, offers.removals.map(({ text, line }) => [text, line]));
+  if (kind === "remove" && !where)
+    return choose(
+      title,
+      offers.removals.map(({ text, line }) => [text, line]),
+    );
   const tiles = await askTiles(title, offers, { several: kind !== "start" });
   return tiles && `${player ? `${player}: ` : ""}${kind} ${tiles}`;
 }
 
-export const askSum = (title, { sums }) => choose(title, sums.map((sum) => [sum, sum]), { pad: true });
+export const askSum = (title, { sums }) =>
+  choose(
+    title,
+    sums.map((sum) => [sum, sum]),
+    { pad: true },
+  );

@@ -34,7 +34,10 @@ export async function historyView({ unlocked }) {
   return html(
     "div",
     { class: "stack" },
-    row(download(t("All games as CSV"), "api/history.csv"), unlocked && fileButton(t("Import a record"), null, attempt(bringIn))),
+    row(
+      download(t("All games as CSV"), "api/history.csv"),
+      unlocked && fileButton(t("Import a record"), null, attempt(bringIn)),
+    ),
     page.standings.length > 0 && card(t("Players"), drawStandings(page.standings)),
     html("h2", {}, t("Games")),
     page.games.length ? list : html("p", {}, t("No game yet.")),
@@ -55,15 +58,25 @@ function drawGame(game) {
 
 function drawStandings(standings) {
   const titles = [t("Player"), t("Game"), t("Played"), t("Won"), t("Average")];
-  const head = html("tr", {}, titles.map((title, at) => html("th", { scope: "col", class: at < 2 && "words" }, title)));
+  const head = html(
+    "tr",
+    {},
+    titles.map((title, at) => html("th", { scope: "col", class: at < 2 && "words" }, title)),
+  );
   const lines = standings.map(({ player, title, played, won, average }) =>
     html(
       "tr",
       {},
       html("th", { scope: "row" }, player),
       html("td", { class: "words" }, title),
-      [played, won, average].map((n) => html("td", {}, n.toLocaleString(language(), { maximumFractionDigits: 1 }))),
+      [played, won, average].map((n) =>
+        html("td", {}, n.toLocaleString(language(), { maximumFractionDigits: 1 })),
+      ),
     ),
   );
-  return scrolling("moves", t("Players"), html("table", {}, html("thead", {}, head), html("tbody", {}, lines)));
+  return scrolling(
+    "moves",
+    t("Players"),
+    html("table", {}, html("thead", {}, head), html("tbody", {}, lines)),
+  );
 }

@@ -8,7 +8,9 @@ import { t } from "./words.js";
 const LONGEST_NAME = 40;
 
 function select(pairs, chosen, onchange = () => {}) {
-  const options = pairs.map(([value, label]) => html("option", { value, selected: `${value}` === `${chosen}` }, label));
+  const options = pairs.map(([value, label]) =>
+    html("option", { value, selected: `${value}` === `${chosen}` }, label),
+  );
   return html("select", { onchange }, options);
 }
 
@@ -18,32 +20,53 @@ function optionInput(option, value) {
 }
 
 export function newGame({ games, names, board, offers }) {
-  const [brief, count, seats, options] = ["p", "div", "div", "div"].map((tag) => html(tag, { class: "stack" }));
-  const picker = select(games.map(({ id, name }) => [id, name]), offers?.game, showGame);
+  const [brief, count, seats, options] = ["p", "div", "div", "div"].map((tag) =>
+    html(tag, { class: "stack" }),
+  );
+  const picker = select(
+    games.map(({ id, name }) => [id, name]),
+    offers?.game,
+    showGame,
+  );
   const inputs = []; // They outlive a change of game or of number, and so keep what was typed.
   let seated = board?.players.length ?? 2;
   let chosen = [];
 
   function showSeats() {
     while (inputs.length < seated) {
-      const [value, placeholder] = [board?.players[inputs.length], t("Seat {number}", { number: inputs.length + 1 })];
-      inputs.push(html("input", { list: "names", maxlength: LONGEST_NAME, autocomplete: "off", value, placeholder }));
+      const [value, placeholder] = [
+        board?.players[inputs.length],
+        t("Seat {number}", { number: inputs.length + 1 }),
+      ];
+      inputs.push(
+        html("input", { list: "names", maxlength: LONGEST_NAME, autocomplete: "off", value, placeholder }),
+      );
     }
-    fill(seats, inputs.slice(0, seated).map((input) => field(input.placeholder, input)));
+    fill(
+      seats,
+      inputs.slice(0, seated).map((input) => field(input.placeholder, input)),
+    );
   }
 
   function showGame() {
     const game = games.find(({ id }) => id === picker.value);
     seated = game.seats.find((number) => number >= seated) ?? game.seats.at(-1);
-    const numbers = select(game.seats.map((number) => [number, number]), seated, () => {
-      seated = Number(numbers.value);
-      showSeats();
-    });
+    const numbers = select(
+      game.seats.map((number) => [number, number]),
+      seated,
+      () => {
+        seated = Number(numbers.value);
+        showSeats();
+      },
+    );
     const before = game.id === offers?.game ? offers.options : {};
     chosen = game.options.map((option) => [option, optionInput(option, before[option.key])]);
     fill(brief, game.brief);
     fill(count, field(t("Players"), numbers));
-    fill(options, chosen.map(([option, input]) => field(option.about, input)));
+    fill(
+      options,
+      chosen.map(([option, input]) => field(option.about, input)),
+    );
     showSeats();
   }
 
@@ -57,7 +80,17 @@ export function newGame({ games, names, board, offers }) {
     });
 
   showGame();
-  const known = html("datalist", { id: "names" }, names.map((value) => html("option", { value })));
-  const warning = board?.length > 0 && !board.outcome && html("p", { class: "error" }, t("This ends the game in play."));
-  return askForm(t("New game"), t("Start"), [warning, field(t("Game"), picker), brief, count, seats, known, options], start);
+  const known = html(
+    "datalist",
+    { id: "names" },
+    names.map((value) => html("option", { value })),
+  );
+  const warning =
+    board?.length > 0 && !board.outcome && html("p", { class: "error" }, t("This ends the game in play."));
+  return askForm(
+    t("New game"),
+    t("Start"),
+    [warning, field(t("Game"), picker), brief, count, seats, known, options],
+    start,
+  );
 }

@@ -9,7 +9,9 @@ import { t } from "./words.js";
 
 export function drawPrompt(state) {
   const { prompt, moment, unlocked, calls } = state;
-  const called = calls.map(({ player, text }) => html("p", { class: "asked" }, player ? `${player} · ${text}` : text));
+  const called = calls.map(({ player, text }) =>
+    html("p", { class: "asked" }, player ? `${player} · ${text}` : text),
+  );
   if (!prompt) return called.length > 0 && html("div", { class: "card prompt" }, called);
 
   async function fix() {
@@ -18,7 +20,11 @@ export function drawPrompt(state) {
   }
 
   const answers = prompt.choices.map((label, choice) =>
-    button(label, attempt(() => command("answer", { moment, choice })), { class: !choice && prompt.fix && "main" }),
+    button(
+      label,
+      attempt(() => command("answer", { moment, choice })),
+      { class: !choice && prompt.fix && "main" },
+    ),
   );
   return html(
     "div",

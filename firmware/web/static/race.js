@@ -22,7 +22,8 @@ export function drawRace({ race, sides, target }) {
   const curves = sides.map((side, at) => {
     const steps = race.map((point) => `H${x(point[0])}V${y(point[at + 1])}`).join("");
     const name = [...sideName(side)];
-    const label = name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1).join("")}…` : name.join("");
+    const label =
+      name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1).join("")}…` : name.join("");
     return svg(
       "g",
       { class: `side-${at}` },
@@ -32,7 +33,12 @@ export function drawRace({ race, sides, target }) {
   });
   return svg(
     "svg",
-    { class: "race", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": t("The scores, move by move") },
+    {
+      class: "race",
+      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      role: "img",
+      "aria-label": t("The scores, move by move"),
+    },
     rule(0),
     target ? rule(target, "target") : rule(high),
     curves,

@@ -22,18 +22,31 @@ export async function replayView({ unlocked, printer }, number) {
     "div",
     { class: "stack" },
     html("h2", {}, `#${game.id} · ${game.title} · ${dateOf(game)} · ${game.outcome}`),
-    game.board ? player(path, game) : html("p", { class: "error" }, t("It cannot be replayed: {text}", { text: game.refused })),
+    game.board
+      ? player(path, game)
+      : html("p", { class: "error" }, t("It cannot be replayed: {text}", { text: game.refused })),
     row(
       download(t("Save the record"), `${path}.txt`),
       download(t("Save as CSV"), `${path}.csv`),
-      unlocked && printer && button(t("Print"), attempt(() => print(number))),
+      unlocked &&
+        printer &&
+        button(
+          t("Print"),
+          attempt(() => print(number)),
+        ),
       unlocked && button(t("Delete"), attempt(remove)),
     ),
   );
 }
 
 function player(path, { length, board: last }) {
-  const slider = html("input", { type: "range", min: 0, max: length, value: length, "aria-label": t("Move") });
+  const slider = html("input", {
+    type: "range",
+    min: 0,
+    max: length,
+    value: length,
+    "aria-label": t("Move"),
+  });
   const count = html("p", { role: "status" }, `${length} / ${length}`);
   let shown = last;
   let asking = false;
@@ -62,7 +75,11 @@ function player(path, { length, board: last }) {
   }
 
   slider.addEventListener("input", follow);
-  const steps = [step("«", t("First move"), -length), step("‹", t("Move back"), -1), step("›", t("Move on"), 1)];
+  const steps = [
+    step("«", t("First move"), -length),
+    step("‹", t("Move back"), -1),
+    step("›", t("Move on"), 1),
+  ];
   const board = new Board(html("div", { class: "card" }, row(steps, slider, count)));
   new ResizeObserver(() => requestAnimationFrame(() => board.show(shown))).observe(board.element);
   return board.element;

@@ -9,7 +9,8 @@ export const isSpeaking = () => canSpeak && recall("speech") === "on";
 
 export function toggleSpeech() {
   remember("speech", isSpeaking() ? "off" : "on");
-  if (isSpeaking()) say(t("I will call the scores.")); // A phone speaks only once a tap has made it speak.
+  if (isSpeaking())
+    say(t("I will call the scores.")); // A phone speaks only once a tap has made it speak.
   else speechSynthesis.cancel();
 }
 
@@ -20,7 +21,8 @@ function say(text) {
 }
 
 export function speakChanges(before, now) {
-  if (isSpeaking() && before?.board && now.board && before.number === now.number) news(before, now).forEach(say);
+  if (isSpeaking() && before?.board && now.board && before.number === now.number)
+    news(before, now).forEach(say);
 }
 
 function news(before, { board, prompt }) {

@@ -19,17 +19,26 @@ export function showTable(state) {
   const { unlocked, workbench, camera, moment, offers, credited, provisional } = state;
   const bench = { camera, seats: state.board?.players.length ?? 0, highest: offers?.highest ?? 6 };
   const aiming = unlocked && camera && (!state.board || !!state.board.outcome);
-  refresh(byId("bench"), workbench ? bench : aiming, () => (workbench ? drawWorkbench(bench) : aiming && drawAiming()));
+  refresh(byId("bench"), workbench ? bench : aiming, () =>
+    workbench ? drawWorkbench(bench) : aiming && drawAiming(),
+  );
   refresh(welcome, [!state.board, unlocked], () => !state.board && drawWelcome(state));
   board.element.hidden = !state.board;
   if (!state.board) return;
   const now = { ...state }; // A button acts on what was shown when it was drawn.
   refresh(prompt, [moment, state.prompt, state.calls, unlocked], () => drawPrompt(now));
   refresh(controls, [moment, offers, unlocked], () => unlocked && drawControls(now));
-  board.show(state.board, { credited, provisional, onFix: unlocked && attempt((move) => fixMove(move, state)) });
+  board.show(state.board, {
+    credited,
+    provisional,
+    onFix: unlocked && attempt((move) => fixMove(move, state)),
+  });
 }
 
 function drawWelcome(state) {
   const start = row(button(t("New game"), () => newGame(state), { class: "main" }));
-  return card(t("No game yet."), state.unlocked ? start : html("p", {}, t("Start one on the device, or unlock this page.")));
+  return card(
+    t("No game yet."),
+    state.unlocked ? start : html("p", {}, t("Start one on the device, or unlock this page.")),
+  );
 }

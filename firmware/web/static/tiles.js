@@ -12,7 +12,11 @@ function half(value, middle) {
   return [...places].map((digit) => {
     const place = parseInt(digit, 12);
     const across = ((place % columns) / (columns - 1) - 0.5) * (columns === 3 ? 0.52 : 0.62);
-    return svg("circle", { cx: middle + across, cy: (Math.floor(place / columns) - 1) * 0.26, r: 0.27 / columns });
+    return svg("circle", {
+      cx: middle + across,
+      cy: (Math.floor(place / columns) - 1) * 0.26,
+      r: 0.27 / columns,
+    });
   });
 }
 
@@ -22,7 +26,8 @@ function drawTile({ pips, open = [], latest }, x, y, angle) {
   const face = pips
     ? [svg("line", { y1: -0.36, y2: 0.36 }), half(pips[0], -0.5), half(pips[1], 0.5)]
     : svg("text", { y: 0.3, "font-size": 0.85, "text-anchor": "middle" }, "★");
-  const ends = open.every(Boolean) && open.length ? outline(-1, 2, "open") : open.map((is, at) => is && outline(at - 1, 1, "open"));
+  const ends =
+    open[0] && open[1] ? outline(-1, 2, "open") : open.map((is, at) => is && outline(at - 1, 1, "open"));
   const transform = `translate(${x} ${y}) rotate(${angle})`;
   return svg("g", { class: latest ? "tile latest" : "tile", transform }, outline(-1, 2), face, ends);
 }
@@ -53,7 +58,11 @@ function snake(tiles, width) {
 /** Side by side, for a row or a pile, whose tiles need not match. */
 function apart(tiles, width) {
   const across = Math.floor(width / 1.2);
-  return tiles.map((_, at) => ({ x: (at % across) * 1.2 + 0.5, y: Math.floor(at / across) * 2.2, angle: 90 }));
+  return tiles.map((_, at) => ({
+    x: (at % across) * 1.2 + 0.5,
+    y: Math.floor(at / across) * 2.2,
+    angle: 90,
+  }));
 }
 
 export function drawLine({ tiles, loose }, width, { centred }) {

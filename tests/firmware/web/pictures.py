@@ -26,7 +26,7 @@ def save(visitor, path, **options):
 
 
 def workbench(browser, folder):
-    command = [*COMMAND, "demo", "--seed", "3", "--stay"]
+    command = [*COMMAND, "demo", "--seed", "1", "--stay"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as demo:
         try:
             client = Client(int(re.search(r":(\d+)/", demo.stderr.readline())[1]))

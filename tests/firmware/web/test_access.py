@@ -35,7 +35,8 @@ def scanned(picture):
 
 def test_a_locked_page_reads_but_changes_nothing(served):
     served.play("muggins", ["A", "B"])
-    for served.cookie in ("", "dominoscope=", f"dominoscope={served.pairing.secret.pin}"):
+    for cookie in ("", "dominoscope=", f"dominoscope={served.pairing.secret.pin}"):
+        served.cookie = cookie
         assert {served.get(path).status for path in READS} == {200}
         assert {served.send(method, path, {"do": "undo"}).status for method, path in GUARDED} == {403}
     assert served.send("POST", "/api/press", {"button": "a"}).status == 404

@@ -11,6 +11,7 @@ from firmware.simulator.dealer import deal_game
 from firmware.translations import Translator
 from firmware.web.lines import lines_of
 from firmware.web.live import table
+from hardware.gpio import Key
 from scoring import GAMES, Game, Tile
 from tests.firmware.web.served import until
 
@@ -82,6 +83,14 @@ def test_a_claim_waits_for_an_announcement_that_is_being_picked(serve):
     assert served.get("/api/game").json["scores"] == {"A": 20, "B": 0}
     served.do("said", at=2, was="B: play 5-0", line="B: announce 10")
     assert served.get("/api/game").json["scores"] == {"A": 10, "B": 10}
+
+
+def test_a_claim_from_the_panel_is_given_its_seat_on_the_page(serve):
+    served = serve(grace_seconds=0).unlock()
+    served.play("muggins", ["A", "B", "C"], "A: play 5-5", options=["callouts=strict"])
+    served.press(Key.DOWN)
+    served.answer("C")
+    assert served.log[-1] == "C: claim"
 
 
 def test_with_called_points_the_page_cannot_tell_a_scoring_play_from_another():

@@ -143,7 +143,7 @@ def test_a_damaged_file_is_named_and_left_alone(cli, tmp_path):
     assert [file.name for file in (tmp_path / "data").iterdir()] == ["games.sqlite"]
 
 
-def test_the_page_the_panel_and_the_command_line_print_the_same_sheet(serve, cable, cli):
+def test_the_page_the_panel_and_the_command_line_print_the_same_sheet(serve, cable, cli, tmp_path):
     served = serve(printer=str(cable.path)).unlock()
     served.play("muggins", ["Chloé Lebœuf-Martin", "李 B"], "李 B: play 6-4", options=["target=10"])
     assert served.send("POST", "/api/history/1/print").status == 200
@@ -166,7 +166,8 @@ def test_the_page_the_panel_and_the_command_line_print_the_same_sheet(serve, cab
     served.choose("Print the scores")
     assert paper(cable) == sheet
     served.close()
-    assert cli("print", 1, "--printer", cable.path).exit_code == 0
+    (tmp_path / "settings.toml").write_text(f'[printer]\nport = "{cable.path}"')
+    assert cli("print", 1, "--settings", tmp_path / "settings.toml").exit_code == 0
     assert paper(cable) == sheet
     assert "cannot open" in cli("print", 1, "--printer", f"{cable.path}-none").stderr
 

@@ -92,10 +92,12 @@ def tones(crops: Array) -> Array:
 
 
 def same_tone(colours: Array, tones: Array) -> bool:
-    """Whether all the colours are near one of the tones."""
+    """Whether all the colours are near one of the tones, give or take some shade."""
     tones = np.atleast_2d(tones)
-    furthest = np.abs(np.atleast_2d(colours)[None] - tones[:, None]).max((1, 2))
-    return bool((furthest < 12 + 0.18 * tones.max(1)).any())
+    colours = np.atleast_2d(colours)[None]
+    shade = np.clip((colours.sum(-1) + 20) / (tones.sum(-1)[:, None] + 20), 0.78, 1.25)
+    furthest = np.abs(colours - tones[:, None] * shade[..., None]).max((1, 2))
+    return bool((furthest < 10 + 0.08 * tones.max(1)).any())
 
 
 def _softmax(logits: Array) -> Array:

@@ -97,6 +97,12 @@ class Pose:
         area, _ = cv2.intersectConvexConvex(self.corners, other.corners)
         return min(1.0, max(0.0, area) / (2 * min(self.width, other.width) ** 2))
 
+    def placed(self, center: complex, way: complex) -> "Pose":
+        """A tile of this size and slant, at another place and pointing along `way`."""
+        local = self.local(self.center + way)
+        half = way / abs(local) / 2
+        return self.between(center - half, center + half)
+
     def between(self, first: complex, second: complex) -> "Pose":
         """A tile seen at the same slant as this one, whose halves lie at the two points."""
         way = self.local(self.center + second - first)

@@ -5,14 +5,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import median
 
+import numpy as np
+
 from vision.encoding import FINDER_WIDTHS
 from vision.finder import Finder, Peaks, Region
-from vision.judge import Judge, Verdict, same_tone, tones
+from vision.judge import Judge, same_tone, tones
 from vision.pose import Array, Pose
 from vision.pyramid import Pyramid
-from vision.reading import Look, Reading
+from vision.reading import Look, Reading, Sighting
 from vision.search import Search
-from vision.weighing import weigh
+from vision.weighing import sighting, weigh
 
 MODELS = Path(__file__).parent / "models"
 
@@ -36,7 +38,7 @@ class Reader:
         *,
         look: Look | None = None,
         regions: Sequence[Region] = (),
-        fixed: Sequence[Pose] = (),
+        fixed: Sequence[Sighting] = (),
         seeds: Sequence[Pose] = (),
     ) -> Reading:
         """Read BGR pixels.
@@ -45,15 +47,18 @@ class Reader:
         search, the `fixed` tiles to leave out, and `seeds`, where tiles lay when last read.
         """
         pyramid = picture if isinstance(picture, Pyramid) else Pyramid(picture)
-        search = Search(self._judge, pyramid, fixed, look or Look())
+        search = Search(self._judge, pyramid, [tile.pose for tile in fixed], look or Look())
         if look is None or not look.widths:
             self._search_every_size(pyramid, search, regions)
         else:
             search.add(self._find(pyramid, [_scale_for(median(look.widths))], regions), seeds)
         search.complete()
         if search.look.undivided:
-            search.consider(_places_for_double_blank(pyramid, search.kept()))
-        return weigh(search, pyramid.shape, self.highest)
+            faces = [sighting(verdict, self.highest) for verdict in search.kept() if not verdict.plain]
+            places = (pose for pose in _beside_blanks([*faces, *fixed]) if _within(pose, regions))
+            known = np.array(search.look.tones)
+            search.consider(pose for pose in places if same_tone(tones(pyramid.crop(pose)[None])[0], known))
+        return weigh(search, pyramid.shape, self.highest, fixed)
 
     def _find(self, pyramid: Pyramid, scales: Sequence[float], regions: Sequence[Region]) -> Peaks:
         places: Sequence[Region | None] = regions or (None,)
@@ -84,15 +89,18 @@ def _scale_for(width: float) -> float:
     return halving if width * halving < _BEST_WIDTH * 1.15 else _BEST_WIDTH / width
 
 
-def _places_for_double_blank(pyramid: Pyramid, kept: list[Verdict]) -> Iterator[Pose]:
-    """With no divider and no pip it gives the finder nothing to see, so look beside every blank half."""
+def _within(pose: Pose, regions: Sequence[Region]) -> bool:
+    x, y = pose.center.real, pose.center.imag
+    return not regions or any(left < x < right and top < y < foot for left, top, right, foot in regions)
+
+
+def _beside_blanks(tiles: list[Sighting]) -> Iterator[Pose]:
+    """Where a double blank could lie. With no divider and no pip, it gives the finder nothing to see."""
     places = [(1.5, 0, 2.5, 0), (1.5, -0.5, 1.5, 0.5)]
     places += [(x, y * side, x, (y + 1) * side) for side in (-1, 1) for x, y in ((1.5, 0), (0.5, 1))]
-    for verdict in kept:
-        for sign, values, tone in zip((-1, 1), verdict.values, verdict.tones, strict=True):
-            for x0, y0, x1, y1 in places if values.argmax() == 0 and not verdict.plain else ():
-                halves = verdict.pose.at(sign * x0, y0), verdict.pose.at(sign * x1, y1)
-                if not any(other.pose.covers(half) for other in kept for half in halves):
-                    pose = verdict.pose.between(*halves)
-                    if same_tone(tones(pyramid.crop(pose)[None])[0], tone):
-                        yield pose
+    for tile in tiles:
+        for sign, value in zip((-1, 1), tile.pips, strict=True):
+            for x0, y0, x1, y1 in places if value == 0 else ():
+                halves = tile.pose.at(sign * x0, y0), tile.pose.at(sign * x1, y1)
+                if not any(other.pose.covers(half) for other in tiles for half in halves):
+                    yield tile.pose.between(*halves)

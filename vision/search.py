@@ -86,7 +86,9 @@ class Search:
         """Judge those of the poses that are new, and choose again. Says whether any was new."""
         start = len(self._tried)
         for pose in poses:
-            new = len(self._tried) < _MOST_POSES and not any(pose.same_place(old) for old in self._tried)
+            new = len(self._tried) < _MOST_POSES and not any(
+                pose.same_place(old, 0.17) for old in self._tried
+            )
             if new and not any(clash(pose, tile) for tile in self._fixed):
                 self._tried.append(pose)
         if len(self._tried) == start:
@@ -95,7 +97,9 @@ class Search:
             twin = next((i for i, old in enumerate(self.verdicts) if verdict.pose.same_place(old.pose)), None)
             if twin is None:
                 self.verdicts.append(verdict)
-            elif verdict.tile > self.verdicts[twin].tile + 0.05:
+            elif (
+                verdict.tile * verdict.legibility > self.verdicts[twin].tile * self.verdicts[twin].legibility
+            ):
                 self.verdicts[twin] = verdict
         self._clear = [verdict for verdict in self.verdicts if self._is_clear(verdict)]
         self.look = Look(
@@ -181,20 +185,33 @@ class Search:
         # A divider pins a tile down. Without one, a whole run of tiles may have been paired off by one.
         pinned = [v.pose for v in kept if v in self._clear and v.tile > 0.98 and v.divider > 0.8]
         runs = loose + self.loose_halves(pinned) if any(half.heat > _STRONG_PEAK for half in loose) else loose
+        known = [*(verdict.pose for verdict in kept if verdict in self._clear), *self._fixed]
+
+        def guide(pose: Pose) -> Pose:
+            """A clear tile nearby, whose shape is better known than any peak's."""
+            nearest = min(known, key=lambda tile: abs(tile.center - pose.center), default=pose)
+            return nearest if abs(nearest.center - pose.center) < 3.5 * nearest.width else pose
+
         for one, other in combinations(dict.fromkeys(runs), 2):
-            near = abs(one.pose.center - other.pose.center) < 2 * one.pose.width
-            if near and 0.72 < abs(one.pose.local(other.pose.center)) < 1.3:
-                yield one.pose.between(one.pose.center, other.pose.center)
+            middle, way = (one.pose.center + other.pose.center) / 2, other.pose.center - one.pose.center
+            if 0.65 * one.pose.width < abs(way) < 1.6 * one.pose.width:
+                yield guide(one.pose).placed(middle, way)
         for half in loose:  # Its partner may be blank, or hidden, and so unseen by the finder.
-            pose = half.pose
-            for step in (pose.along, -pose.along, pose.across, -pose.across) * (half.heat > _FAIR_PEAK):
-                if not any(tile.covers(pose.center + step) for tile in settled):
-                    yield pose.between(pose.center, pose.center + step)
-        for tile in (*settled, *self._fixed):  # A line goes on from a known tile at that tile's own pitch.
+            like, at = guide(half.pose), half.pose.center
+            axes = [like.along, like.across]
+            if abs(((half.pose.along / like.along) ** 4).imag) > 0.7 * abs(half.pose.along / like.along) ** 4:
+                axes += [half.pose.along, half.pose.across]
+            for step in [axis * sign for axis in axes for sign in (-1, 1)] * (half.heat > _FAIR_PEAK):
+                if not any(tile.covers(at + step) for tile in pinned):
+                    yield like.placed(at + step / 2, step)
+        for tile in known:  # A line goes on from a known tile at that tile's own pitch.
             for sign in (-1, 1):
                 onward = Pose(tile.at(2 * sign, 0), tile.along, tile.across)
                 if any(_explains(onward, half) for half in loose):
                     yield onward
+        for verdict in self.verdicts:  # A doubtful tile may only have been squashed or stretched.
+            if verdict.kinds[Kind.FACE] > 0.2 and verdict not in self._clear and not verdict.plain:
+                yield guide(verdict.pose).placed(verdict.pose.center, verdict.pose.along)
 
 
 def _unlikeness(pose: Pose, other: Pose) -> float:

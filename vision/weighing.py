@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 
@@ -18,13 +19,15 @@ SURE = 0.9
 _UNEXPLAINED_HALF = 0.5
 _OVERHANG = 0.2  # A tile may lose this much of a width to the picture's edge and still show all its pips.
 _NARROWEST = {6: 12, 9: 16, 12: 18}  # pixels of tile width under which pips run together
+_CLEAR_BACK = 2.75
 _MATCH_ODDS = 6.0
 _REPEAT_ODDS = 0.1
 
 
 def sighting(verdict: Verdict, highest: int, presence: float | None = None) -> Sighting:
-    """What is hidden, or beyond the set, is spread evenly over the set's values."""
+    """What is hidden is spread over the set's values. So is what exceeds them, leaning to the highest."""
     chances = verdict.values[:, : highest + 1].astype(float)
+    chances[:, highest] += verdict.values[:, highest + 1 : HIDDEN].sum(1) / 2
     chances += (1 - chances.sum(1, keepdims=True)).clip(0) / (highest + 1)
     hidden = verdict.values[:, HIDDEN] > 0.5
     chances[hidden] = 1 / (highest + 1)
@@ -41,21 +44,21 @@ def too_small(width: float, highest: int) -> bool:
     return width < _NARROWEST[min(size for size in _NARROWEST if size >= highest)]
 
 
-def weigh(search: Search, shape: tuple[int, int], highest: int) -> Reading:
+def weigh(search: Search, shape: tuple[int, int], highest: int, fixed: Sequence[Sighting] = ()) -> Reading:
     choices, doubts = search.choices(), set()
     faces = [choice for choice in choices if not choice.verdict.plain]
     tiles = [sighting(choice.verdict, highest, _presence(choice)) for choice in faces]
     if any((choice.verdict.values[:, highest + 1 : HIDDEN].sum(1) > 0.5).any() for choice in faces):
         doubts.add(Doubt.BIGGER_SET)
-    backs = []
-    for verdict in (choice.verdict for choice in choices if choice.verdict.plain):
-        chance = _double_blank_chance(verdict, [choice.verdict for choice in faces], search.look)
+    backs, around = [], [*tiles, *fixed]
+    for plain in (choice for choice in choices if choice.verdict.plain):
+        pose, chance = plain.verdict.pose, _double_blank_chance(plain.verdict, around, search.look)
         if chance > 0.5:
-            tiles.append(Sighting(verdict.pose, np.eye(highest + 1)[[0, 0]], chance))
-        else:
-            backs.append(verdict.pose)
-            if chance > 1 - SURE and whole(verdict.pose, shape):
-                doubts.add(Doubt.BLANK)
+            tiles.append(Sighting(pose, np.eye(highest + 1)[[0, 0]], chance))
+        elif chance > 1 - SURE and whole(pose, shape):
+            doubts.add(Doubt.BLANK)
+        if chance <= 0.5 and plain.margin > _CLEAR_BACK:
+            backs.append(pose)
     cut = tuple(tile for tile in tiles if not whole(tile.pose, shape))
     tiles = _without_repeats(_with_neighbours([tile for tile in tiles if tile not in cut]))
     explained = [choice.verdict.pose for choice in choices]
@@ -80,7 +83,7 @@ def _presence(choice: Choice) -> float:
     return float(face_up / (1 + math.exp(-choice.margin)))
 
 
-def _double_blank_chance(plain: Verdict, faces: list[Verdict], look: Look) -> float:
+def _double_blank_chance(plain: Verdict, faces: list[Sighting], look: Look) -> float:
     """A plain tile is a back if the others have dividers. If they have none, where it lies must tell."""
     face = float(plain.kinds[Kind.FACE])
     if not look.tones:
@@ -90,8 +93,8 @@ def _double_blank_chance(plain: Verdict, faces: list[Verdict], look: Look) -> fl
     if not look.undivided:
         return face * plain.divider * 2
     touching = contacts([plain.pose, *(other.pose for other in faces)], 0.35)
-    against = (faces[other - 1].values[half] for _, (one, _), (other, half) in touching if one == 0)
-    return plain.tile * (0.93 if any(values.argmax() == 0 for values in against) else 0.3)
+    against = (faces[other - 1].pips[half] for _, (one, _), (other, half) in touching if one == 0)
+    return plain.tile * (0.93 if 0 in against else 0.3)
 
 
 def _with_neighbours(tiles: list[Sighting]) -> list[Sighting]:

@@ -13,6 +13,7 @@ from vision.watching import Track
 Group = tuple[Track, ...]
 
 _SURE_TILE = 0.85
+_ONE_GO = 0.7  # seconds
 _SAME_MOMENT = 0.05
 _MOST_ARRANGEMENTS = 24
 
@@ -27,6 +28,14 @@ def gather(tracks: Sequence[Track], most: int) -> list[Group]:
         group = [group[i] if own == group[j] else own for own in group]
     groups = [tuple(t for t, own in zip(tracks, group, strict=True) if own == name) for name in set(group)]
     return sorted(groups, key=_arrival)
+
+
+def _by_arrival(tracks: Sequence[Track], count: int) -> list[Group]:
+    """Hands that lie too close to tell apart, if they were laid down in just that many goes."""
+    ordered = sorted(tracks, key=lambda track: track.since)
+    cuts = [at for at in range(1, len(ordered)) if ordered[at].since - ordered[at - 1].since > _ONE_GO]
+    goes = [tuple(ordered[start:stop]) for start, stop in pairwise([0, *cuts, len(ordered)])]
+    return goes if len(goes) == count else []
 
 
 def _arrival(group: Group) -> float:
@@ -108,6 +117,8 @@ def count_hands(game: Game, tracks: Sequence[Track], named: Sequence[str], *, ov
     if playing and len(named) == most - 1 and game.last_player not in named:
         most -= 1
     groups = gather(tracks, most)
+    if len(groups) < len(named):
+        groups = _by_arrival(tracks, len(named)) or groups
     ending = _likely_ending(game, len(groups), named, over=over) if playing else _Ending(Answer(), game)
     if ending is None or ending.game.phase is not Phase.SHOWING:
         return None

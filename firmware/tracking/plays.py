@@ -17,6 +17,7 @@ _SURE_READING = 0.5  # enough when no other legal play comes close
 _RIVAL = 0.04
 _PASS_ODDS = 0.05
 _HELD_BY_HUB = 0.45  # the gap that a train counts as having, however far from its double the hub holds it
+_ROOM_FOR_A_TILE = 1.7  # a gap in which an unseen tile may lie
 _SAME_MOMENT = 0.05
 _MOST_CHOICES = 6
 
@@ -117,11 +118,12 @@ def proposal_for(board: Board, ranked: list[Option]) -> Proposal:
     rivals = [option for option in rest if option.weight > _RIVAL * best.weight]
     rivals = [o for o in rivals if o.tile != best.tile or outcome(board.game.after(*o.events)) != reached]
     tile, ask = best.track.tile, None
+    on_a_line = best.events[-1].on and not best.starts_train and board.game.shape is not Shape.PILE
     if best.reading < _SURE_READING or tile.presence < 0.5 or any(o.tile != best.tile for o in rivals):
         ask = Ask.UNCLEAR
     elif len(best.events) > 1:
         ask = Ask.PASSES
-    elif rivals:
+    elif rivals or (on_a_line and board.from_layout(best.track) > _ROOM_FOR_A_TILE):
         ask = Ask.WHICH_END
     return Proposal(
         f"play {best.track.id}",

@@ -79,6 +79,12 @@ class Sweep:
 def _stands(board: Board) -> bool:
     """Whether most tiles are where the log has them: against the tile that they were laid on."""
     table = [laid for laid in board.game.table if laid.tile in board.places]
+    tracks = [track for laid in table if (track := board.track(laid.tile))]
+    if len(tracks) > 3 and not any(track.seen for track in tracks):
+        # A dark room hides every tile too, so something must show that the camera still sees.
+        sees = board.loose() or any(track.sight is Sight.GONE for track in tracks)
+        if sees and (board.view.still or board.view.time - max(t.changed for t in tracks) > _CLEARED_AFTER):
+            return False
     lost = 0
     for laid in table:
         track, parent = board.track(laid.tile), board.track(laid.on) if laid.on else None

@@ -11,6 +11,7 @@ from vision.pose import Array, Pose, xy
 _LOG = (np.log1p(np.arange(256) / 25) * 60).astype(np.uint8)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _FAINTEST_CHANGE = 8
+_FAINTEST_PATCH = 15
 _REST = 0.15  # seconds without motion after which a change is read
 _REST_BESIDE_MOTION = 0.55  # the same for one that adjoins motion, which is most often a forearm
 
@@ -43,31 +44,45 @@ class Motion:
         self.width = width
         self._span = int(width) | 1
         self._shape = picture.shape[:2]
-        self._now = self._detail(picture)
-        self._read = _Detail.of(self._now.value.copy())
+        self._now, self._tone = self._detail(picture)
+        self._read, self._read_tone = _Detail.of(self._now.value.copy()), self._tone.copy()
         self._last_moved = np.full(self._shape, -np.inf)
         self._forced: Array = np.full(self._shape, 255, np.uint8)
         self._moving = np.zeros(self._shape, np.uint8)
         self._changed: Array = self._forced.copy()
         self._ready = self._forced.copy()
 
-    def _detail(self, picture: Array) -> _Detail:
+    def _detail(self, picture: Array) -> tuple[_Detail, Array]:
+        """Fine contrast, and the mean colour over a tile's width that it is measured against."""
         log = cv2.LUT(picture, _LOG)
-        return _Detail.of(cv2.addWeighted(log, 1, cv2.blur(log, (self._span, self._span)), -1, 128))
+        tone = cv2.blur(log, (self._span, self._span))
+        return _Detail.of(cv2.addWeighted(log, 1, tone, -1, 128)), tone
+
+    def _patches(self) -> Array:
+        """Where the colour changed by more than the room's light. On a busy cloth, pips are lost."""
+        light = np.median(
+            (self._tone[::16, ::16] - self._read_tone[::16, ::16].astype(float)).reshape(-1, 3), axis=0
+        )
+        change = cv2.addWeighted(self._tone, 1, self._read_tone, -1, 128)
+        return cv2.bitwise_not(
+            cv2.inRange(change, light + 128 - _FAINTEST_PATCH, light + 128 + _FAINTEST_PATCH)
+        )
 
     def update(self, picture: Array, time: float, *, still: bool) -> Array | None:
         """Take the next picture. Returns the camera's own movement, as an affine matrix, if it moved."""
-        before, self._now = self._now, self._detail(picture)
+        before = self._now
+        self._now, self._tone = self._detail(picture)
         noise = float(np.median(cv2.absdiff(before.value[::7, ::7], self._now.value[::7, ::7])))
         threshold = _FAINTEST_CHANGE + 2.5 * min(noise, 4)
         moved = self._now.differs(before, threshold)
         shake = self._shake(before, moved, threshold)
         if shake is not None:
             self._read = _Detail.of(self._warp(self._read.value, shake))
+            self._read_tone = self._warp(self._read_tone, shake)
             self._forced = self._warp(self._forced, shake)
             moved = self._now.differs(_Detail.of(self._warp(before.value, shake)), threshold)
         self._moving = np.zeros_like(moved) if still else self._grown(self._dense(moved), 0.7)
-        self._changed = self._dense(self._now.differs(self._read, threshold)) | self._forced
+        self._changed = self._dense(self._now.differs(self._read, threshold)) | self._patches() | self._forced
         if cv2.countNonZero(self._moving):
             self._last_moved[self._moving > 0] = time
         self._ready = self._changed if still else self._at_rest(time)
@@ -91,8 +106,8 @@ class Motion:
             return self._changed
         ready = self._changed * (self._last_moved <= time - _REST)
         if cv2.countNonZero(ready) and cv2.countNonZero(self._moving):
-            parts: Array
-            count, parts = cv2.connectedComponents(self._grown(self._changed, 0.25))
+            count, labels = cv2.connectedComponents(self._grown(self._changed, 0.25))
+            parts = np.asarray(labels, np.int32)
             restless = np.zeros(count, bool)
             restless[parts[self._moving > 0]] = True
             ready *= ~restless[parts] | (self._last_moved <= time - _REST_BESIDE_MOTION)
@@ -143,6 +158,7 @@ class Motion:
         """Take what is at rest in this picture as read."""
         done = cv2.subtract(self._grown(self._ready, 0.5), self._moving)
         self._read = _Detail.of(cv2.copyTo(self._now.value, done, self._read.value))
+        cv2.copyTo(self._tone, done, self._read_tone)
         self._forced = cv2.subtract(self._forced, done)
         self._changed = cv2.subtract(self._changed, done)
 
@@ -155,7 +171,7 @@ class Motion:
         self._ready = np.zeros(self._shape, np.uint8)
 
     def give_up_on_rest(self) -> None:
-        """Read the whole picture as it is, for a camera that never keeps still."""
+        """Read the whole picture as it is, for a still, or a camera that never rests."""
         self._moving[:] = 0
         self._ready = np.full(self._shape, 255, np.uint8)
 

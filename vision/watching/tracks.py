@@ -1,5 +1,6 @@
 """The tiles that the watcher remembers, and how each reading changes them."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -28,6 +29,7 @@ class Memory:
     looks: int = 1
     reported: bool = False
     cut: bool = False
+    nudged: float = -math.inf
     bare_since: float | None = None
     face: Array | None = None  # its colours when last seen
 
@@ -74,6 +76,12 @@ class Tracks:
         if self._repeats:  # What a pile has buried does not come back.
             loose = [memory for memory in loose if memory.sight is not Sight.GONE]
         known = [memory.tile for memory in loose]
+        # A double blank with no divider passes for a back once its neighbour is hidden.
+        blanks = [memory.tile for memory in examined if memory.tile.pips == (0, 0)]
+        read = [
+            *read,
+            *(replace(t, pose=back) for t in blanks for back in backs if back.same_place(t.pose, 0.2)),
+        ]
         gone = {index for index, memory in enumerate(loose) if memory.sight is Sight.GONE}
         pairs = match(known, read, gone, repeats=self._repeats)
         shown = [self._again(loose[old], tile, time) for old, (_, tile) in pairs.items()]
@@ -92,6 +100,8 @@ class Tracks:
         old = memory.tile
         if memory.sight is Sight.GONE or not old.pose.same_place(tile.pose, 0.8):
             memory.since = time
+        if not old.pose.same_place(tile.pose, 0.15):
+            memory.nudged = time
         if memory.sight is Sight.GONE:  # It may be another round's tile by now: trust only the new look.
             old, memory.looks, memory.reported = tile, 0, False
         # Clear looks outweigh unclear ones, so that a finger or a glint does not undo what was read.
@@ -116,6 +126,8 @@ class Tracks:
     ) -> None:
         if memory.sight is Sight.GONE:
             return
+        if memory.sight is Sight.COVERED:  # It went missing before its neighbours moved.
+            likely = memory.tile.pose
         if examined and not whole(likely, shape):
             memory.tile = replace(memory.tile, pose=likely)
             memory.becomes(Sight.OUTSIDE, time)

@@ -57,11 +57,10 @@ class Watcher:
         motion = self._follow_motion(small, shape, time, still=still)
         seen = self._tracks.seen()
         restless = sum(motion.is_moving(self._shrunk(memory)) for memory in seen) > 0.7 * max(len(seen), 3)
-        if not restless:
-            self._calm_at = time
-        elif time - self._calm_at > _LONGEST_UNREST:
-            self._calm_at = time
+        if still or (restless and time - self._calm_at > _LONGEST_UNREST):
             motion.give_up_on_rest()
+        if not restless or time - self._calm_at > _LONGEST_UNREST:
+            self._calm_at = time
         boxes = motion.regions()
         shown = self._read_changes(motion, full(), boxes, time) if boxes else []
         self._tracks.age(lambda memory: self._is_bare(motion, memory), time, still=still)
@@ -125,9 +124,7 @@ class Watcher:
         near = [memory for memory, pose in poses.items() if motion.is_ready(pose, 0.3)]
         examined = [memory for memory in near if not motion.is_moving(poses[memory])]
         stirred = [memory for memory, pose in poses.items() if motion.is_changed(pose)]
-        fixed = [
-            memory.tile.pose for memory in self._tracks.seen() if memory not in near and memory not in stirred
-        ]
+        fixed = [memory.tile for memory in self._tracks.seen() if memory not in (*near, *stirred)]
         scale = 2**self._level
         regions = [
             (left * scale, top * scale, right * scale, foot * scale) for left, top, right, foot in boxes
@@ -171,7 +168,7 @@ class Watcher:
         return bool(clear) and tile.presence > 0.5 and not self._backdrop.is_ground(self._shrunk(pose))
 
     def _size_may_be_lost(
-        self, reading: Reading, examined: list[Memory], fixed: list[Pose], time: float
+        self, reading: Reading, examined: list[Memory], fixed: list[Sighting], time: float
     ) -> bool:
         """Whether tiles may be there at another size: the camera was raised, or the set changed."""
         expected = sum(memory.sight is Sight.SEEN for memory in examined)
@@ -188,16 +185,18 @@ class Watcher:
         )
 
     def _find_markers(self, motion: Motion, boxes: list[Box], time: float) -> None:
-        fresh = [
-            self._shrunk(m)
-            for m in self._tracks.all
-            if time - max(m.since, m.changed * (m.sight is Sight.GONE)) < _MARKERS_KEPT
-        ]
+        # What a tile's coming or going changed is no marker, nor are the slivers that a shifted hub leaves.
+        recent, stirred = time - _MARKERS_KEPT, []
+        for memory in self._tracks.all:
+            if max(memory.since, memory.changed if memory.sight is Sight.GONE else -math.inf) > recent:
+                stirred.append(self._shrunk(memory).grown(0.3))
+            if memory.nudged > recent:
+                stirred.append(self._shrunk(memory).grown(2))
         for box in boxes:
             for point, arrived in self._backdrop.small_changes(box, motion.width, self._look.tones):
                 spot = Pose(point, motion.width / 4, motion.width * 0.5j)
-                on_new_tile = any(pose.covers(point, 0.3) for pose in fresh)
-                if motion.is_ready(spot) and not motion.is_moving(spot) and not on_new_tile:
+                explained = any(pose.covers(point) for pose in stirred)
+                if motion.is_ready(spot) and not motion.is_moving(spot) and not explained:
                     self._markers.append(Marker(spot.resized(2**self._level).center, time, arrived))
 
     def _describe(self, motion: Motion, shape: tuple[int, int], time: float, *, still: bool) -> TableView:

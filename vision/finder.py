@@ -14,6 +14,7 @@ from vision.pose import Array, Pose
 from vision.pyramid import Pyramid
 
 _MOST_PEAKS = 600
+_KEPT_PIXELS = 420_000
 _WINDOW, _MARGIN = 672, 48  # A large picture is searched in windows, which bounds the memory.
 
 Region = tuple[float, float, float, float]  # left, top, right, bottom
@@ -36,7 +37,8 @@ class Peaks:
 class Finder:
     def __init__(self, model: Path, faintest: float = 0.1) -> None:
         self._floor = math.log(faintest / (1 - faintest))
-        self._net = cv2.dnn.readNetFromONNX(np.fromfile(model, np.uint8))
+        self._model = np.fromfile(model, np.uint8)
+        self._nets: dict[tuple[int, ...], cv2.dnn.Net] = {}
 
     def find(self, pyramid: Pyramid, scale: float, region: Region | None = None) -> Peaks:
         """Search the picture, or a region of it, resized by `scale`. Poses are in full-size pixels."""
@@ -62,9 +64,21 @@ class Finder:
     def _maps(self, picture: Array) -> Array:
         rows, columns = picture.shape[:2]
         padded = cv2.copyMakeBorder(picture, 0, -rows % PADDING, 0, -columns % PADDING, cv2.BORDER_REPLICATE)
-        self._net.setInput(np.stack(cv2.split(encoding.finder_input(padded)))[None])
-        maps: Array = self._net.forward()[0]
+        net = self._net_for(padded.shape[:2])
+        net.setInput(np.stack(cv2.split(encoding.finder_input(padded)))[None])
+        maps: Array = net.forward()[0]
         return maps
+
+    def _net_for(self, shape: tuple[int, ...]) -> cv2.dnn.Net:
+        """cv2.dnn plans its memory again for each new shape, so the latest shapes keep a network each."""
+        net = self._nets.pop(shape, None)
+        while self._nets and (
+            len(self._nets) > 15 or sum(map(math.prod, (*self._nets, shape))) > _KEPT_PIXELS
+        ):
+            oldest = self._nets.pop(next(iter(self._nets)))
+            net = net or oldest
+        self._nets[shape] = net or cv2.dnn.readNetFromONNX(self._model)
+        return self._nets[shape]
 
 
 def _windows(start: int, stop: int) -> list[tuple[int, int, int, int]]:

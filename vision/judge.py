@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -37,16 +38,16 @@ class Verdict:
 
     @property
     def clear(self) -> bool:
-        if self.kinds[Kind.FACE] < _CLEAR:
+        if self.kinds[Kind.FACE] + self.kinds[Kind.STRADDLE] < _CLEAR:
             return bool(self.kinds[Kind.FACE] < 1 - _CLEAR)
         return bool(self.values[:, :HIDDEN].max(1).min() > _CLEAR)
 
-    @property
+    @cached_property
     def legibility(self) -> float:
         """The chance of the likeliest values. A real tile's can be read, or at least one half's."""
         return float(np.maximum(self.values[:, :HIDDEN].max(1), 0.15 * self.values[:, HIDDEN]).prod())
 
-    @property
+    @cached_property
     def plain(self) -> bool:
         """Whether it has neither pip nor divider: a back, or the double blank of a set without dividers."""
         blank = bool((self.values.argmax(1) == 0).all()) and self.divider < 0.5
@@ -63,7 +64,7 @@ class Judge:
     def examine(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Verdict]:
         """Settle on each pose and look again, from the other end, until the answer is clear."""
         looks = [[verdict] for verdict in self.glance(pyramid, poses)]
-        pending = [seen for seen in looks if seen[0].kinds[Kind.FACE] > _WORTH_A_SECOND_LOOK]
+        pending = [seen for seen, pose in zip(looks, poses, strict=True) if not _one_look_does(seen[0], pose)]
         for number in range(1, _MOST_LOOKS):
             latest = [seen[-1].pose for seen in pending]
             sway = _SWAYS[number] * (-1 if number % 2 else 1)
@@ -114,9 +115,17 @@ def _verdict(pose: Pose, answer: Array, colours: Array) -> Verdict:
     return Verdict(pose, kinds, _softmax(answer[encoding.PIPS].reshape(-1, 2).T), divider, colours)
 
 
+def _one_look_does(look: Verdict, guess: Pose) -> bool:
+    face = look.kinds[Kind.FACE]
+    if face < _WORTH_A_SECOND_LOOK or look.kinds[Kind.STRADDLE] > 0.85:
+        return True
+    return bool(min(face, look.legibility) > _CLEAR) and look.pose.same_place(guess, 0.12)
+
+
 def _is_settled(looks: list[Verdict]) -> bool:
     faces = [float(look.kinds[Kind.FACE]) for look in looks[-2:]]
-    return max(faces) < 0.3 or (looks[-1].clear and _agree(looks[-1], looks[-2]))
+    steady = len(looks) > 2 and abs(faces[0] - faces[1]) < 0.12 and looks[-1].legibility > 0.95
+    return max(faces) < 0.3 or ((steady or looks[-1].clear) and _agree(looks[-1], looks[-2]))
 
 
 def _agree(one: Verdict, other: Verdict) -> bool:

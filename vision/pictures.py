@@ -23,6 +23,12 @@ _ADVICE = "use JPEG, PNG, BMP or WebP"
 _HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 _SIGNATURES = {b"\xff\xd8\xff": "JPEG", b"\x89PNG": "PNG", b"BM": "BMP"}
 _UNREAD = {b"GIF8": "GIF", b"II*\0": "TIFF or raw", b"MM\0*": "TIFF or raw", b"%PDF": "PDF"}
+_REDUCED = {
+    1: cv2.IMREAD_COLOR,
+    2: cv2.IMREAD_REDUCED_COLOR_2,
+    4: cv2.IMREAD_REDUCED_COLOR_4,
+    8: cv2.IMREAD_REDUCED_COLOR_8,
+}
 # EXIF orientation: whether to transpose, then how cv2.flip must mirror.
 _UPRIGHT = {2: (0, 1), 3: (0, -1), 4: (0, 0), 5: (1, None), 6: (1, 1), 7: (1, -1), 8: (1, 0)}
 
@@ -66,7 +72,7 @@ def _decode(file: BinaryIO, max_pixels: int = WORKING_PIXELS) -> Picture:
         raise PictureError("the file is empty")
     try:
         with warnings.catch_warnings(action="ignore"):  # Odd EXIF and sheer size are ours to judge.
-            return _pixels(Image.open(file, formats=_FORMATS), max_pixels)
+            return _picture(file, max_pixels)
     except UnidentifiedImageError:
         raise PictureError(_why_unknown(head)) from None
     except Image.DecompressionBombError:
@@ -95,7 +101,8 @@ def _too_large(jpeg: bool) -> str:
     return f"too large: {kind} may have {limit // 1_000_000} megapixels at most"
 
 
-def _pixels(image: Image.Image, max_pixels: int) -> Picture:
+def _picture(file: BinaryIO, max_pixels: int) -> Picture:
+    image = Image.open(file, formats=_FORMATS)
     columns, rows = image.size
     jpeg = image.format in ("JPEG", "MPO")
     if columns * rows > (MAX_JPEG_PIXELS if jpeg else MAX_OTHER_PIXELS):
@@ -103,10 +110,28 @@ def _pixels(image: Image.Image, max_pixels: int) -> Picture:
     reduction = 1
     while columns * rows > max_pixels * reduction**2:
         reduction *= 2
-    if jpeg and reduction > 1:
-        image.draft(None, (max(1, columns // reduction), max(1, rows // reduction)))
+    pixels = _plain_jpeg(file, reduction) if jpeg and image.mode in ("RGB", "L") else None
+    if pixels is None:
+        pixels = _any_picture(image, reduction)
+    transpose, flip = _UPRIGHT.get(_orientation(image), (0, None))
+    image.close()
+    upright: Array = cv2.transpose(pixels) if transpose else pixels
+    return Picture(upright if flip is None else cv2.flip(upright, flip), reduction)
+
+
+def _plain_jpeg(file: BinaryIO, reduction: int) -> Array | None:
+    """OpenCV takes half the time, but would let a file that is cut short pass."""
+    file.seek(0)
+    data = file.read()
+    if reduction not in _REDUCED or not data.endswith(b"\xff\xd9"):
+        return None
+    return cv2.imdecode(np.frombuffer(data, np.uint8), _REDUCED[reduction] | cv2.IMREAD_IGNORE_ORIENTATION)
+
+
+def _any_picture(image: Image.Image, reduction: int) -> Array:
+    columns, rows = image.size
+    image.draft(None, (max(1, columns // reduction), max(1, rows // reduction)))
     image.load()
-    orientation = _orientation(image)
     rest = max(1, round(reduction * image.width / columns))
     # Strip by strip, so that only one full-size copy of a large picture is ever in memory.
     pixels = np.empty((math.ceil(image.height / rest), math.ceil(image.width / rest), 3), np.uint8)
@@ -118,10 +143,7 @@ def _pixels(image: Image.Image, max_pixels: int) -> Picture:
         strip = strip.reduce(rest) if rest > 1 else strip
         bgr = np.frombuffer(strip.tobytes("raw", "BGR"), np.uint8)
         pixels[top // rest : top // rest + strip.height] = bgr.reshape(strip.height, strip.width, 3)
-    image.close()
-    transpose, flip = _UPRIGHT.get(orientation, (0, None))
-    upright: Array = cv2.transpose(pixels) if transpose else pixels
-    return Picture(upright if flip is None else cv2.flip(upright, flip), reduction)
+    return pixels
 
 
 def _orientation(image: Image.Image) -> int:

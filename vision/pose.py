@@ -92,7 +92,7 @@ class Pose:
 
     def overlap(self, other: "Pose") -> float:
         """The share of the smaller face that the two have in common."""
-        if abs(self.center - other.center) > 1.2 * (self._reach + other._reach):
+        if abs(self.center - other.center) > 1.12 * (self._reach + other._reach):
             return 0.0
         area, _ = cv2.intersectConvexConvex(self.corners, other.corners)
         return min(1.0, max(0.0, area) / (2 * min(self.width, other.width) ** 2))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice
+from itertools import islice, product
 
 import numpy as np
 
@@ -18,13 +18,14 @@ from vision.reading import Look
 _MOST_POSES = 900  # bounds the time spent on a picture of polka dots
 _MOST_WEAK = 32
 _STRONG_PEAK = 0.42
+_CLEAR_HALF = 0.65
 _FAIR_PEAK = 0.25
 _FULL_SUPPORT = 0.45
 _ODD_COLOUR = 3.5
 _NO_COMPANY = 1.5
 _LIKELY_HALF = 0.2
 _FIRM = 0.9
-_ROUNDS = 3
+_ROUNDS = 4
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Search:
         self._tile_peaks: list[Peak] = []
         self._worths: list[float] = []
         self._clear: list[Verdict] = []
+        self._known = list(fixed)
+        self._supports: dict[Pose, float] = {}
         self._colours: dict[Peak, Array] = {}
         self.halves: list[Peak] = []
         self.verdicts: list[Verdict] = []
@@ -55,16 +58,20 @@ class Search:
 
     def add(self, peaks: Peaks, seeds: Sequence[Pose] = ()) -> None:
         """Strong peaks come first: once some tiles are clear, their size rules out most of the rest."""
+        self._supports.clear()
         self._tile_peaks = _by_heat(self._tile_peaks + peaks.tiles)
         halves = [half for half in peaks.halves if not any(_explains(tile, half) for tile in self._fixed)]
         self.halves = _distinct(_by_heat(self.halves + halves))
-        self.consider([*(peak.pose for peak in self._tile_peaks if peak.heat >= _STRONG_PEAK), *seeds])
+        strong: list[Pose] = []
+        for peak in self._tile_peaks:
+            if peak.heat >= _STRONG_PEAK and not any(clash(peak.pose, pose) for pose in strong):
+                strong.append(peak.pose)
+        self.consider([*strong, *seeds])
         for faintest in (_FAIR_PEAK, 0):
-            firm = self._settled()
-            peaks_left = (p for p in self._tile_peaks if p.heat >= faintest and self.fits(p.pose.width))
-            self.consider(
-                islice((p.pose for p in peaks_left if not any(clash(p.pose, f) for f in firm)), _MOST_WEAK)
-            )
+            settled = self._settled()
+            peaks_left = (p.pose for p in self._tile_peaks if p.heat >= faintest and self.fits(p.pose.width))
+            free = (pose for pose in peaks_left if not any(clash(pose, tile) for tile in settled))
+            self.consider(map(self._reshaped, islice(free, _MOST_WEAK + len(strong))))
 
     def fits(self, width: float) -> bool:
         """Whether a tile of this size would be like those that are clear, if any are."""
@@ -79,7 +86,7 @@ class Search:
     def complete(self) -> None:
         """Try other pairings wherever a half is left over or a tile is in doubt."""
         for _ in range(_ROUNDS):
-            if not self.consider(self._pairings()):
+            if not (self.consider(self._near_doubts()) or self.consider(self._for_leftovers())):
                 break
 
     def consider(self, poses: Iterable[Pose]) -> bool:
@@ -109,6 +116,7 @@ class Search:
         )
         self._worths = [self._worth(verdict) for verdict in self.verdicts]
         self._packing = Packing([verdict.pose for verdict in self.verdicts], self._worths)
+        self._known = [*self.firm(), *self._fixed]
         return True
 
     def kept(self) -> list[Verdict]:
@@ -135,7 +143,9 @@ class Search:
         """Peaks of the set's size and colour that none of these tiles accounts for."""
         likely = (half for half in self.halves if half.heat > faintest and self.fits(half.pose.width))
         loose = (half for half in likely if not any(_explains(pose, half) for pose in explained))
-        return [half for half in loose if self.looks_like_the_set(self._colour(half))][:_MOST_WEAK]
+        return [
+            half for half in loose if half.heat > _CLEAR_HALF or self.looks_like_the_set(self._colour(half))
+        ][: 4 * _MOST_WEAK]
 
     def _colour(self, half: Peak) -> Array:
         if half not in self._colours:
@@ -145,8 +155,10 @@ class Search:
 
     def _support(self, pose: Pose) -> float:
         """What the finder, which sees more of the surroundings than the judge, makes of the pose."""
-        heats = [_heat_at(self.halves, point, pose.width) for point in pose.halves]
-        return (sum(heats) + _heat_at(self._tile_peaks, pose.center, pose.width)) / 3
+        if pose not in self._supports:
+            heats = [_heat_at(self.halves, point, pose.width) for point in pose.halves]
+            self._supports[pose] = (sum(heats) + _heat_at(self._tile_peaks, pose.center, pose.width)) / 3
+        return self._supports[pose]
 
     def _is_clear(self, verdict: Verdict) -> bool:
         marked = verdict.values.argmax(1).any()  # Blank squares are everywhere, so they prove nothing.
@@ -154,6 +166,14 @@ class Search:
             bool(marked and verdict.kinds[Kind.FACE] > _FIRM and verdict.legibility > 0.95)
             and self._support(verdict.pose) > 0.25
         )
+
+    def _is_borne_out(self, verdict: Verdict) -> bool:
+        """In a run without dividers the finder may misplace a tile that judge and neighbour vouch for."""
+        if verdict.plain or verdict.kinds[Kind.FACE] < _FIRM or verdict.legibility < 0.98:
+            return False
+        pose = verdict.pose
+        beside = any(1.3 < abs(other.pose.local(pose.center)) < 2.3 for other in self._clear)
+        return beside and self.looks_like_the_set(verdict.tones)
 
     def _worth(self, verdict: Verdict) -> float:
         """Log odds that this is a tile. Real halves are worth covering even if they seem wrongly paired."""
@@ -163,6 +183,8 @@ class Search:
         if worth < -3:
             return worth
         support = math.log(min(1, (self._support(pose) + 0.02) / _FULL_SUPPORT))
+        if support < 0 and self._is_borne_out(verdict):
+            support = 0
         if verdict.plain:
             worth = min(worth, 3.0) + 0.5 * support  # It never displaces a clear face.
         else:
@@ -171,47 +193,65 @@ class Search:
                 worth -= _ODD_COLOUR
             if not self.look.widths:  # With no clear tile in the picture, there may well be none at all.
                 worth -= _NO_COMPANY
-        others = [other for other in (*(v.pose for v in self._clear), *self._fixed) if not clash(other, pose)]
-        if others:  # Perspective changes shapes, and two sets may share a table, but seldom by much.
-            near = sorted(others, key=lambda other: abs(other.center - pose.center))[:3]
+        others = sorted(
+            (*(v.pose for v in self._clear), *self._fixed), key=lambda o: abs(o.center - pose.center)
+        )
+        if near := list(islice((other for other in others if not clash(other, pose)), 3)):
+            # Perspective changes shapes, and two sets may share a table, but seldom by much.
             unlike = min(_unlikeness(pose, other) for other in near)
             worth -= min(9 * max(0, unlike - 0.2), 3 if verdict in self._clear else 9)
         return worth
 
-    def _pairings(self) -> Iterator[Pose]:
-        kept = self.kept()
-        settled = self._settled()
-        loose = self.loose_halves(settled)
-        # A divider pins a tile down. Without one, a whole run of tiles may have been paired off by one.
-        pinned = [v.pose for v in kept if v in self._clear and v.tile > 0.98 and v.divider > 0.8]
-        runs = loose + self.loose_halves(pinned) if any(half.heat > _STRONG_PEAK for half in loose) else loose
-        known = [*(verdict.pose for verdict in kept if verdict in self._clear), *self._fixed]
+    def _guide(self, pose: Pose) -> Pose:
+        """A clear tile nearby, whose shape is better known than any peak's."""
+        nearest = min(self._known, key=lambda tile: abs(tile.center - pose.center), default=pose)
+        return nearest if abs(nearest.center - pose.center) < 3.5 * nearest.width else pose
 
-        def guide(pose: Pose) -> Pose:
-            """A clear tile nearby, whose shape is better known than any peak's."""
-            nearest = min(known, key=lambda tile: abs(tile.center - pose.center), default=pose)
-            return nearest if abs(nearest.center - pose.center) < 3.5 * nearest.width else pose
+    def _reshaped(self, pose: Pose) -> Pose:
+        return self._guide(pose).placed(pose.center, pose.along)
 
-        for one, other in combinations(dict.fromkeys(runs), 2):
+    def _pairs(self, halves: list[Peak], around: list[Peak]) -> Iterator[Pose]:
+        """Each of the halves with each of those around that lies next to it."""
+        for one, other in product(halves, around):
             middle, way = (one.pose.center + other.pose.center) / 2, other.pose.center - one.pose.center
             if 0.65 * one.pose.width < abs(way) < 1.6 * one.pose.width:
-                yield guide(one.pose).placed(middle, way)
-        for half in loose:  # Its partner may be blank, or hidden, and so unseen by the finder.
-            like, at = guide(half.pose), half.pose.center
-            axes = [like.along, like.across]
-            if abs(((half.pose.along / like.along) ** 4).imag) > 0.7 * abs(half.pose.along / like.along) ** 4:
-                axes += [half.pose.along, half.pose.across]
-            for step in [axis * sign for axis in axes for sign in (-1, 1)] * (half.heat > _FAIR_PEAK):
-                if not any(tile.covers(at + step) for tile in pinned):
-                    yield like.placed(at + step / 2, step)
-        for tile in known:  # A line goes on from a known tile at that tile's own pitch.
-            for sign in (-1, 1):
-                onward = Pose(tile.at(2 * sign, 0), tile.along, tile.across)
+                pose = self._guide(one.pose).placed(middle, way)
+                if abs(way) < 1.37 * abs(pose.along):  # not corner to corner
+                    yield pose
+
+    def _unpinned(self) -> list[Peak]:
+        """A divider pins a tile down. Without one, its halves might pair off otherwise."""
+        return self.loose_halves([v.pose for v in self.kept() if v in self._clear and v.divider > 0.8])
+
+    def _near_doubts(self) -> Iterator[Pose]:
+        """Other pairings of the halves that no clear tile explains."""
+        if loose := self.loose_halves(self._settled()):
+            yield from self._pairs(loose, self._unpinned())
+        for tile in self._known if loose else ():  # A line goes on from a known tile at that tile's pitch.
+            for onward in (Pose(tile.at(2 * sign, 0), tile.along, tile.across) for sign in (-1, 1)):
                 if any(_explains(onward, half) for half in loose):
                     yield onward
         for verdict in self.verdicts:  # A doubtful tile may only have been squashed or stretched.
             if verdict.kinds[Kind.FACE] > 0.2 and verdict not in self._clear and not verdict.plain:
-                yield guide(verdict.pose).placed(verdict.pose.center, verdict.pose.along)
+                yield self._reshaped(verdict.pose)
+                if verdict.kinds[Kind.NOTHING] > 0.5 and self._support(verdict.pose) > _CLEAR_HALF:
+                    pose = verdict.pose
+                    yield from (Pose(pose.center, pose.along * k, pose.across / k) for k in (0.78, 1.28))
+
+    def _for_leftovers(self) -> Iterator[Pose]:
+        """For halves that are still in no tile at all."""
+        kept = [verdict.pose for verdict in self.kept()]
+        left = self.loose_halves(kept, _FAIR_PEAK)
+        for half in left:  # Its partner may be blank, or hidden, and so unseen by the finder.
+            like, at = self._guide(half.pose), half.pose.center
+            axes, twist = [like.along, like.across], (half.pose.along / like.along) ** 4
+            if abs(twist.imag) > 0.7 * abs(twist):
+                axes += [half.pose.along, half.pose.across]
+            for step in (axis * sign for axis in axes for sign in (-1, 1)):
+                if not any(tile.covers(at + step) for tile in kept):
+                    yield like.placed(at + step / 2, step)
+        if any(half.heat > _STRONG_PEAK for half in left):  # A whole run may be paired off by one.
+            yield from self._pairs(*[self._unpinned()] * 2)
 
 
 def _unlikeness(pose: Pose, other: Pose) -> float:

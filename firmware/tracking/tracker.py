@@ -233,6 +233,8 @@ class Tracker:
         elif self._sweep.broken_since is not None:
             if self._sweep.cleared(board):
                 yield self._round_end(board, over=True) or self._cleared(board)
+            elif ending := self._round_end(board, over=False):
+                yield ending
         else:
             ending = self._round_end(board, over=False)
             if game.phase is not Phase.SHOWING:

@@ -165,7 +165,8 @@ class Watcher:
         pose, clear = tile.pose, [other.pose for other in others if other.confidence >= SURE]
         if any(abs(other.center - pose.center) < 3.2 * other.width for other in clear):
             return True
-        return bool(clear) and tile.presence > 0.5 and not self._backdrop.is_ground(self._shrunk(pose))
+        put_there = not self._backdrop.is_ground(self._shrunk(pose))
+        return self._tracks.clear_so_far > 0 and tile.presence > 0.5 and put_there
 
     def _size_may_be_lost(
         self, reading: Reading, examined: list[Memory], fixed: list[Sighting], time: float

@@ -4,10 +4,12 @@ import re
 
 from firmware.device.keeper import Keeper
 from firmware.store import StoreError
-from scoring import ScoringError, parse_new_game
+from scoring import GAMES, ScoringError, parse_new_game
 
-# No name or option holds a colon, so a line with one is an event, even of a player called New.
-_NEW_GAME = re.compile(r"\s*new(?:\s+([^:]*))?", re.IGNORECASE)
+# No name or option holds a colon, so a line with one is an event, even of a player called New. The exception
+# is a game followed by a list of players: there the colon is a fault in a name, and is reported as one.
+_SEATING = rf"(?:{'|'.join(GAMES)})\s+[^\s:].*,.*"
+_NEW_GAME = re.compile(rf"\s*new(?:\s+([^:]*|{_SEATING}))?", re.IGNORECASE)
 
 
 class NoGameError(Exception):

@@ -18,6 +18,8 @@ def test_ok_is_followed_by_the_state(rig):
         ("C: pass", "one of the players"),
         ("new chess A, B", "one of the games"),
         ("new", "one of the games"),
+        ("new muggins A:x, B", "a name of printable characters"),
+        ("new muggins A, B:x", "a name of printable characters"),
         ("new muggins A, B; speed=2", "an option"),
         (b"\xff\xfe", "not UTF-8"),
         (b"x" * 1025, "too long"),
@@ -35,3 +37,8 @@ def test_a_bad_line_gets_one_error_and_changes_nothing(rig, line, cause):
 def test_an_event_needs_a_game_and_a_comment_needs_no_answer(rig):
     assert "new GAME" in rig.ask("# hello\n\nA: pass")
     assert len(rig.heard) == 1
+
+
+def test_a_player_called_new_something_does_not_start_a_game(rig):
+    rig.send("new draw New York, New Draw", "New York: play 5-5#yes, really", "New Draw : pass#no, nothing")
+    assert rig.log == ["New York: play 5-5", "New Draw: pass"]

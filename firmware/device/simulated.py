@@ -7,24 +7,26 @@ from firmware.device.settings import Settings
 from hardware.gpio import Key, SimulatedPins
 from hardware.panel import SimulatedBus
 
-_SEAT_PINS = dict(enumerate((12, 13, 16, 19, 20, 21, 24, 25), 1))
-_BUZZER_PIN = 18
+_SEATS = 8
+_SPARE_PINS = (18, 12, 13, 16, 19, 20, 21, 24, 25, 26, *range(7, 12), 14)
+"""For the buzzer and then the seats, with enough over for any seven that the keys have taken."""
 
 
 class Simulated:
     """`settings` are those given, on loopback, with a buzzer and every seat's button, and no power switch."""
 
     def __init__(self, settings: Settings) -> None:
-        self.settings = replace(
-            settings, host="127.0.0.1", seat_buttons=_SEAT_PINS, buzzer=_BUZZER_PIN, power_off=()
-        )
+        buzzer, *free = (pin for pin in _SPARE_PINS if pin not in settings.buttons.values())
+        seats = dict(enumerate(free[:_SEATS], 1))
+        self.settings = replace(settings, host="127.0.0.1", seat_buttons=seats, buzzer=buzzer, power_off=())
         self.bus = SimulatedBus(chip=settings.chip)
         self.pins = SimulatedPins()
         self._finger = threading.Lock()
 
     def press(self, button: Key | int) -> None:
         """Push a key, or the button of the seat with this number."""
-        pin = self.settings.buttons.get(button) if isinstance(button, Key) else _SEAT_PINS.get(button)
+        keys, seats = self.settings.buttons, self.settings.seat_buttons
+        pin = keys.get(button) if isinstance(button, Key) else seats.get(button)
         if pin is not None:
             with self._finger:
                 self.pins.press(pin)

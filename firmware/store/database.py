@@ -140,6 +140,9 @@ class Database:
         log.warning("%s is damaged (%s); it is kept as %s", self.path, cause, aside.name)
 
     def _fill_reserve(self) -> None:
+        with suppress(OSError):
+            if self._reserve.stat().st_size >= RESERVE_BYTES:
+                return  # It may be root's, from `sudo dominoscope history`: ours to delete, but not to write.
         try:
             with self._reserve.open("ab") as file:
                 os.posix_fallocate(file.fileno(), 0, RESERVE_BYTES)

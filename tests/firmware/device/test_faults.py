@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from firmware.device.settings import Confirm
+from firmware.device.settings import Confirm, Settings
 from firmware.store import Store, StoreError
 from hardware.camera import Frame
 from hardware.gpio import Key
@@ -177,3 +177,21 @@ def test_a_store_of_the_first_format_opens(rig, request):
     assert rig.state["scores"] == {"Inès": 10, "Tom": 10}
     rig.press(Key.LEFT, Key.A)
     assert rig.state["scores"] == {"Inès": 10, "Tom": 0}
+
+
+def test_a_reserve_that_cannot_be_written_is_not_a_full_disk(rig, monkeypatch):
+    def refuse(*_):  # File modes would not stop a test that runs as root.
+        raise PermissionError
+
+    reserve = rig.store.folder / "reserve"
+    monkeypatch.setattr("os.posix_fallocate", refuse)
+    rig.restart()
+    assert (rig.console.faults, reserve.exists()) == ({}, True)
+
+
+def test_the_simulated_seats_and_buzzer_leave_the_keys_their_pins(make_rig):
+    rig = make_rig(buttons=dict(zip(Settings().buttons, (12, 13, 16, 18, 19, 20, 21), strict=True)))
+    rig.send("new draw A, B")
+    rig.press(2)
+    assert (rig.console.faults, rig.keeper.opener) == ({}, "B")
+    assert len(rig.simulated.settings.seat_buttons) == 8

@@ -1,7 +1,10 @@
 """Rendered frames in, mock pins pressed, and the real reader and tracker in between."""
 
+import json
+import re
 from functools import cache
 
+import cv2
 import pytest
 
 from firmware.device.demo.fingers import enter_tile
@@ -11,6 +14,8 @@ from firmware.simulator.film import Film
 from hardware.gpio import Key
 from scoring import GAMES, Game, Tile
 from tests.firmware.device.players import play_attentively
+from tests.firmware.device.process import Running
+from tests.firmware.web.served import until
 
 LINE = (
     "A: play 6-6",
@@ -151,3 +156,24 @@ def test_a_call_pressed_while_a_tile_is_being_read_belongs_to_it(rig):
     assert laid(rig) == ["A 6-6", "B 6-3"], "the next tile waits for the announcement"
     rig.choose("15")
     assert rig.game.scores == {"A": 0, "B": 15}
+
+
+def test_a_process_killed_in_mid_round_goes_on_tracking(tmp_path):
+    (settings := tmp_path / "settings.toml").write_text('[play]\nconfirm = "auto"\n')
+
+    def watching(still):
+        (folder := tmp_path / f"table{still}").mkdir()
+        cv2.imwrite(str(folder / "table.png"), stills()[still].data)
+        return Running(tmp_path, "--settings", settings, "--camera", folder)
+
+    def plays(device):
+        return re.findall(r"(\w): play (\d-\d)", device.get("/api/history/1.txt")[1].decode())
+
+    with watching(1) as device:  # Leaving the block is a SIGKILL.
+        assert [device.ask(line) for line in ("new muggins A, B", "A: play 6-6")] == ["ok", "ok"]
+        until(lambda: len(plays(device)) > 1)
+    with watching(2) as device:
+        until(lambda: len(plays(device)) > 2)
+        assert plays(device) == [("A", "6-6"), ("B", "6-3"), ("A", "3-2")]
+        state = json.loads(device.get("/api/game")[1])
+        assert (state["scores"], state["turn"], "provisional" in state) == ({"A": 0, "B": 15}, "B", False)

@@ -4,9 +4,12 @@ import io
 import json
 import os
 import pty
+import re
 import select
 import socket
 import subprocess
+import time
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from PIL import Image
@@ -76,6 +79,33 @@ def test_the_demo_scores_its_film_with_no_terminal():
     assert (result.returncode, result.stderr.count("\n")) == (0, 1), result.stderr
     assert result.stdout.endswith("wins.\n")
     assert "⣿" in result.stdout
+
+
+def test_a_demo_that_stays_serves_its_finished_game_until_it_is_stopped(tmp_path):
+    command = [*COMMAND, "demo", "--stay", "--seed", "1", "--speed", "0", "--game", "block"]
+    with (
+        (tmp_path / "out").open("w") as out,
+        subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=out, stderr=subprocess.PIPE) as process,
+    ):
+        try:
+            address = re.search(r"http://\S+", process.stderr.readline().decode())[0]
+
+            def finished():
+                with build_opener(ProxyHandler({})).open(f"{address}api/game", timeout=60) as response:
+                    return json.load(response)["finished"]
+
+            limit = time.monotonic() + 300
+            while not finished():
+                assert time.monotonic() < limit
+                time.sleep(0.2)
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(2)
+            assert finished()
+            process.terminate()
+            assert (process.wait(60), process.stderr.read()) == (0, b"")
+        finally:
+            process.kill()
+    assert (tmp_path / "out").read_bytes().endswith(b"wins.\n")
 
 
 @pytest.mark.parametrize("flags", [("--game", "chess"), ("--speed", "-1")])

@@ -87,13 +87,13 @@ def _why_unknown(head: bytes) -> str:
             return f"AVIF pictures are not read; {_ADVICE}"
         if head[8:12] in _HEIC_BRANDS:
             return "HEIC pictures are not read; export it as JPEG (iPhone: Camera, Formats, Most Compatible)"
-        return "is a video, not a picture"
+        return "the file is a video, not a picture"
     if head.startswith(tuple(_SIGNATURES)) or head[8:12] == b"WEBP":
         return "the picture is cut short or damaged"
     for signature, name in _UNREAD.items():
         if head.startswith(signature):
             return f"{name} files are not read; {_ADVICE}"
-    return f"is not a picture; {_ADVICE}"
+    return f"the file is not a picture; {_ADVICE}"
 
 
 def _too_large(jpeg: bool) -> str:
@@ -110,7 +110,8 @@ def _picture(file: BinaryIO, max_pixels: int) -> Picture:
     reduction = 1
     while columns * rows > max_pixels * reduction**2:
         reduction *= 2
-    pixels = _plain_jpeg(file, reduction) if jpeg and image.mode in ("RGB", "L") else None
+    opaque = image.mode in ("RGB", "L")
+    pixels = _with_opencv(file, reduction, jpeg=jpeg) if opaque and (jpeg or image.format == "WEBP") else None
     if pixels is None:
         pixels = _any_picture(image, reduction)
     transpose, flip = _UPRIGHT.get(_orientation(image), (0, None))
@@ -119,11 +120,11 @@ def _picture(file: BinaryIO, max_pixels: int) -> Picture:
     return Picture(upright if flip is None else cv2.flip(upright, flip), reduction)
 
 
-def _plain_jpeg(file: BinaryIO, reduction: int) -> Array | None:
-    """OpenCV takes half the time, but would let a file that is cut short pass."""
+def _with_opencv(file: BinaryIO, reduction: int, *, jpeg: bool) -> Array | None:
+    """In half the time for a JPEG and half the memory for a WebP, but a JPEG cut short would pass."""
     file.seek(0)
     data = file.read()
-    if reduction not in _REDUCED or not data.endswith(b"\xff\xd9"):
+    if reduction not in _REDUCED or (jpeg and not data.endswith(b"\xff\xd9")):
         return None
     return cv2.imdecode(np.frombuffer(data, np.uint8), _REDUCED[reduction] | cv2.IMREAD_IGNORE_ORIENTATION)
 

@@ -10,6 +10,7 @@ from vision.pose import Array, Pose
 class Doubt(StrEnum):
     """Why a person should check a reading."""
 
+    NO_TILE = "no face-up tile was found"
     UNCLEAR = "a tile is hard to read"
     HIDDEN = "a half is covered or washed out"
     MISSED = "something looks like a tile but could not be read"

@@ -65,6 +65,7 @@ def weigh(search: Search, shape: tuple[int, int], highest: int, fixed: Sequence[
     missed = bool(search.loose_halves(explained, _UNEXPLAINED_HALF))
     missed |= any(verdict.kinds[Kind.FACE] > verdict.kinds[Kind.BACK] for verdict in search.near_misses())
     raised = {
+        Doubt.NO_TILE: not tiles,
         Doubt.UNCLEAR: any(tile.confidence < SURE and not any(tile.hidden) for tile in tiles),
         Doubt.HIDDEN: any(any(tile.hidden) for tile in tiles),
         Doubt.MISSED: missed,

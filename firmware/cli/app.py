@@ -1,5 +1,6 @@
 """The entry point, which lists the commands."""
 
+import errno
 import io
 import sys
 
@@ -43,7 +44,17 @@ app.command()(report)
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # closed by whoever started us
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A name must not crash an ASCII terminal.
-    app()
+    try:
+        app()
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        print(f"Error: the result cannot be written: {error.strerror}", file=sys.stderr)
+        sys.stdout = io.StringIO()  # or Python would try again at exit
+        sys.exit(1)

@@ -13,6 +13,7 @@ from firmware.cli.sheet import sheet_lines
 from firmware.tracking.told import ToldError, read_told
 from firmware.tracking.unattended import Unattended
 from hardware.camera import open_recording
+from hardware.camera.folder import PICTURE_SUFFIXES
 from hardware.errors import SourceError
 from scoring import LARGEST_RECORD, Game, RecordError, write_record
 from scoring.decoding import record_lines
@@ -76,6 +77,8 @@ def _obstacle(record: Path, inputs: list[str | None]) -> str | None:
         return "its folder does not exist"
     if any(name is not None and record.resolve() == Path(name).resolve() for name in inputs):
         return "it is one of the inputs"
+    if record.exists() and record.suffix.lower() in PICTURE_SUFFIXES:
+        return "it is a picture"
     return None
 
 

@@ -122,7 +122,7 @@ def count_hands(game: Game, tracks: Sequence[Track], named: Sequence[str], *, ov
     ending = _likely_ending(game, len(groups), named, over=over) if playing else _Ending(Answer(), game)
     if ending is None or ending.game.phase is not Phase.SHOWING:
         return None
-    owners = _owners(ending.game, groups, named)
+    owners = _owners(ending.game, groups, named, over=over)
     if not owners:
         return None
     values = _values(ending.game, tracks)
@@ -154,14 +154,15 @@ def count_hands(game: Game, tracks: Sequence[Track], named: Sequence[str], *, ov
     )
 
 
-def _owners(game: Game, groups: list[Group], named: Sequence[str]) -> list[tuple[str, ...]]:
+def _owners(game: Game, groups: list[Group], named: Sequence[str], *, over: bool) -> list[tuple[str, ...]]:
     """Whose each group may be, likeliest first; nothing while a hand is still to come."""
     due = list(game.to_show)
     if len(groups) < len(due) and game.went_out in due:
         due.remove(game.went_out)  # With no penalty tiles to show.
-    if len(groups) == 1 and game.only_total_matters:
+    if len(groups) == 1 < len(due) and game.only_total_matters:
         held = sum(game.hand_sizes[name] for name in due)
-        return [(next((name for name in named if name in due), due[0]),)] if len(groups[0]) >= held else []
+        complete = len(groups[0]) >= held or (over and len(groups[0]) >= len(due))
+        return [(next((name for name in named if name in due), due[0]),)] if complete else []
     if len(groups) != len(due):
         return []
     named = [name for name in named if name in due]

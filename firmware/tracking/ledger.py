@@ -55,9 +55,13 @@ class Ledger:
         tracks = {track.id: track for track in view.tracks}
         taken = ignored | {place.track for place in self.places.values()}
         free = [track for track in view.tracks if track.seen and track.id not in taken]
+        lying = {laid.tile for laid in game.table}
         for tile in self.table[-1:] if game.shape is Shape.PILE else self.table:
             place = self.places.get(tile)
             track = tracks.get(place.track) if place and place.track is not None else None
+            if place and not (track and track.seen) and game.shape is Shape.ROW and tile not in lying:
+                del self.places[tile]  # Removed from the row, so the next tile dealt there is not this one.
+                place = track = None
             lost = track is None or not (track.seen or game.traits.tiles_repeat)
             if lost and tile != STAR and (found := _find(tile, place, free, game)):
                 free.remove(found)

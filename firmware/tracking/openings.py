@@ -8,7 +8,7 @@ from firmware.tracking.board import APART, Board, Place, chance_of, distance, ti
 from firmware.tracking.plays import Option, outcome, play, play_out, proposal_for, turns
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from scoring import Event, Game, Kind, Shape, full_set
-from vision.layout import TOUCHING, groups
+from vision.layout import TOUCHING, groups, links
 from vision.station import HUB_REACH
 from vision.watching import Track
 
@@ -40,6 +40,8 @@ def first_options(
 def open_round(board: Board, opener: Opener | None) -> tuple[Proposal, Board] | None:
     """Until the opener is named, a lone tile is a lot being drawn. Two that match open the round anyway."""
     game = board.game
+    if game.turn is not None:  # A draw or a pass has already named the opener.
+        opener = Opener(game.turn, 0)
     player = opener.name if opener else game.players[0]
     anyone = Kind.START in game.allowed() or len(game.players) == 1
     if found := _open_with_several(board, player):
@@ -49,6 +51,8 @@ def open_round(board: Board, opener: Opener | None) -> tuple[Proposal, Board] | 
             others = tuple(Answer((replace(first, player=name),)) for name in game.players[1:])
             proposal = replace(proposal, ask=Ask.WHO_OPENS, choices=others)
         return proposal, following
+    if refused := _refused_layout(board):
+        return refused
     asked = opener.named_at if opener else math.inf
     if asked == math.inf and not anyone:
         return None
@@ -62,6 +66,19 @@ def open_round(board: Board, opener: Opener | None) -> tuple[Proposal, Board] | 
     if len(firsts) != 1 or (len(fresh) > 1 and not game.traits.opens_with_double):
         return None
     return proposal_for(board, firsts[0]), play(board, firsts[0][0])
+
+
+def _refused_layout(board: Board) -> tuple[Proposal, Board] | None:
+    """Play has plainly begun, though no tile of it may open the round."""
+    clear = [track for track in board.loose() if track.tile.confidence > _LONE]
+    for group in groups([track.pose for track in clear]):
+        tracks = [clear[index] for index in group]
+        if len(tracks) > 1 and links([track.tile for track in tracks]):
+            first = tracks[0]
+            return Proposal(
+                f"misfit {first.id}", None, Ask.MISFIT, (tile_of(first),), since=first.since
+            ), board
+    return None
 
 
 def false_start(board: Board) -> tuple[Proposal, Board] | None:

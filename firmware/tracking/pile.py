@@ -23,6 +23,9 @@ def next_on_pile(board: Board, top: Pose | None, player: str | None) -> tuple[Pr
         clear = [track for track in loose if track.tile.confidence > 0.7]
         return _lay(board, clear[0], name) if len(clear) == 1 else None
     stacked = [track for track in loose if abs(track.pose.center - top.center) < _ON_PILE * top.width]
+    below = next((t for t in board.view.tracks if t.pose == top), None)
+    if below and below.seen:  # A tile laid on it would hide it, so a doubtful one is only a glimpse beneath.
+        stacked = [track for track in stacked if track.tile.confidence > 0.8]
     fallen = [t for t in loose if t not in stacked and distance(t.pose, top) < 6 and _was_in_pile(board, t)]
     if fallen and (len(fallen) > 1 or stacked or _top_is_off(board, fallen[0])):
         return _collapse(board, loose)

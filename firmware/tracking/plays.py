@@ -18,6 +18,7 @@ _RIVAL = 0.04
 _PASS_ODDS = 0.05
 _HELD_BY_HUB = 0.45  # the gap that a train counts as having, however far from its double the hub holds it
 _ROOM_FOR_A_TILE = 1.7  # a gap in which an unseen tile may lie
+_BETWEEN = 0.75
 _SAME_MOMENT = 0.05
 _MOST_CHOICES = 6
 
@@ -32,6 +33,7 @@ class Option:
     reading: float  # the chance of these values
     closeness: float  # how well it lies against the end
     starts_train: bool = False
+    held_off: bool = False  # by enough for another tile to lie between
 
     @property
     def tile(self) -> Tile:
@@ -90,7 +92,13 @@ def options(board: Board, track: Track, player: str | None = None) -> list[Optio
                 if reading > 1e-4 and (tile, end.tile) in legal:
                     events = (*passes, Event.play(name, tile, end.tile))
                     option = Option(
-                        events, track, Place(track.id, track.pose, pips), reading, closeness, end.hub
+                        events,
+                        track,
+                        Place(track.id, track.pose, pips),
+                        reading,
+                        closeness,
+                        end.hub,
+                        width > _BETWEEN,
                     )
                     if (tile, end.tile) not in found or option.weight > found[tile, end.tile].weight:
                         found[tile, end.tile] = option
@@ -165,9 +173,9 @@ def play_out(board: Board, opener: str | None = None) -> Board:
     return board
 
 
-def _order(ranked: list[Option]) -> tuple[int, float]:
-    """The fewest passes first, since a tile that needs one may be waiting only for the tile before it."""
-    return len(ranked[0].events), ranked[0].track.since
+def _order(ranked: list[Option]) -> tuple[tuple[bool, int], float]:
+    """A tile that lies off its end, or needs a pass, may be waiting only for the tile before it."""
+    return (ranked[0].held_off, len(ranked[0].events)), ranked[0].track.since
 
 
 def next_play(board: Board, player: str | None = None) -> tuple[Proposal, Board] | None:
@@ -176,10 +184,8 @@ def next_play(board: Board, player: str | None = None) -> tuple[Proposal, Board]
         return None
     first, *others = playable
     proposal, following = proposal_for(board, first), play(board, first[0])
-    passes, since = _order(first)
-    together = [
-        r[0] for r in others if len(r[0].events) == passes and r[0].track.since < since + _SAME_MOMENT
-    ]
+    rank, since = _order(first)
+    together = [r[0] for r in others if _order(r)[0] == rank and r[0].track.since < since + _SAME_MOMENT]
     if together and proposal.ask is None:
         scores = play_out(following).game.scores
         swaps = [option for option in together if play_out(play(board, option)).game.scores != scores]

@@ -2,10 +2,10 @@
 
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
-from firmware.tracking.proposals import Notice, Proposal
+from firmware.tracking.proposals import Ask, Notice, Proposal
 from firmware.tracking.told import Told
 from firmware.tracking.tracker import Tracker, watcher_for
 from hardware.camera import Frame
@@ -17,6 +17,7 @@ _PATIENCE = 4.0  # how long it waits to become legal
 _LOTS = 10.0  # how long before "opens" a lone tile is somebody drawing lots
 _MOST_STEPS = 500
 _CALLS = (Kind.ANNOUNCE, Kind.CLAIM, Kind.WARN, Kind.CATCH)
+_ENDINGS = (Kind.HAND, Kind.DOMINO, Kind.BLOCKED, Kind.VOID)
 _SEEN_TOO = (Kind.PASS, Kind.TOPPLE, Kind.DOMINO, Kind.BLOCKED)
 
 
@@ -75,6 +76,9 @@ class Unattended:
         self._due.extend((self._time, told) for told in self._coming)
         self._coming.clear()
         self._settle(last=True)
+        if self.game.phase is Phase.SHOWING:
+            missing = ", ".join(self.game.to_show)
+            self.questions.append(Question(self._frame, f"the film ends with no hand from {missing}"))
 
     def _settle(self, *, last: bool) -> None:
         for _ in range(_MOST_STEPS):
@@ -116,10 +120,8 @@ class Unattended:
         when, told = self._due[0]
         event, waited = told.event, self._time - when
         if told.opens:  # It waits for the last round to be settled, unless this one has just begun.
-            begun = self.game.phase is Phase.PLAYING and len(self.game.table) <= 3
-            return self.game.phase is Phase.OPENING or (
-                not proposal and (begun or last or waited > _PATIENCE)
-            )
+            ready = self._is_late_opener() or last or waited > _PATIENCE
+            return self.game.phase is Phase.OPENING or (ready and not proposal)
         if event is None:
             return not (told.shows and proposal and proposal.since <= when and not proposal.confirm)
         if self._was_inferred(event):
@@ -130,7 +132,7 @@ class Unattended:
             return last or (calm if legal else waited >= (0 if self._still else _PATIENCE) + self._still)
         if event.kind in _CALLS or not legal:
             return legal and proposal.since > when + (0 if self._still else _READING_TIME)
-        if proposal.answer and event in proposal.answer.events:
+        if proposal.ask is Ask.HANDS_MISSING or (proposal.answer and event in proposal.answer.events):
             return True
         if not self._is_legal(event, after=proposal):
             return (
@@ -140,12 +142,36 @@ class Unattended:
 
     def _waits_for_told(self, proposal: Proposal) -> bool:
         """A question can wait for the line that is about to answer it."""
-        if proposal.ask is None or proposal.answer is None or not self._coming or self._still:
+        if proposal.ask is None or proposal.answer is None or not self._coming:
             return False
         told = self._coming[0]
-        soon = (told.frame - self._frame) * self._step < _PATIENCE / 2
+        kind, wait = told.event and told.event.kind, (told.frame - self._frame) * self._step
+        if proposal.ask in (Ask.HANDS_MISSING, Ask.WHO_WENT_OUT):
+            return kind in _ENDINGS and wait < 3 * _LOTS
         kinds = {event.kind for event in proposal.answer.events} & set(_SEEN_TOO)
-        return soon and told.event is not None and told.event.kind in kinds
+        return kind in kinds and wait < _PATIENCE / 2 and not self._still
+
+    def _is_late_opener(self) -> bool:
+        game = self.game
+        young = len(game.table) < 2 * len(game.players) + 2 and all(game.hand_sizes.values())
+        return game.phase is Phase.PLAYING and self._opened != self._round() and young
+
+    def _credit_from(self, opener: str) -> None:
+        """Move every play of the round round the table, so that the first is the opener's."""
+        game, seats = self.game, self.game.players
+        start = next(at for at, step in enumerate(game.steps) if step.round == game.steps[-1].round)
+        first = next((str(event.player) for event in game.events[start:] if event.player), opener)
+        shift = seats.index(opener) - seats.index(first)
+        events = [
+            replace(event, player=seats[(seats.index(str(event.player)) + shift) % len(seats)])
+            if event.kind is Kind.PLAY
+            else event
+            for event in game.events[start:]
+        ]
+        try:
+            self.game = game.copy(start).after(*events)
+        except ScoringError as error:
+            self.questions.append(Question(self._frame, f"'{opener}: opens' was left out: {error}"))
 
     def _was_inferred(self, event: Event) -> bool:
         return any(seen == event and self._time - when < _PATIENCE for when, seen in self._inferred)
@@ -153,6 +179,8 @@ class Unattended:
     def _take_told(self) -> None:
         _, told = self._due.popleft()
         if told.opens:
+            if self._is_late_opener():
+                self._credit_from(told.opens)
             self._opened = self._round()
             self._tracker.opens(told.opens)
         elif told.shows:

@@ -8,7 +8,7 @@ from pathlib import Path
 from hardware.camera.frame import Frame
 from hardware.errors import SourceError, describe
 
-PICTURE_SUFFIXES = frozenset({".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".bmp", ".webp", ".tif", ".tiff"})
+PICTURE_SUFFIXES = frozenset({".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".bmp", ".webp"})
 
 
 def natural_key(path: Path) -> tuple[list[str | int], str]:
@@ -33,7 +33,7 @@ class PictureFolder:
         except OSError as error:
             raise SourceError(path, describe(error)) from error
         if not self.paths:
-            raise SourceError(path, "the folder has no frames (JPEG, PNG, BMP, WebP or TIFF pictures)")
+            raise SourceError(path, "the folder has no frames (JPEG, PNG, BMP or WebP pictures)")
         self.count = len(self.paths)
 
     def __iter__(self) -> Iterator[Frame]:

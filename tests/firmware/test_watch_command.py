@@ -53,7 +53,7 @@ def test_a_video_with_its_events(film, tmp_path):
 
 def test_plain_output_explains_each_play(stills):
     folder, events = stills
-    assert "ends 6 3   Al +15 (6-6 + 3 = 15)" in run("watch", folder, *GAME, "--events", events).stdout
+    assert "ends 3 6   Al +15 (6-6 + 3 = 15)" in run("watch", folder, *GAME, "--events", events).stdout
 
 
 def test_without_events_the_first_player_opens_and_turns_alternate(stills):
@@ -109,3 +109,36 @@ def test_a_record_that_could_not_be_saved_is_refused_at_once(stills, tmp_path):
     result = run("watch", stills[0], *GAME, "--record", tmp_path / "no" / "game.txt")
     assert (result.exit_code, result.stdout) == (1, "")
     assert "folder does not exist" in result.stderr
+
+
+def watched(folder, tmp_path, *lines):
+    (tmp_path / "events.txt").write_text("\n".join(lines), "utf-8")
+    return json.loads(run("watch", folder, *GAME, "--events", tmp_path / "events.txt", "--json").stdout)
+
+
+def test_a_late_opener_is_credited_with_every_play_since(stills, tmp_path):
+    result = watched(stills[0], tmp_path, "99 Zoé: opens")
+    assert [play["player"] for play in result["plays"]] == ["Zoé", "Al", "Zoé"]
+
+
+def test_a_film_that_ends_before_the_hands_says_so(stills, tmp_path):
+    (question,) = watched(stills[0], tmp_path, "9 Al: domino")["questions"]
+    assert question["reason"] == "the film ends with no hand from Zoé"
+
+
+def test_a_total_told_after_the_sweep_pays_the_round(stills, tmp_path):
+    frames = sorted(stills[0].iterdir())
+    (tmp_path / "film").mkdir()
+    for number, frame in enumerate([*frames, frames[0], frames[0], frames[0]]):
+        (tmp_path / "film" / f"{number}.jpg").write_bytes(frame.read_bytes())
+    result = watched(
+        tmp_path / "film", tmp_path, f"{len(frames)} Al: domino", f"{len(frames) + 2} Zoé: hand 12"
+    )
+    assert (result["rounds"], result["questions"]) == ([{"Al": 12, "Zoé": 15}], [])
+
+
+def test_a_record_never_replaces_a_frame(stills):
+    frame = min(stills[0].iterdir())
+    before = frame.read_bytes()
+    assert run("watch", stills[0], *GAME, "--record", frame).exit_code == 1
+    assert frame.read_bytes() == before

@@ -60,8 +60,9 @@ def test_the_shipped_networks_agree_with_the_labels_they_are_trained_on(examples
     for example in examples:
         pyramid = Pyramid(example.picture())
         faces = [truth for truth in example.truths if truth.shows == "face" and max(truth.hidden) == 0]
-        peaks = finder.find(pyramid, 14 / example.unit).tiles
-        found += [any(peak.pose.same_place(face.pose) for peak in peaks) for face in faces]
+        peaks = [peak.pose.center for peak in finder.find(pyramid, 14 / example.unit).halves]
+        halves = [(half, face.pose.width) for face in faces for half in face.pose.halves]
+        found += [any(abs(peak - half) < 0.3 * width for peak in peaks) for half, width in halves]
         verdicts = judge.glance(pyramid, [face.pose for face in faces])
         pips = [tuple(verdict.values[:, : encoding.HIDDEN].argmax(1)) for verdict in verdicts]
         right += [seen == face.pips for seen, face in zip(pips, faces, strict=True)]

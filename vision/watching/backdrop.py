@@ -12,7 +12,7 @@ from vision.watching.motion import Box
 _REMEMBERED = 3.6  # seconds; what stays the same for this long, and is no tile, is the table
 _GROUND_EVERY = 1.0
 _ON_FACE = np.array([complex(u, v) for u in np.linspace(-0.8, 0.8, 9) for v in (-0.3, -0.1, 0.1, 0.3)])
-_AROUND = np.exp(1j * np.linspace(0, 2 * np.pi, 24, endpoint=False)) * 2.2
+_BESIDE = (2.2, -2.2, 1.3j, -1.3j)
 _MARKER_AREAS = (0.16, 1.3)  # in squares of a tile's width
 
 
@@ -42,7 +42,7 @@ class Backdrop:
         while len(self._pictures) > 2 and (still or self._pictures[0][0] < time - _REMEMBERED):
             self._pictures.popleft()
 
-    def learn_ground(self, tiles: Iterable[Pose]) -> None:
+    def learn_ground(self, tiles: Iterable[Pose], last_moved: Array) -> None:
         (then, old, _), (time, picture, _) = self._pictures[0], self._pictures[-1]
         if time - self._ground_time < _GROUND_EVERY or (
             len(self._pictures) > 2 and time - then < _REMEMBERED - 1
@@ -53,6 +53,7 @@ class Backdrop:
             self._ground = cv2.transform(self._ground, np.diag(self._light / self._ground_light))
             self._ground_light = self._light
         free = cv2.inRange(cv2.absdiff(old, picture), np.zeros(3), np.full(3, 14.0))
+        free[last_moved > time - _REMEMBERED] = 0
         for pose in tiles:
             cv2.fillConvexPoly(free, pose.grown(0.25).corners.round().astype(np.int32), (0,))
         cv2.copyTo(picture, free, self._ground)
@@ -69,12 +70,14 @@ class Backdrop:
 
     def is_bare(self, pose: Pose, face: Array) -> bool:
         """Whether the place looks like the table, and no longer like the `face` that lay there."""
-        now = self.colours(pose)
-        # What lay under it may be unknown, or another tile, so the table around it serves too.
-        tables = (self._under(pose, _ON_FACE), np.median(self._under(pose, _AROUND), axis=0))
-        return any(
-            self._alike(now, each) and _distance(now, each) < 0.7 * _distance(now, face) for each in tables
+        # Sorted, since a fine pattern does not line up pixel for pixel after the camera has shaken.
+        now, under, face = (
+            np.sort(each, axis=0) for each in (self.colours(pose), self._under(pose, _ON_FACE), face)
         )
+        # What lay under it may be unknown, or another tile, so the table beside it serves too.
+        beside = (np.sort(self._under(pose, _ON_FACE + step), axis=0) for step in _BESIDE)
+        limit = 0.6 * _distance(now, face)
+        return any(self._alike(now, table) and _distance(now, table) < limit for table in (under, *beside))
 
     def _alike(self, one: Array, other: Array) -> bool:
         tolerance = 8 / self._light.mean() + 0.08 * one.max(-1)

@@ -46,7 +46,7 @@ class Motion:
         self._shape = picture.shape[:2]
         self._now, self._tone = self._detail(picture)
         self._read, self._read_tone = _Detail.of(self._now.value.copy()), self._tone.copy()
-        self._last_moved = np.full(self._shape, -np.inf)
+        self.last_moved = np.full(self._shape, -np.inf)
         self._forced: Array = np.full(self._shape, 255, np.uint8)
         self._moving = np.zeros(self._shape, np.uint8)
         self._changed: Array = self._forced.copy()
@@ -84,7 +84,7 @@ class Motion:
         self._moving = np.zeros_like(moved) if still else self._grown(self._dense(moved), 0.7)
         self._changed = self._dense(self._now.differs(self._read, threshold)) | self._patches() | self._forced
         if cv2.countNonZero(self._moving):
-            self._last_moved[self._moving > 0] = time
+            self.last_moved[self._moving > 0] = time
         self._ready = self._changed if still else self._at_rest(time)
         return shake
 
@@ -104,13 +104,13 @@ class Motion:
     def _at_rest(self, time: float) -> Array:
         if not cv2.countNonZero(self._changed):
             return self._changed
-        ready = self._changed * (self._last_moved <= time - _REST)
+        ready = self._changed * (self.last_moved <= time - _REST)
         if cv2.countNonZero(ready) and cv2.countNonZero(self._moving):
             count, labels = cv2.connectedComponents(self._grown(self._changed, 0.25))
             parts = np.asarray(labels, np.int32)
             restless = np.zeros(count, bool)
             restless[parts[self._moving > 0]] = True
-            ready *= ~restless[parts] | (self._last_moved <= time - _REST_BESIDE_MOTION)
+            ready *= ~restless[parts] | (self.last_moved <= time - _REST_BESIDE_MOTION)
         at_rest: Array = ready
         return at_rest
 

@@ -16,6 +16,7 @@ _LOOKS_WHEN_UNCLEAR = 3
 _WAIT_WHEN_HIDDEN = 2.5  # seconds that a finger may rest on a new tile before it is reported as it is
 _GONE_AFTER = 0.55  # seconds of bare table
 _FORGET_GONE, _FORGET_COVERED = 5.0, 120.0
+_CAUGHT_UP = 1.0  # seconds within which a slid layout may be found again, with some of it out of view
 _MOST_TRACKS = 150
 
 
@@ -124,13 +125,15 @@ class Tracks:
         shape: tuple[int, int],
         time: float,
     ) -> None:
-        if memory.sight is Sight.GONE:
+        carried = not likely.same_place(memory.tile.pose)
+        left = not whole(likely, shape) and (examined or carried)
+        if memory.sight is Sight.GONE and not (left and carried and time - memory.changed < _CAUGHT_UP):
             return
-        if memory.sight is Sight.COVERED:  # It went missing before its neighbours moved.
+        if memory.sight is Sight.COVERED and not left:  # It went missing before its neighbours moved.
             likely = memory.tile.pose
-        if examined and not whole(likely, shape):
+        if left or memory.sight is Sight.OUTSIDE:
             memory.tile = replace(memory.tile, pose=likely)
-            memory.becomes(Sight.OUTSIDE, time)
+            memory.becomes(Sight.COVERED if whole(likely, shape) else Sight.OUTSIDE, time)
         elif any(likely.overlap(pose) > 0.45 or (self._repeats and clash(likely, pose)) for pose in occupied):
             memory.becomes(Sight.GONE, time)
         elif examined:

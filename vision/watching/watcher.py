@@ -65,7 +65,8 @@ class Watcher:
         shown = self._read_changes(motion, full(), boxes, time) if boxes else []
         self._tracks.age(lambda memory: self._is_bare(motion, memory), time, still=still)
         motion.read_again(self._shrunk(memory) for memory in shown if not memory.reported)
-        self._backdrop.learn_ground(self._shrunk(m) for m in self._tracks.all if m.sight is not Sight.GONE)
+        lying = (self._shrunk(memory) for memory in self._tracks.all if memory.sight is not Sight.GONE)
+        self._backdrop.learn_ground(lying, motion.last_moved)
         self._view = self._describe(motion, shape, time, still=still)
         return self._view
 

@@ -265,3 +265,26 @@ def test_on_a_pile_the_top_counts_and_a_collapse_asks_who_toppled_it():
         ["C: topple"],
         [Ask.TOPPLED],
     )
+
+
+@pytest.mark.parametrize(("way", "reach"), [(1j, 3), (1, 4)])
+def test_a_double_and_its_follower_in_one_frame_are_both_credited(way, reach):
+    table = Table().line("1-6")
+    table.put("6-5", reach).put("6-6", reach / 2, way)
+    assert table.take() == (["B: play 6-6 on 6-1", "A: play 6-5 on 6-6"], [])
+
+
+def test_a_pass_before_the_first_tile_moves_the_opening_on():
+    table = Table()
+    table.game.apply("A: pass")
+    assert table.put("1-2", 0).take() == (["B: play 2-1"], [])
+
+
+def test_a_layout_that_nothing_may_open_is_asked_about():
+    assert Table("classic").put("1-2", 0).put("2-3", 2).take() == ([], [Ask.MISFIT])
+
+
+def test_a_hand_smaller_than_the_log_expects_is_counted_and_asked_about():
+    table = Table().line("1-2", "2-3", "3-4")
+    table.game.apply("A: domino")
+    assert table.put("6-6", 8j).take() == (["B: hand 6-6"], [Ask.HAND_SIZES])

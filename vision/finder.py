@@ -35,7 +35,7 @@ class Peaks:
 
 
 class Finder:
-    def __init__(self, model: Path, faintest: float = 0.1) -> None:
+    def __init__(self, model: Path, faintest: float = 0.08) -> None:
         self._floor = math.log(faintest / (1 - faintest))
         self._model = np.fromfile(model, np.uint8)
         self._nets: dict[tuple[int, ...], cv2.dnn.Net] = {}

@@ -13,12 +13,12 @@ from vision.encoding import HIDDEN, Kind
 from vision.pose import Array, Pose
 from vision.pyramid import Pyramid
 
-_BATCHES = (8, 2, 1)  # One network for each, since cv2.dnn plans its memory again for each new input shape.
+_BATCHES = (8, 3, 1)  # One network for each, since cv2.dnn plans its memory again for each new input shape.
 _WORTH_A_SECOND_LOOK = 0.04
 _CLEAR = 0.985
-_MOST_LOOKS = 5
+_MOST_LOOKS = 4
 # Later looks are taken a little off, so that a verdict that hangs on one pixel shows as doubt.
-_SWAYS = (1, 1, 1.05 + 0.04j, 0.95 - 0.04j, 1.0)
+_SWAYS = (1, 1, 1.05 + 0.04j, 0.95 - 0.04j)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +119,8 @@ def _one_look_does(look: Verdict, guess: Pose) -> bool:
     face = look.kinds[Kind.FACE]
     if face < _WORTH_A_SECOND_LOOK or look.kinds[Kind.STRADDLE] > 0.85:
         return True
-    return bool(min(face, look.legibility) > _CLEAR) and look.pose.same_place(guess, 0.12)
+    real = face + look.kinds[Kind.STRADDLE]
+    return bool(face > 0.95 and min(real, look.legibility) > _CLEAR) and look.pose.same_place(guess, 0.17)
 
 
 def _is_settled(looks: list[Verdict]) -> bool:

@@ -9,7 +9,8 @@ _MOST_STATES = 20_000  # Past this the search turns greedy, so that no picture c
 
 
 def clash(one: Pose, other: Pose) -> bool:
-    return one.overlap(other) > _TOLERATED_OVERLAP
+    near = abs(one.center - other.center) < 0.9 * (abs(one.along) + abs(other.along))
+    return near and one.overlap(other) > _TOLERATED_OVERLAP
 
 
 class Packing:

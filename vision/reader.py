@@ -72,6 +72,8 @@ class Reader:
         scales = [scale / 2**step for step in range(8)]
         roomy = [each for each in scales if min(pyramid.shape) * each >= FINDER_WIDTHS[0] * 1.5]
         search.add(self._find(pyramid, roomy, regions))
+        if not search.firm():  # A lone tile on a busy cloth may show at one size and not at the next.
+            search.add(self._find(pyramid, [each * 0.71 for each in roomy], regions))
         while True:
             firm = [pose.width for pose in search.firm()]
             widths = firm + [v.pose.width for v in search.kept() if not v.plain]

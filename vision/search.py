@@ -16,7 +16,7 @@ from vision.pyramid import Pyramid
 from vision.reading import Look
 
 _MOST_POSES = 900  # bounds the time spent on a picture of polka dots
-_MOST_WEAK = 32
+_MOST_WEAK = 20
 _STRONG_PEAK = 0.42
 _CLEAR_HALF = 0.65
 _FAIR_PEAK = 0.25
@@ -45,6 +45,7 @@ class Search:
     def __init__(self, judge: Judge, pyramid: Pyramid, fixed: Sequence[Pose], look: Look) -> None:
         self._judge, self._pyramid, self._fixed = judge, pyramid, fixed
         self.look = self._earlier = look
+        self._tones = np.array(look.tones)
         self._tried: list[Pose] = []
         self._tile_peaks: list[Peak] = []
         self._worths: list[float] = []
@@ -62,16 +63,17 @@ class Search:
         self._tile_peaks = _by_heat(self._tile_peaks + peaks.tiles)
         halves = [half for half in peaks.halves if not any(_explains(tile, half) for tile in self._fixed)]
         self.halves = _distinct(_by_heat(self.halves + halves))
-        strong: list[Pose] = []
-        for peak in self._tile_peaks:
-            if peak.heat >= _STRONG_PEAK and not any(clash(peak.pose, pose) for pose in strong):
-                strong.append(peak.pose)
-        self.consider([*strong, *seeds])
-        for faintest in (_FAIR_PEAK, 0):
+        self.consider([*_spread(peak.pose for peak in self._tile_peaks if peak.heat >= _STRONG_PEAK), *seeds])
+        for faintest, apart in ((_FAIR_PEAK, True), (0, True), (0, False)):
             settled = self._settled()
             peaks_left = (p.pose for p in self._tile_peaks if p.heat >= faintest and self.fits(p.pose.width))
             free = (pose for pose in peaks_left if not any(clash(pose, tile) for tile in settled))
-            self.consider(map(self._reshaped, islice(free, _MOST_WEAK + len(strong))))
+            fresh = (pose for pose in map(self._reshaped, free) if self._is_new(pose))
+            some = list(islice(fresh, _MOST_WEAK + len(settled)))
+            self.consider(_spread(some) if apart else some)
+
+    def _is_new(self, pose: Pose) -> bool:
+        return not any(pose.same_place(old, 0.17) for old in self._tried)
 
     def fits(self, width: float) -> bool:
         """Whether a tile of this size would be like those that are clear, if any are."""
@@ -80,8 +82,7 @@ class Search:
 
     def looks_like_the_set(self, colours: Array) -> bool:
         """Whether one of these colours is that of a clear tile, or no tile is clear."""
-        known = np.array(self.look.tones)
-        return not len(known) or any(same_tone(colour, known) for colour in colours)
+        return not len(self._tones) or any(same_tone(colour, self._tones) for colour in colours)
 
     def complete(self) -> None:
         """Try other pairings wherever a half is left over or a tile is in doubt."""
@@ -93,9 +94,7 @@ class Search:
         """Judge those of the poses that are new, and choose again. Says whether any was new."""
         start = len(self._tried)
         for pose in poses:
-            new = len(self._tried) < _MOST_POSES and not any(
-                pose.same_place(old, 0.17) for old in self._tried
-            )
+            new = len(self._tried) < _MOST_POSES and self._is_new(pose)
             if new and not any(clash(pose, tile) for tile in self._fixed):
                 self._tried.append(pose)
         if len(self._tried) == start:
@@ -114,6 +113,7 @@ class Search:
             self._earlier.tones + tuple(tone for verdict in self._clear for tone in verdict.tones),
             self._earlier.dividers + tuple(verdict.divider for verdict in self._clear),
         )
+        self._tones = np.array(self.look.tones)
         self._worths = [self._worth(verdict) for verdict in self.verdicts]
         self._packing = Packing([verdict.pose for verdict in self.verdicts], self._worths)
         self._known = [*self.firm(), *self._fixed]
@@ -145,7 +145,7 @@ class Search:
         loose = (half for half in likely if not any(_explains(pose, half) for pose in explained))
         return [
             half for half in loose if half.heat > _CLEAR_HALF or self.looks_like_the_set(self._colour(half))
-        ][: 4 * _MOST_WEAK]
+        ][: 6 * _MOST_WEAK]
 
     def _colour(self, half: Peak) -> Array:
         if half not in self._colours:
@@ -180,10 +180,10 @@ class Search:
         kinds, pose = verdict.kinds, verdict.pose
         real = verdict.tile + 0.002 * kinds[Kind.STRADDLE]
         worth = math.log((real + 1e-6) / (kinds[Kind.NOTHING] + 0.002))
-        if worth < -3:
+        if worth < -2:
             return worth
         support = math.log(min(1, (self._support(pose) + 0.02) / _FULL_SUPPORT))
-        if support < 0 and self._is_borne_out(verdict):
+        if support < -0.1 and self._is_borne_out(verdict):
             support = 0
         if verdict.plain:
             worth = min(worth, 3.0) + 0.5 * support  # It never displaces a clear face.
@@ -252,6 +252,15 @@ class Search:
                     yield like.placed(at + step / 2, step)
         if any(half.heat > _STRONG_PEAK for half in left):  # A whole run may be paired off by one.
             yield from self._pairs(*[self._unpinned()] * 2)
+
+
+def _spread(poses: Iterable[Pose]) -> list[Pose]:
+    """Each pose that overlaps none before it. If those prove to be tiles, the rest need no judging."""
+    apart: list[Pose] = []
+    for pose in poses:
+        if not any(clash(pose, other) for other in apart):
+            apart.append(pose)
+    return apart
 
 
 def _unlikeness(pose: Pose, other: Pose) -> float:

@@ -158,7 +158,7 @@ class Tracker:
         self._events = game.events
         ended = (Kind.VOID, Kind.HAND, Kind.TOPPLE, Kind.DOMINO, Kind.BLOCKED)
         between = not game.table and bool(game.events) and game.events[-1].kind in ended
-        if between and (first or self._ledger.table):
+        if between and (first or (self._ledger.table and len(game.events) >= len(before))):
             self._new_round(first=first)
         elif game.table and not self._ledger.table and len(game.events) < len(before):
             self._leftovers, self._clearing = {}, False  # The end of the round was undone.
@@ -214,7 +214,7 @@ class Tracker:
             board = after
             if proposal.answer:
                 first = False
-                if not board.game.table and not proposal.answer.undo and board.game.shape is not Shape.ROW:
+                if not board.game.table and proposal.answer.events and board.game.shape is not Shape.ROW:
                     return  # The next round needs a cleared table.
 
     def _explanations(self, board: Board, *, first: bool) -> Iterator[Step]:

@@ -86,7 +86,7 @@ class Unattended:
             if self._name_opener():
                 proposals = self._tracker.proposals(self.game)
             over = last or (bool(self._due) and self._due[0][1].opens is not None)
-            proposal = next((p for p in proposals if over or not p.tentative), None)
+            proposal = next((p for p in proposals[:1] if over or not p.tentative), None)
             if self._due and self._told_comes_first(proposal, last=last):
                 self._take_told()
             elif proposal and not self._waits_for_told(proposal):

@@ -31,7 +31,8 @@ def main():
         plain = [truth for truth in faces if max(truth.hidden) < 0.2 and whole(truth.pose, shape)]
         others = [truth.pose for truth in scene.truths if truth not in plain and truth.shows != "back"]
         reading = reader.read(scene.picture)
-        tiles = [t for t in reading.tiles if not any(t.pose.same_place(pose, 0.5) for pose in others)]
+        forgiven = [pose for pose in others if not any(pose.same_place(t.pose, 0.8) for t in plain)]
+        tiles = [t for t in reading.tiles if not any(t.pose.same_place(pose, 0.5) for pose in forgiven)]
         wanted, found = (Counter(tuple(sorted(each.pips)) for each in some) for some in (plain, tiles))
         counts.update(tiles=wanted.total(), found=found.total(), right=(wanted & found).total())
         counts.update(exact=wanted == found, sure=reading.sure, sure_wrong=reading.sure and wanted != found)

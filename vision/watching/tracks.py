@@ -17,6 +17,7 @@ _WAIT_WHEN_HIDDEN = 2.5  # seconds that a finger may rest on a new tile before i
 _GONE_AFTER = 0.55  # seconds of bare table
 _FORGET_GONE, _FORGET_COVERED = 5.0, 120.0
 _CAUGHT_UP = 1.0  # seconds within which a slid layout may be found again, with some of it out of view
+_LONG_COVERED = 5.0  # seconds after which a tile that shows again was more likely turned over and back
 _MOST_TRACKS = 150
 
 
@@ -99,7 +100,8 @@ class Tracks:
 
     def _again(self, memory: Memory, tile: Sighting, time: float) -> Memory:
         old = memory.tile
-        if memory.sight is Sight.GONE or not old.pose.same_place(tile.pose, 0.8):
+        away = memory.sight is Sight.COVERED and time - memory.changed > _LONG_COVERED
+        if away or memory.sight is Sight.GONE or not old.pose.same_place(tile.pose, 0.8):
             memory.since = time
         if not old.pose.same_place(tile.pose, 0.15):
             memory.nudged = time

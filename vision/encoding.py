@@ -88,7 +88,9 @@ def encode_nudge(guess: Pose, truth: Pose) -> list[float]:
 
 
 def decode_nudge(guess: Pose, nudge: Array) -> Pose:
-    x, y, along_x, along_y, across_x, across_y = np.clip(nudge * _NUDGE_SCALE, -0.4, 0.4).tolist()
+    x, y, along_x, along_y, across_x, across_y = (
+        min(0.4, max(-0.4, part * _NUDGE_SCALE)) for part in nudge.tolist()
+    )
     along = guess.at(1 + along_x, along_y) - guess.center
     across = guess.at(across_x, 1 + across_y) - guess.center
     return Pose(guess.at(x, y), along, across) if cross(along, across) > 0 else guess

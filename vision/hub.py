@@ -72,7 +72,7 @@ class Surroundings:
         return best
 
     def unread_tiles(self, firsts: Sequence[Pose]) -> int:
-        """Trains whose first tile shows only its edges under a marker. They start as far out as the others."""
+        """Trains whose first tile is mostly under a marker. They start as far out as the others."""
         face = self._view[(np.abs(_PLACES.real) < 0.9) & (np.abs(_PLACES.imag) < 0.42)]
         if not firsts:
             return 0

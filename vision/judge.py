@@ -1,6 +1,6 @@
 """The second network: what lies at a pose, and how many pips each half has."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,12 +13,17 @@ from vision.encoding import HIDDEN, Kind
 from vision.pose import Array, Pose
 from vision.pyramid import Pyramid
 
-_BATCHES = (8, 3, 1)  # One network for each, since cv2.dnn plans its memory again for each new input shape.
-_WORTH_A_SECOND_LOOK = 0.04
+_BATCHES = (
+    8,
+    4,
+    2,
+    1,
+)  # One network for each, since cv2.dnn plans its memory again for each new input shape.
+_WORTH_A_SECOND_LOOK = 0.06
 _CLEAR = 0.985
-_MOST_LOOKS = 4
-# Later looks are taken a little off, so that a verdict that hangs on one pixel shows as doubt.
-_SWAYS = (1, 1, 1.05 + 0.04j, 0.95 - 0.04j)
+_MOST_LOOKS = 3
+# The last look is taken a little off, so that a verdict that hangs on one pixel shows as doubt.
+_SWAYS = (1, 1, 1.05 + 0.04j)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,14 +87,14 @@ class Judge:
             some, net = poses[len(verdicts) : len(verdicts) + size], self._nets[size]
             crops = np.stack([pyramid.crop(pose) for pose in some])
             net.setInput(np.ascontiguousarray(encoding.judge_input(crops).transpose(0, 3, 1, 2)))
-            verdicts += map(_verdict, some, net.forward(), tones(crops))
+            verdicts += _verdicts(some, net.forward(), tones(crops))
         return verdicts
 
 
 def tones(crops: Array) -> Array:
     """The median colour of each half of each crop, which is the tile's own between its pips."""
-    halves = crops[:, 10:30:2, 8:56:2].reshape(len(crops), 10, 2, 12, 3).swapaxes(1, 2)
-    return np.sort(halves.reshape(len(crops), 2, 120, 3), axis=2)[:, :, 60].astype(float)
+    halves = crops[:, 10:31:3, 9:57:3].reshape(len(crops), 7, 2, 8, 3).swapaxes(1, 2)
+    return np.sort(halves.reshape(len(crops), 2, 56, 3), axis=2)[:, :, 28].astype(float)
 
 
 def same_tone(colours: Array, tones: Array) -> bool:
@@ -107,12 +112,14 @@ def _softmax(logits: Array) -> Array:
     return chances
 
 
-def _verdict(pose: Pose, answer: Array, colours: Array) -> Verdict:
-    kinds = _softmax(answer[encoding.KIND])
-    if kinds[Kind.STRADDLE] < 0.7:  # The nudge is trained on single tiles only.
-        pose = encoding.decode_nudge(pose, answer[encoding.NUDGE])
-    divider = float(1 / (1 + np.exp(-np.clip(answer[encoding.DIVIDER], -20, 20))))
-    return Verdict(pose, kinds, _softmax(answer[encoding.PIPS].reshape(-1, 2).T), divider, colours)
+def _verdicts(poses: Sequence[Pose], answers: Array, colours: Array) -> Iterator[Verdict]:
+    kinds = _softmax(answers[:, encoding.KIND])
+    values = _softmax(answers[:, encoding.PIPS].reshape(len(poses), -1, 2).swapaxes(1, 2))
+    dividers = 1 / (1 + np.exp(-answers[:, encoding.DIVIDER].clip(-20, 20)))
+    for index, pose in enumerate(poses):
+        single = kinds[index, Kind.STRADDLE] < 0.7  # The nudge is trained on single tiles only.
+        settled = encoding.decode_nudge(pose, answers[index, encoding.NUDGE]) if single else pose
+        yield Verdict(settled, kinds[index], values[index], float(dividers[index]), colours[index])
 
 
 def _one_look_does(look: Verdict, guess: Pose) -> bool:
@@ -125,7 +132,7 @@ def _one_look_does(look: Verdict, guess: Pose) -> bool:
 
 def _is_settled(looks: list[Verdict]) -> bool:
     faces = [float(look.kinds[Kind.FACE]) for look in looks[-2:]]
-    steady = len(looks) > 2 and abs(faces[0] - faces[1]) < 0.12 and looks[-1].legibility > 0.95
+    steady = abs(faces[0] - faces[1]) < 0.08 and looks[-1].legibility > 0.97
     return max(faces) < 0.3 or ((steady or looks[-1].clear) and _agree(looks[-1], looks[-2]))
 
 

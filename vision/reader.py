@@ -66,12 +66,16 @@ class Reader:
         return Peaks([p for each in found for p in each.tiles], [p for each in found for p in each.halves])
 
     def _search_every_size(self, pyramid: Pyramid, search: Search, regions: Sequence[Region]) -> None:
-        """Coarse scales cost little, so all are searched; finer ones only while tiles are small or absent."""
+        """Coarser scales cost little. Finer ones are searched only while tiles are small or absent."""
         area = math.prod(pyramid.shape)
         scale = 0.5 ** max(0, math.ceil(math.log(area / _FIRST_LOOK_PIXELS, 4)))
         scales = [scale / 2**step for step in range(8)]
         roomy = [each for each in scales if min(pyramid.shape) * each >= FINDER_WIDTHS[0] * 1.5]
-        search.add(self._find(pyramid, roomy, regions))
+        search.begin(self._find(pyramid, roomy[:1], regions))
+        widths = [pose.width * scale for pose in search.firm()]
+        # Several tiles well within the finder's range leave no room for much larger ones.
+        settled = len(widths) > 2 and max(widths) < FINDER_WIDTHS[1] / 1.4
+        search.add(self._find(pyramid, [] if settled else roomy[1:], regions))
         if not search.firm():  # A lone tile on a busy cloth may show at one size and not at the next.
             search.add(self._find(pyramid, [each * 0.71 for each in roomy], regions))
         while True:

@@ -46,6 +46,8 @@ class Search:
         self._judge, self._pyramid, self._fixed = judge, pyramid, fixed
         self.look = self._earlier = look
         self._tones = np.array(look.tones)
+        self._alike: set[bytes] = set()
+        self._final: dict[Verdict, float] = {}
         self._tried: list[Pose] = []
         self._tile_peaks: list[Peak] = []
         self._worths: list[float] = []
@@ -57,17 +59,21 @@ class Search:
         self.verdicts: list[Verdict] = []
         self._packing = Packing([], [])
 
-    def add(self, peaks: Peaks, seeds: Sequence[Pose] = ()) -> None:
-        """Strong peaks come first: once some tiles are clear, their size rules out most of the rest."""
+    def begin(self, peaks: Peaks, seeds: Sequence[Pose] = ()) -> None:
+        """Judge the strong peaks alone: once some tiles are clear, their size rules out most of the rest."""
         self._supports.clear()
         self._tile_peaks = _by_heat(self._tile_peaks + peaks.tiles)
         halves = [half for half in peaks.halves if not any(_explains(tile, half) for tile in self._fixed)]
         self.halves = _distinct(_by_heat(self.halves + halves))
         self.consider([*_spread(peak.pose for peak in self._tile_peaks if peak.heat >= _STRONG_PEAK), *seeds])
+
+    def add(self, peaks: Peaks, seeds: Sequence[Pose] = ()) -> None:
+        self.begin(peaks, seeds)
+        untried = self._tile_peaks
         for faintest, apart in ((_FAIR_PEAK, True), (0, True), (0, False)):
             settled = self._settled()
-            peaks_left = (p.pose for p in self._tile_peaks if p.heat >= faintest and self.fits(p.pose.width))
-            free = (pose for pose in peaks_left if not any(clash(pose, tile) for tile in settled))
+            untried = [peak for peak in untried if not any(clash(peak.pose, tile) for tile in settled)]
+            free = (peak.pose for peak in untried if peak.heat >= faintest and self.fits(peak.pose.width))
             fresh = (pose for pose in map(self._reshaped, free) if self._is_new(pose))
             some = list(islice(fresh, _MOST_WEAK + len(settled)))
             self.consider(_spread(some) if apart else some)
@@ -82,7 +88,10 @@ class Search:
 
     def looks_like_the_set(self, colours: Array) -> bool:
         """Whether one of these colours is that of a clear tile, or no tile is clear."""
-        return not len(self._tones) or any(same_tone(colour, self._tones) for colour in colours)
+        key = colours.tobytes()
+        if len(self._tones) and key not in self._alike and any(same_tone(c, self._tones) for c in colours):
+            self._alike.add(key)  # Tones are only ever added, so this stays true.
+        return not len(self._tones) or key in self._alike
 
     def complete(self) -> None:
         """Try other pairings wherever a half is left over or a tile is in doubt."""
@@ -114,7 +123,13 @@ class Search:
             self._earlier.dividers + tuple(verdict.divider for verdict in self._clear),
         )
         self._tones = np.array(self.look.tones)
-        self._worths = [self._worth(verdict) for verdict in self.verdicts]
+        clear = set(self._clear)
+        self._final = {verdict: worth for verdict, worth in self._final.items() if verdict in clear}
+        self._worths = [self._final.get(verdict) or self._worth(verdict) for verdict in self.verdicts]
+        if len(clear) > 5:  # With this much company, more of it changes nothing for a clear tile.
+            self._final = {
+                v: worth for v, worth in zip(self.verdicts, self._worths, strict=True) if worth > 5
+            }
         self._packing = Packing([verdict.pose for verdict in self.verdicts], self._worths)
         self._known = [*self.firm(), *self._fixed]
         return True
@@ -226,7 +241,7 @@ class Search:
     def _near_doubts(self) -> Iterator[Pose]:
         """Other pairings of the halves that no clear tile explains."""
         if loose := self.loose_halves(self._settled()):
-            yield from self._pairs(loose, self._unpinned())
+            yield from self._pairs(loose, loose)
         for tile in self._known if loose else ():  # A line goes on from a known tile at that tile's pitch.
             for onward in (Pose(tile.at(2 * sign, 0), tile.along, tile.across) for sign in (-1, 1)):
                 if any(_explains(onward, half) for half in loose):

@@ -61,6 +61,7 @@ def _milliseconds(work: Callable[..., object], *arguments: object) -> float:
 
 
 def _decode(picture: bytes) -> None:
+    """The yardstick. Its quickest run counts, since fresh memory can double its time."""
     cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR)
 
 
@@ -73,9 +74,9 @@ def _read(picture: bytes, runs: int) -> dict[str, Any]:
     peak = _peak_megabytes()
     decodes, reads = [], []
     for _ in range(runs):
-        decodes.append(_milliseconds(_decode, picture))
+        decodes += [_milliseconds(_decode, picture) for _ in range(3)]
         reads.append(_milliseconds(lambda: reader.read(decode_picture(picture).pixels)))
-    decode = median(decodes)
+    decode = min(decodes)
     timings = {"decode_ms": round(decode, 2), "read": _cost(median(reads), decode)}
     return {"size": size, "tiles": tiles, "peak_mb": round(peak)} | timings
 
@@ -110,7 +111,7 @@ def _follow_film() -> tuple[bytes, dict[str, dict[str, float]]]:
                 unchanged.append(spent)
         if frame.index >= film.plays[-1].frame + 3:
             break
-    decode = median(decodes)
+    decode = min(decodes)
     return jpeg, {"unchanged": _cost(mean(unchanged), decode), "play": _cost(mean(accepting), decode)}
 
 

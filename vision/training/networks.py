@@ -1,5 +1,6 @@
 """The finder and the judge, built only from layers that cv2.dnn runs quickly."""
 
+import copy
 import warnings
 from pathlib import Path
 
@@ -76,8 +77,48 @@ class Judge(nn.Module):
         return torch.cat([self.whole(features).flatten(1), self.halves(features).flatten(1)], 1)
 
 
+class _Dense(nn.Module):
+    """A convolution with one or two outputs as a matrix product, which cv2.dnn runs many times faster."""
+
+    def __init__(self, conv: nn.Conv2d) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(conv.weight.detach().flatten(1))
+        self.columns, self.stride = conv.kernel_size[1], conv.stride[1]
+
+    def forward(self, x: Tensor) -> Tensor:
+        starts = range(0, encoding.CROP_SIZE[0] // 8 - self.columns + 1, self.stride)
+        windows = (x[..., start : start + self.columns].flatten(1) for start in starts)
+        products = [functional.linear(window, self.weight) for window in windows]
+        return torch.cat([product.reshape(-1, len(self.weight), 1, 1) for product in products], 3)
+
+
+class _Heightened(nn.Module):
+    """cv2.dnn uses its fast Winograd convolution only from 12 rows, so two rows of zeros save time."""
+
+    def __init__(self, layer: nn.Module) -> None:
+        super().__init__()
+        self.layer = layer
+
+    def forward(self, x: Tensor) -> Tensor:
+        out: Tensor = self.layer(functional.pad(x, (0, 0, 0, 2)))[:, :, : encoding.CROP_SIZE[1] // 4]
+        return out
+
+
+def _for_opencv(judge: Judge) -> Judge:
+    """The same function, in a quicker form."""
+    judge = copy.deepcopy(judge)
+    judge.body[3] = _Heightened(judge.body[3])
+    for head in (judge.whole, judge.halves):
+        assert isinstance(conv := head[1], nn.Conv2d)
+        head[1] = _Dense(conv)
+    return judge
+
+
 def export(network: nn.Module, path: Path) -> None:
     """Write ONNX in the one form that cv2.dnn loads: a single file of opset 13."""
-    sample = torch.zeros(1, 3, 64, 64) if isinstance(network, Finder) else torch.zeros(2, 3, 40, 64)
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        torch.onnx.export(network.eval(), (sample,), path, dynamo=False, opset_version=13)
+    network.eval()
+    sample = torch.zeros(1, 3, 64, 64)
+    if isinstance(network, Judge):
+        network, sample = _for_opencv(network).eval(), torch.zeros(1, 3, *encoding.CROP_SIZE[::-1])
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(network, (sample,), path, dynamo=False, opset_version=13)

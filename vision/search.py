@@ -7,7 +7,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from vision.encoding import Kind
+from vision.encoding import HIDDEN, Kind
 from vision.finder import Peak, Peaks
 from vision.judge import Judge, Verdict, same_tone, tones
 from vision.packing import Packing, clash
@@ -203,6 +203,8 @@ class Search:
         if verdict.plain:
             worth = min(worth, 3.0) + 0.5 * support  # It never displaces a clear face.
         else:
+            if kinds[Kind.FACE] > 0.98 and verdict.legibility > 0.99 and verdict.values.argmax(1).any():
+                support = max(support, -0.8)  # On a busy cloth the finder can overlook what is plain to see.
             worth += 2.5 * support + math.log(verdict.legibility + 1e-6)
             if verdict not in self._clear and not self.looks_like_the_set(verdict.tones):
                 worth -= _ODD_COLOUR
@@ -246,6 +248,12 @@ class Search:
             for onward in (Pose(tile.at(2 * sign, 0), tile.along, tile.across) for sign in (-1, 1)):
                 if any(_explains(onward, half) for half in loose):
                     yield onward
+        for verdict in self.verdicts:  # One clear half and one of bare table: the tile may lie a half along.
+            values = verdict.values.argmax(1) % HIDDEN
+            if verdict.kinds[Kind.NOTHING] < 0.9 and verdict.tile < 0.7 and values.any() and not values.all():
+                pose = verdict.pose.moved(1, verdict.pose.along * (-1 if values[0] else 1))
+                if not any(clash(pose, tile) for tile in self._known):
+                    yield pose
         for verdict in self.verdicts:  # A doubtful tile may only have been squashed or stretched.
             if verdict.kinds[Kind.FACE] > 0.2 and verdict not in self._clear and not verdict.plain:
                 yield self._reshaped(verdict.pose)

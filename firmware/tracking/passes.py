@@ -1,6 +1,7 @@
 """Passes that the table shows: a marker put on a train, and a tile turned back."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from firmware.tracking.board import Board, tile_of
@@ -44,8 +45,9 @@ def marker_passes(board: Board) -> Iterator[tuple[Marker, Proposal | None]]:
                 passes for passes, _, _ in turns(board.game) if passes and passes[-1].player == end.owner
             )
             if passes := next(later, None):
-                ask = Ask.MARKER if len(passes) > 1 else None
-                proposal = Proposal(marker_key(marker), Answer(passes), ask, confirm=True, since=marker.time)
+                proposal = Proposal(marker_key(marker), Answer(passes), confirm=True, since=marker.time)
+                if len(passes) > 1:  # As likely something else as several passes that nobody reported.
+                    proposal = replace(proposal, answer=None, ask=Ask.MARKER, choices=(Answer(passes),))
         yield marker, proposal
 
 

@@ -27,7 +27,8 @@ def next_on_pile(board: Board, top: Pose | None, player: str | None) -> tuple[Pr
     if below and below.seen:  # A tile laid on it would hide it, so a doubtful one is only a glimpse beneath.
         stacked = [track for track in stacked if track.tile.confidence > 0.8]
     fallen = [t for t in loose if t not in stacked and distance(t.pose, top) < 6 and _was_in_pile(board, t)]
-    if fallen and (len(fallen) > 1 or stacked or _top_is_off(board, fallen[0])):
+    slid = [t for t in stacked if _top_is_off(board, t) and t.pose.overlap(top) < 0.4]
+    if slid or (fallen and (len(fallen) > 1 or stacked or _top_is_off(board, fallen[0]))):
         return _collapse(board, loose)
     return _lay(board, max(stacked, key=lambda t: (t.since, t.tile.confidence)), name) if stacked else None
 

@@ -254,8 +254,8 @@ class Tracker:
             for marker, proposal in marker_passes(board):
                 if proposal is None or marker.time < self._last_play:
                     self._answered[marker_key(marker)] = None
-                elif proposal.answer:
-                    yield proposal, board.after(proposal.answer.after(game), {})
+                else:
+                    yield proposal, board.after(proposal.answer.after(game) if proposal.answer else game, {})
         if game.traits.shape is Shape.OWN_LINES and first:
             yield from self._turned_up.passes(board, game.turn or opener, hands_due=bool(self._named))
         if step := plays.next_play(board, opener):

@@ -1,5 +1,6 @@
 """The table in colour: how it looks bare, and what small things came or went in the last few seconds."""
 
+import cmath
 from collections import deque
 from collections.abc import Iterable, Sequence
 
@@ -83,6 +84,20 @@ class Backdrop:
         tolerance = 8 / self._light.mean() + 0.08 * one.max(-1)
         return bool((np.abs(one - other).max(-1) < tolerance).mean() > 0.75)
 
+    def oblongs(self, box: Box, width: float) -> list[Pose]:
+        """Each thing of a tile's size that lies alone in the box, and is not the table."""
+        left, top, right, bottom = box
+        now, ground = (each[top:bottom, left:right] for each in (self._pictures[-1][1], self._ground))
+        same = cv2.inRange(cv2.absdiff(now, ground), np.zeros(3), np.full(3, 25.0))
+        things = cv2.morphologyEx(cv2.bitwise_not(same), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+        found = []
+        for outline in cv2.findContours(things, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            middle, sides, degrees = cv2.minAreaRect(outline)
+            if 1.6 < max(sides) / width < 2.6 and 0.7 < min(sides) / width < 1.5:
+                along = cmath.rect(width, np.radians(degrees + 90 * (sides[1] > sides[0])))
+                found.append(Pose(complex(*middle) + complex(left, top), along, along * 1j))
+        return found
+
     def small_changes(self, box: Box, width: float, tones: Sequence[Array]) -> list[tuple[complex, bool]]:
         """Each compact thing in the box that differs from a moment ago, and whether it arrived or left.
 
@@ -129,5 +144,9 @@ def _distance(one: Array, other: Array) -> float:
 
 
 def _is_odd(colours: Array, usual: list[Array]) -> bool:
-    nearest = np.min([np.abs(colours - other).max(-1) for other in usual], axis=0)
-    return bool((nearest > 18 + 0.08 * colours.max(-1)).mean() > 0.65)
+    """Whether most of the colours are none of the usual ones, even in shadow."""
+    distances = []
+    for other in usual:
+        shade = (colours.sum(-1) / (other.sum(-1) + 1)).clip(0.45, 1)
+        distances.append(np.abs(colours - other * shade[:, None]).max(-1))
+    return bool((np.min(distances, axis=0) > 14 + 0.08 * colours.max(-1)).mean() > 0.65)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import cache
+from itertools import islice
 from statistics import median
 
 import numpy as np
@@ -24,6 +25,8 @@ _MOTION_WIDTH = 8.5  # Motion is judged on the halving in which a tile is one to
 _TILES_ACROSS = 48  # a guess, until the first tile is read
 _MARKERS_KEPT = 4.0
 _RETRIES = 2
+_MOST_OBLONGS = 4
+_MOST_MARKERS = 3  # More small changes at once are the light, or fingers.
 _SEARCH_EVERY = 3.0  # seconds between searches at every size, while no tile is found at the known one
 _LOOK_FROM = 12  # the latest clear tiles, which follow the light and the height of the camera
 
@@ -131,6 +134,9 @@ class Watcher:
             (left * scale, top * scale, right * scale, foot * scale) for left, top, right, foot in boxes
         ]
         seeds = [memory.tile.pose for memory in examined]
+        if self._width:  # A second opinion on where to look, for a cloth that confuses the finder.
+            oblongs = (pose for box in boxes for pose in self._backdrop.oblongs(box, self._width / scale))
+            seeds += [pose.resized(scale) for pose in islice(oblongs, _MOST_OBLONGS)]
         look = self._look if self._tracks.clear_so_far > 1 else None  # One tile might be a mistake.
         reading = self._reader.read(pyramid, look=look, regions=regions, fixed=fixed, seeds=seeds)
         if look and self._size_may_be_lost(reading, examined, fixed, time):
@@ -194,12 +200,16 @@ class Watcher:
                 stirred.append(self._shrunk(memory).grown(0.3))
             if memory.nudged > recent:
                 stirred.append(self._shrunk(memory).grown(2))
-        for box in boxes:
-            for point, arrived in self._backdrop.small_changes(box, motion.width, self._look.tones):
-                spot = Pose(point, motion.width / 4, motion.width * 0.5j)
-                explained = any(pose.covers(point) for pose in stirred)
-                if motion.is_ready(spot) and not motion.is_moving(spot) and not explained:
-                    self._markers.append(Marker(spot.resized(2**self._level).center, time, arrived))
+        changes = [
+            c for box in boxes for c in self._backdrop.small_changes(box, motion.width, self._look.tones)
+        ]
+        covered = [self._shrunk(memory) for memory in self._tracks.all if memory.sight is Sight.COVERED]
+        for point, arrived in changes if len(changes) <= _MOST_MARKERS else ():
+            spot = Pose(point, motion.width / 4, motion.width * 0.5j)
+            explained = any(pose.covers(point) for pose in stirred)
+            under_arm = any(pose.covers(point, 2) and not pose.covers(point, 0.2) for pose in covered)
+            if motion.is_ready(spot) and not (motion.is_moving(spot, 2) or explained or under_arm):
+                self._markers.append(Marker(spot.resized(2**self._level).center, time, arrived))
 
     def _describe(self, motion: Motion, shape: tuple[int, int], time: float, *, still: bool) -> TableView:
         self._markers = [marker for marker in self._markers if time - marker.time < _MARKERS_KEPT]

@@ -13,7 +13,7 @@ from vision.station import HUB_REACH
 from vision.watching import Track
 
 _LONE = 0.85
-_LOTS_PICKED_UP = 2.0  # seconds after the opener is named
+LOTS_PICKED_UP = 2.0  # seconds after the opener is named
 
 
 class Opener(NamedTuple):
@@ -59,7 +59,7 @@ def open_round(board: Board, opener: Opener | None) -> tuple[Proposal, Board] | 
     # With no neighbour to bear it out, only a clear tile will do.
     clear = [track for track in board.loose() if track.tile.confidence > _LONE and not track.cut]
     fresh = [track for track in clear if track.since >= asked]
-    if not fresh and (board.view.still or anyone or board.view.time - asked > _LOTS_PICKED_UP):
+    if not fresh and (board.view.still or anyone or board.view.time - asked > LOTS_PICKED_UP):
         # It was laid before the opener was named. A blank may be a back, so it waits for a neighbour.
         fresh = [track for track in clear if any(track.tile.pips)]
     lone = [t for t in fresh if all(distance(t.pose, o.pose) > APART for o in clear if o is not t)]
@@ -104,7 +104,12 @@ def _open_with_several(board: Board, player: str) -> tuple[Proposal, Board] | No
     loose = [track for track in board.loose() if track.tile.presence > 0.5 and not track.cut]
     reach = HUB_REACH if board.game.shape is Shape.TRAINS else TOUCHING
     for group in sorted(groups([track.pose for track in loose], reach), key=len, reverse=True):
-        if len(group) > 1 and (found := _open_with(board, [loose[index] for index in group], player)):
+        clear = any(loose[index].tile.confidence > _LONE for index in group)
+        if (
+            len(group) > 1
+            and clear
+            and (found := _open_with(board, [loose[index] for index in group], player))
+        ):
             return found
     return None
 

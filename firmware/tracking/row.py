@@ -74,9 +74,10 @@ def _removal(board: Board) -> tuple[Proposal, Board] | None:
         return None
     moved = tuple(tile for tile in dealt if (tile in stay) != (tile in now))
     since = max((max(t.changed, t.since) for tile in moved if (t := tracks.get(tile))), default=0.0)
+    left = {tile: track.changed for tile, track in tracks.items() if track}
     key = "remove " + " ".join(map(str, sorted(stay)))
     for undo in range(min(_REDONE, len(game.events) - deals[-1] - 1) + 1):
-        events = _removals(game.copy(len(game.events) - undo), stay)
+        events = _removals(game.copy(len(game.events) - undo), stay, left, set())
         if events is not None:
             answer = Answer(events, undo)
             ask = Ask.TAKEN_BACK if stay - now else None
@@ -89,17 +90,22 @@ def _removal(board: Board) -> tuple[Proposal, Board] | None:
 
 
 def _removals(
-    game: Game, stay: set[Tile], tried: set[frozenset[Tile]] | None = None
+    game: Game, stay: set[Tile], left: dict[Tile, float], tried: set[frozenset[Tile]]
 ) -> tuple[Event, ...] | None:
-    """Legal removals that leave just these tiles."""
-    row, tried = frozenset(laid.tile for laid in game.table), set() if tried is None else tried
+    """Legal removals that leave just these tiles, as nearly as possible in the order in which they `left`."""
+    row = frozenset(laid.tile for laid in game.table)
     if row == stay:
         return ()
     if row in tried or len(tried) > 300 or not stay <= row:
         return None
     tried.add(row)
-    for event in sorted(game.legal_plays(game.players[0]), key=lambda event: -len(event.tiles)):
-        if stay.isdisjoint(event.tiles) and (rest := _removals(game.after(event), stay, tried)) is not None:
+
+    def order(event: Event) -> tuple[float, int]:
+        return max(left.get(tile, 0) for tile in event.tiles), -len(event.tiles)
+
+    for event in sorted(game.legal_plays(game.players[0]), key=order):
+        rest = _removals(game.after(event), stay, left, tried) if stay.isdisjoint(event.tiles) else None
+        if rest is not None:
             return event, *rest
     return None
 

@@ -227,7 +227,9 @@ class Tracker:
         elif game.shape is Shape.PILE:
             top = board.places.get(game.table[-1].tile) if game.table else None
             if game.turn or (self._opener and self._opener.named_at < math.inf):
-                yield from filter(None, [pile.next_on_pile(board, top.pose if top else self._top, opener)])
+                yield from filter(
+                    None, [pile.next_on_pile(board, top.pose if top else self._top, self._opener)]
+                )
         elif not game.table:
             yield from filter(None, [openings.open_round(board, self._opener)])
         elif self._sweep.broken_since is not None:

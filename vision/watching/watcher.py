@@ -37,6 +37,7 @@ class Watcher:
     def __init__(self, highest: int = 6, *, repeats: bool = False, markers: bool = False) -> None:
         self._reader = Reader(highest)
         self._tracks = Tracks(repeats=repeats)
+        self._repeats = repeats
         self._wants_markers = markers
         self._markers: list[Marker] = []
         self._view = TableView(time=-math.inf)
@@ -142,6 +143,9 @@ class Watcher:
         if look and self._size_may_be_lost(reading, examined, fixed, time):
             self._searched_at = time
             reading = self._reader.read(pyramid, regions=regions)
+        if self._repeats and examined and not any(tile.confidence > 0.5 for tile in reading.tiles):
+            seeds = _all_ways_on(examined[-1].tile.pose)
+            reading = self._reader.read(pyramid, look=look, regions=regions, seeds=seeds)
         found = [tile for tile in (*reading.tiles, *reading.cut) if self._is_credible(tile, reading)]
         passing = [tile for tile in found if motion.is_moving(self._shrunk(tile.pose))]
         at_rest = [tile for tile in found if tile not in passing]
@@ -223,3 +227,10 @@ class Watcher:
         )
         small = self._width is not None and too_small(self._width, self._reader.highest)
         return TableView(time, shape, tracks, tuple(self._markers), still, settling, small)
+
+
+def _all_ways_on(top: Pose) -> list[Pose]:
+    """How the next tile of a pile could lie. The edges of those beneath can hide it from the finder."""
+    ways = np.exp(1j * np.linspace(0, np.pi, 9, endpoint=False)).tolist()
+    middles = [top.at(along, across) for along, across in ((0, 0), (0.3, 0), (-0.3, 0), (0, 0.3), (0, -0.3))]
+    return [top.placed(middle, way) for middle in middles for way in ways]

@@ -11,7 +11,7 @@ demo: .venv/.run
 	$(BIN)/dominoscope demo $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 # PyTorch is installed here only so that mypy can check the training code.
 lint: .venv/.dev .venv/.train

@@ -109,7 +109,8 @@ def _for_opencv(judge: Judge) -> Judge:
     judge = copy.deepcopy(judge)
     judge.body[3] = _Heightened(judge.body[3])
     for head in (judge.whole, judge.halves):
-        assert isinstance(conv := head[1], nn.Conv2d)
+        conv = head[1]
+        assert isinstance(conv, nn.Conv2d)
         head[1] = _Dense(conv)
     return judge
 

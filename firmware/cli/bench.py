@@ -1,13 +1,14 @@
 """`dominoscope bench`: what reading and following cost on this computer."""
 
 import multiprocessing
+import os
 import resource
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import mean, median
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import cv2
 import numpy as np
@@ -22,6 +23,8 @@ from scoring import Game
 from vision.pictures import PictureError, decode_picture, load_picture
 from vision.reader import Reader
 
+T = TypeVar("T")
+
 _SHAPE = (1296, 2304)  # the reference camera's
 _SEED = 1
 _FIRST_PLAYS = 2  # left out, since the tiles' size is still being learnt
@@ -33,10 +36,9 @@ def bench(
     as_json: JsonFlag = False,
 ) -> None:
     """Time the reader on one thread, against the decoding of the same picture."""
-    cv2.setNumThreads(1)
     figures: dict[str, Any] = {"file": photo}
     if photo is None:
-        picture, figures["watch"] = _follow_film()
+        picture, figures["watch"] = _apart(_follow_film)
     else:
         try:
             load_picture(Path(photo))
@@ -44,13 +46,19 @@ def bench(
         except PictureError as error:
             report_error(photo, str(error), as_json=as_json)
             raise typer.Exit(1) from None
-    # In a process of its own, so that the memory is the reader's and not the renderer's.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as worker:
-        figures |= worker.submit(_read, picture, runs).result()
+    figures |= _apart(_read, picture, runs)
     if as_json:
         print_json(figures)
     else:
         print("\n".join(_lines(figures)))
+
+
+def _apart(work: Callable[..., T], *arguments: object) -> T:
+    """In a process of its own, so that the memory is the reader's and not the renderer's."""
+    # glibc would give each decoded picture fresh pages, which doubles the yardstick and flatters the rest.
+    os.environ.update(MALLOC_MMAP_THRESHOLD_=str(1 << 25), MALLOC_TRIM_THRESHOLD_=str(1 << 27))
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as worker:
+        return worker.submit(work, *arguments).result()
 
 
 def _milliseconds(work: Callable[..., object], *arguments: object) -> float:
@@ -61,7 +69,7 @@ def _milliseconds(work: Callable[..., object], *arguments: object) -> float:
 
 
 def _decode(picture: bytes) -> None:
-    """The yardstick. Its quickest run counts, since fresh memory can double its time."""
+    """The yardstick, whose quickest run counts."""
     cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR)
 
 
@@ -95,6 +103,7 @@ def _cost(milliseconds: float, decode: float) -> dict[str, float]:
 
 def _follow_film() -> tuple[bytes, dict[str, dict[str, float]]]:
     """The last frame, and the mean cost of an unchanged frame and of one that accepts a play."""
+    cv2.setNumThreads(1)
     game = Game("muggins", ["A", "B"])
     film = Film(game, _SEED, rounds=1, shape=_SHAPE, pace=2.4, disturbances=Disturbance.NONE)
     table, jpeg = Unattended(game, film.told), b""

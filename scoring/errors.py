@@ -19,6 +19,7 @@ class Reason(Enum):
     UNKNOWN_OPTION = "expected an option of {game} ({choices}), not {text}"
     OPTION_CHOICE = "expected {choices} for the option {key}, not {text}"
     OPTION_NUMBER = "expected a whole number from {least}, of {digits} digits at most, for {key}, not {text}"
+    OPTION_PLAYERS = "expected {expected} players for {key}={value}, not {count}"
 
     # Reading
     RECORD_SIZE = "expected a record of 1 MB at most"
@@ -39,6 +40,7 @@ class Reason(Enum):
     NOTHING_TO_UNDO = "expected an event before undo, as there is none to take back"
     ROUND_NOT_OPEN = "expected {expected} to open a round before {kind}"
     START_NOT_DUE = "expected no start here, as no tile is due to be set out"
+    START_EXPECTED = "expected {double} to be set out for this round, not {tile}"
     WRONG_TURN = "expected {expected}, whose turn it is, not {player}"
     NOT_LAST_PLAYER = "expected domino from whoever laid the last tile, which {player} did not"
     ROUND_NOT_OVER = "expected domino or blocked before a hand is shown"

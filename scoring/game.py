@@ -9,11 +9,12 @@ from scoring.games import find_game
 from scoring.layout import End, Laid
 from scoring.log import Log
 from scoring.notation import find_player, parse_event
-from scoring.rules import Rules, pips_shown
+from scoring.rules import Rules
 from scoring.scores import Award
 from scoring.setup import Options, Setup
 from scoring.state import Phase, State
-from scoring.traits import Shape, Traits
+from scoring.tiles import Tile
+from scoring.traits import Goal, Shape, Traits
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Round:
     number: int
     points: dict[str, int]
     ending: Kind | None
-    """DOMINO, BLOCKED or VOID; None in mid-round, or if the game ended there."""
+    """DOMINO, BLOCKED, VOID, or HAND where no play is followed; None in mid-round, or if the game ended there."""
     went_out: str | None
     hands: dict[str, int]
     """The pips of each hand shown."""
@@ -129,6 +130,20 @@ class Game:
         return self._now.shape()
 
     @property
+    def goal(self) -> Goal:
+        """Which score wins under these options."""
+        return self._now.goal()
+
+    @property
+    def deal(self) -> int:
+        """The tiles dealt to each player from this set."""
+        return self._now.deal
+
+    def hand_value(self, hand: Event) -> int:
+        """What a `hand` counts, which in some games is more than its pips."""
+        return self._log.state.count_hand(hand).points
+
+    @property
     def hides_sum(self) -> bool:
         """Whether players must call their own points, so that nothing may show the sum of the ends."""
         return self._now.hides_sum()
@@ -146,7 +161,7 @@ class Game:
         state: State | None = self._log.state
         while state is not None:
             if state.started or any(state.points.values()):
-                hands = {player: pips_shown(hand) for player, hand in state.hands.items()}
+                hands = {player: self.hand_value(hand) for player, hand in state.hands.items()}
                 rounds.append(Round(state.number, dict(state.points), state.ending, state.went_out, hands))
             state = state.previous
         return rounds[::-1]
@@ -194,6 +209,11 @@ class Game:
         return self._now.ends()
 
     @property
+    def double_due(self) -> Tile | None:
+        """The tile to set out now, where only one will do."""
+        return None if self._now.started or self.finished else self._now.double_due()
+
+    @property
     def hand_sizes(self) -> dict[str, int]:
         """Estimates, which are too low when draws go unreported."""
         return dict(self._now.hand_sizes)
@@ -215,7 +235,7 @@ class Game:
     @property
     def only_total_matters(self) -> bool:
         """Whether the hands being shown may be counted as one heap."""
-        return self.phase is Phase.SHOWING and self.traits.pools_hands and self.went_out is not None
+        return self.phase is Phase.SHOWING and self._now.pools_hands() and self.went_out is not None
 
     def allowed(self, player: str | None = None) -> frozenset[Kind]:
         """The kinds of event to offer a player now or, with no player, those that carry no name."""

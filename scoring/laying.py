@@ -36,6 +36,10 @@ class Laying(State):
         """Whether this player's next tile touches no other."""
         return not self.layout.laid
 
+    def can_be_covered(self, double: Tile) -> bool:
+        """Whether some tile that matches it has yet to be seen."""
+        return any(Tile(double.high, value) not in self.seen for value in range(self.highest + 1))
+
     def legal_plays(self, player: str) -> Iterator[Event]:
         unseen = [tile for tile in full_set(self.highest) if tile not in self.seen]
         if self.begins_line(player):

@@ -18,6 +18,8 @@ class End(NamedTuple):
     train: Tile | None = None
     """The first tile of this train."""
     marker: bool = False
+    tip: bool = False
+    """Whether this is a spinner's tip, which counts nothing until an arm starts from it."""
 
 
 class Laid(NamedTuple):

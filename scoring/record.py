@@ -10,7 +10,7 @@ from scoring.games import find_game
 from scoring.names import name_key, tidy
 from scoring.notation import clean_line
 from scoring.rules import Rules
-from scoring.setup import check_option, check_players, split_option
+from scoring.setup import check_option, check_players, check_seats, split_option
 
 _HEADER_LINE = re.compile(r"(game|players|option)(?: ?: ?| |$)(.*)", re.IGNORECASE | re.ASCII)
 _FORMS = {"game": "game ID", "players": "players A, B"}
@@ -108,6 +108,8 @@ class _Header:
                 self.players = check_players(rules.traits, value)
             else:
                 self.options.update([check_option(rules.traits, *split_option(value))])
+            if self.players:
+                check_seats(rules.traits, len(self.players), self.options)
         except ScoringError as error:
             raise _at(line, error) from error
 

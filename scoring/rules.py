@@ -9,6 +9,7 @@ from scoring.laying import Laying
 from scoring.layout import End
 from scoring.scores import Score, Why
 from scoring.state import Phase
+from scoring.tiles import Tile
 from scoring.traits import Goal, Shape
 
 CALLOUTS = frozenset({Kind.ANNOUNCE, Kind.CLAIM})
@@ -26,11 +27,16 @@ class Rules(Laying):
         """What a play scores when it leaves these ends."""
         return None
 
+    def count_hand(self, hand: Event) -> Score:
+        """What a shown hand is worth."""
+        pips = sum(tile.pips for tile in hand.tiles) if hand.number is None else hand.number
+        return Score(Why.PIPS_LEFT, pips, hand.tiles)
+
     def settle(self, pips: Mapping[str, int]) -> None:
         """Award the points for a round's end, given the pips in each hand shown."""
         if self.traits.goal is Goal.LOWEST:
-            for player, total in pips.items():
-                self.award(player, Score(Why.PIPS_LEFT, total, self.hands[player].tiles))
+            for player in pips:
+                self.award(player, self.count_hand(self.hands[player]))
         elif self.went_out is not None:
             self.award(self.went_out, self.score_going_out(list(pips.values())))
         else:
@@ -54,7 +60,15 @@ class Rules(Laying):
 
     def sets_out_tile(self) -> bool:
         """Whether each round begins with `start`."""
-        return False
+        return self.traits.round_per_double
+
+    def double_due(self) -> Tile | None:
+        """The tile that this round must set out, where only one will do."""
+        value = self.highest - self.rounds_counted % (self.highest + 1)
+        return Tile(value, value) if self.traits.round_per_double else None
+
+    def pools_hands(self) -> bool:
+        return self.traits.pools_hands
 
     def shape(self) -> Shape:
         return self.traits.shape
@@ -138,6 +152,8 @@ class Rules(Laying):
     # The events
 
     def on_start(self, player: None, event: Event) -> None:
+        if (double := self.double_due()) and event.tile != double:
+            raise IllegalEventError(Reason.START_EXPECTED, double=double, tile=event.tile)
         self.reveal(event.tiles)
         self.begin_line(None, event.tile)
         self.started = True
@@ -168,7 +184,8 @@ class Rules(Laying):
         self.hands = {**self.hands, player: event}
         self.to_show = tuple(name for name in self.to_show if name != player)
         if not self.to_show:
-            self.settle({name: pips_shown(self.hands[name]) for name in self.players if name in self.hands})
+            shown = (name for name in self.players if name in self.hands)
+            self.settle({name: self.count_hand(self.hands[name]).points for name in shown})
             self.close_round()
 
     def on_void(self, player: None, event: Event) -> None:
@@ -178,7 +195,3 @@ class Rules(Laying):
 
     def on_adjust(self, player: str, event: Event) -> None:
         self.award(player, Score(Why.ADJUSTED, event.number or 0))
-
-
-def pips_shown(hand: Event) -> int:
-    return sum(tile.pips for tile in hand.tiles) if hand.number is None else hand.number

@@ -12,11 +12,13 @@ class Why(Enum):
     """Each name is a stable code. Each value is the English explanation."""
 
     ENDS = "{sum}"
+    DIVIDED = "fives and threes in {addends}: {points}"
     CLAIMED = "claimed: {sum}"
     OPENING_DOUBLE = "opening double: {points}"
     MATCHING_ENDS = "matching ends {terms}: {points}"
     WENT_OUT = "went out: {sum}"
     LIGHTEST_HAND = "lightest hand: {sum}"
+    ROUNDED = "hands {addends}, rounded: {points}"
     PIPS_LEFT = "pips left: {sum}"
     BONUS = "bonus: {sum}"
     ADJUSTED = "adjusted: {points:+}"
@@ -38,8 +40,11 @@ class Score(NamedTuple):
     def __str__(self) -> str:
         terms = [str(term) for term in self.terms]
         total = str(self.points)
-        addition = total if terms in ([], [total]) else f"{' + '.join(terms)} = {total}"
-        return self.why.value.format(sum=addition, terms=" and ".join(terms), points=self.points)
+        addends = " + ".join(terms)
+        addition = total if terms in ([], [total]) else f"{addends} = {total}"
+        return self.why.value.format(
+            sum=addition, addends=addends, terms=" and ".join(terms), points=self.points
+        )
 
 
 class Award(NamedTuple):

@@ -33,6 +33,16 @@ def check_option(traits: Traits, key: str, value: int | str) -> tuple[str, int |
     return option.key, option.check(value)
 
 
+def check_seats(traits: Traits, count: int, chosen: Mapping[str, int | str]) -> None:
+    """Refuse an option that is for another number of players."""
+    for key, value in chosen.items():
+        option = traits.options[key]
+        if value != option.default and option.players not in (None, count):
+            raise SetupError(
+                Reason.OPTION_PLAYERS, key=key, value=value, expected=option.players, count=count
+            )
+
+
 Options = Mapping[str, int | str] | Iterable[str]
 
 
@@ -49,8 +59,11 @@ class Setup:
         names = check_players(traits, players)
         pairs = options.items() if isinstance(options, Mapping) else map(split_option, options)
         chosen = dict(check_option(traits, key, value) for key, value in pairs)
+        check_seats(traits, len(names), chosen)
         defaults = {key: o.default for key, o in traits.options.items() if o.default is not None}
-        if traits.goal is Goal.LOWEST and "target" in chosen:
+        if traits.round_per_double:
+            defaults["rounds"] = int(chosen.get("set", traits.highest)) + 1
+        elif traits.goal is Goal.LOWEST and "target" in chosen:
             defaults.pop("rounds", None)  # The default of one round would leave the target no part to play.
         return cls(names, MappingProxyType(chosen), MappingProxyType(defaults | chosen))
 

@@ -54,9 +54,11 @@ class State:
         self.points: Mapping[str, int] = dict.fromkeys(self.players, 0)
         self.scores: Mapping[str, int] = previous.scores if previous else self.points
         self.highest = int(setup.options["set"])
-        deal = self.traits.deal[len(self.players)]
-        self.hand_sizes: Mapping[str, int] = dict.fromkeys(self.players, deal)
-        self.boneyard = max(0, len(full_set(self.highest)) - deal * len(self.players))
+        tiles, seats = len(full_set(self.highest)), len(self.players)
+        # A set smaller than the game's own may not hold the full deal.
+        self.deal = min(self.traits.deal[seats], (tiles - self.traits.round_per_double) // seats)
+        self.hand_sizes: Mapping[str, int] = dict.fromkeys(self.players, self.deal)
+        self.boneyard = tiles - self.deal * seats
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
@@ -66,6 +68,9 @@ class State:
     def upcoming(self) -> Self:
         """The state in which the next tile is laid: a new round once this one is settled."""
         return type(self)(self.setup, self) if self.closed else self
+
+    def goal(self) -> Goal:
+        return self.traits.goal
 
     def team(self, player: str) -> tuple[str, ...]:
         """The players who share this one's score, this one included."""
@@ -101,7 +106,7 @@ class State:
 
     def finish_if_decided(self) -> None:
         """End a game with points that has reached its target or played its rounds."""
-        goal, target, rounds = self.traits.goal, self.setup.number("target"), self.setup.number("rounds")
+        goal, target, rounds = self.goal(), self.setup.number("target"), self.setup.number("rounds")
         reached = target is not None and max(self.scores.values()) >= target
         played = rounds is not None and self.rounds_counted >= rounds
         if played or (reached and (self.closed or goal is Goal.HIGHEST)):

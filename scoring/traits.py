@@ -24,6 +24,8 @@ class Shape(StrEnum):
     OWN_LINES = auto()
     ROW = auto()
     PILE = auto()
+    HANDS = auto()
+    """No layout is followed: only hands are shown."""
 
 
 class Goal(StrEnum):
@@ -49,6 +51,8 @@ class Option:
     default: int | str | None = None
     choices: tuple[int | str, ...] = ()
     least: int = 1
+    players: int | None = None
+    """The number of players that any value but the default needs."""
 
     def check(self, value: int | str) -> int | str:
         text = str(value).strip().lower()
@@ -90,6 +94,8 @@ class Traits:
     penalty_tiles: int = 0
     """How many of the boneyard's last tiles go, unplayable, to whoever draws down to them."""
     opens_with_double: bool = False
+    round_per_double: bool = False
+    """Whether each double is set out for one round, from the highest down."""
     doubles_score: bool = False
     """Whether a double at an end scores otherwise than a plain end of its value."""
     tiles_repeat: bool = False

@@ -36,7 +36,7 @@ def totals_lines(game: Game) -> Iterator[str]:
             right = (_padding(cell, width) + cell for cell, width in zip(cells, widths, strict=True))
             yield "   ".join([label.ljust(first), *right])
         yield ""
-    if game.finished and game.traits.goal is Goal.LOWEST and len(game.teams) > 2:
+    if game.finished and game.goal is Goal.LOWEST and len(game.teams) > 2:
         yield _ranking(game)
     yield _status(game)
 

@@ -84,7 +84,7 @@ class Keeper:
         """Whether a play could not be credited, as nobody has said who opens."""
         game = self.game
         unnamed = game.phase is Phase.OPENING and self.opener is None and len(game.players) > 1
-        return unnamed and Kind.START not in game.allowed()
+        return unnamed and not game.to_show and Kind.START not in game.allowed()
 
     # Preferences
 

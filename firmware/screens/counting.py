@@ -8,7 +8,7 @@ from firmware.screens.corrections import round_plays
 from firmware.screens.entry import ask_hand
 from firmware.screens.pages import Hints, Page, TextPage
 from firmware.screens.table import Actions, TableScreen
-from firmware.screens.wording import KINDS, hand_total, question_text, tiles_text
+from firmware.screens.wording import KINDS, question_text, tiles_text
 from firmware.tracking import Proposal
 from hardware.gpio import Key
 from scoring import Event, Kind
@@ -41,7 +41,8 @@ class Counting(TableScreen):
         asked = question_text(t, self._proposal) if self._proposal.ask else None
         if event.kind is Kind.HAND:
             count = t("1 tile") if len(event.tiles) == 1 else t("{count} tiles", count=len(event.tiles))
-            title, big, line = str(event.player), f"{count} = {hand_total(event)}", tiles_text(event.tiles)
+            total = self.keeper.game.hand_value(event)
+            title, big, line = str(event.player), f"{count} = {total}", tiles_text(event.tiles)
         else:
             title, big, line = t(KINDS[event.kind]), event.player or "?", t("Is this right?")
         return TextPage(
@@ -56,9 +57,8 @@ class Counting(TableScreen):
             Key.RIGHT: self._other_owners,
         }
         if event.kind is Kind.HAND:
-            actions[Key.B] = partial(
-                ask_hand, self.console, str(event.player), self._confirm, hand_total(event)
-            )
+            total = self.keeper.game.hand_value(event)
+            actions[Key.B] = partial(ask_hand, self.console, str(event.player), self._confirm, total)
         else:
             actions[Key.B] = partial(round_plays, self.console)
         if self._confirmed:

@@ -6,7 +6,7 @@ from functools import partial
 
 from firmware.screens.console import Console
 from firmware.screens.widgets import Item, Menu, Number, Pad
-from firmware.screens.wording import KINDS, hand_total, tiles_text
+from firmware.screens.wording import KINDS, tiles_text
 from scoring import STAR, End, Event, Game, IllegalEventError, Kind, Reason, Shape, Tile
 
 Done = Callable[[Event], object]
@@ -137,7 +137,9 @@ def ask_hand(console: Console, player: str, done: Done, total: int = 0) -> None:
 def ask_move(console: Console, game: Game, player: str, done: Done) -> None:
     """Whatever the game expects next from this player."""
     kinds = game.allowed(player) | game.allowed()
-    if Kind.START in kinds:
+    if game.double_due:
+        done(Event(Kind.START, tiles=(game.double_due,)))
+    elif Kind.START in kinds:
         ask_tile(
             console, game, lambda tile: done(Event(Kind.START, tiles=(tile,))), console.t(KINDS[Kind.START])
         )
@@ -160,7 +162,7 @@ def ask_instead(console: Console, game: Game, old: Event, done: Done) -> None:
     if old.kind is Kind.PLAY:
         ask_play(console, game, game.turn or player, done, old)
     elif old.kind is Kind.HAND:
-        ask_hand(console, player, done, hand_total(old))
+        ask_hand(console, player, done, game.hand_value(old))
     elif old.kind is Kind.REMOVE:
         ask_removal(console, game, player, done)
     elif old.kind is Kind.START:

@@ -37,4 +37,6 @@ def front_screen(console: Console) -> Screen:
         settled = game.rounds and game.rounds[-1].ending
         if settled and console.totals_seen != keeper.revision:
             return Totals(console)
+    if game.to_show:
+        return Hands(console)
     return WhoOpens(console) if keeper.needs_opener else Turn(console)

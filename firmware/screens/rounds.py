@@ -45,8 +45,10 @@ class Hands(TableScreen):
         t, game = self.t, self.keeper.game
         call = self.call_actions()
         arrows = (("↑", t("Say")), ("↓", t(KINDS[Kind.CLAIM]))) if call else (("←", t("Undo")),)
+        number = 1 + sum(each.ending is not None for each in game.rounds)
+        ending = Kind.DOMINO if game.went_out else Kind.BLOCKED
         return TextPage(
-            title=t(KINDS[Kind.DOMINO if game.went_out else Kind.BLOCKED]),
+            title=t(KINDS[ending]) if game.table else t("Round {number}", number=number),
             big=self._player,
             lines=(t("shows a hand"),),
             arrows=(*arrows, ("→", t("Next"))) if len(game.to_show) > 1 else arrows,

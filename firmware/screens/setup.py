@@ -11,7 +11,7 @@ from firmware.screens.wording import OPTIONS, VALUES
 from hardware.gpio import Key
 from scoring import GAMES, Game, Option, Rules, check_name
 
-_NUMBERS = (*range(1, 16), *range(20, 101, 5), *range(125, 301, 25), 400, 500, 1000)
+_NUMBERS = (*range(16), *range(20, 101, 5), *range(125, 301, 25), 400, 500, 1000)
 _LETTERS = " abcdefghijklmnopqrstuvwxyzàâçéèêëîïôùûü-'0123456789"
 _LONGEST_TYPED = 13
 
@@ -85,13 +85,19 @@ class _Table:
         console.open(Menu(console, number, [typed, *items], seat + 1))
 
     def _game(self) -> Game:
-        return Game(self.rules, self.players, self.options)
+        offered = [option.key for option in self._offered()]
+        return Game(self.rules, self.players, {k: v for k, v in self.options.items() if k in offered})
+
+    def _offered(self) -> list[Option]:
+        traits = self.rules.traits
+        options = dict.fromkeys([*traits.own_options, *traits.options.values()])
+        return [option for option in options if option.players in (None, len(self.players))]
 
     def _option_items(self) -> list[Item]:
-        t, traits = self.t, self.rules.traits
+        t = self.t
         in_force = self._game().options
         items = [Item(t("Start"), lambda: self.console.keeper.begin(self._game()))]
-        for option in dict.fromkeys([*traits.own_options, *traits.options.values()]):
+        for option in self._offered():
             value = str(in_force.get(option.key, "-"))
             label = t(OPTIONS.get(option.key, option.key))
             items.append(

@@ -22,7 +22,9 @@ class Turn(TableScreen):
         others = (game.players * 2)[seat + (player is not None) : seat + len(game.players)]
         scored = game.traits.goal is not Goal.NO_POINTS
         return TurnPage(
-            title=player or t(KINDS[Kind.START]),
+            title=t("Set out {double}", double=game.double_due)
+            if game.double_due
+            else player or t(KINDS[Kind.START]),
             corner=self.score_of(player),
             tile=tile,
             waiting=keeper.proposal is not None,
@@ -30,7 +32,7 @@ class Turn(TableScreen):
             detail=detail,
             others=tuple((name, str(game.scores[name])) for name in others if scored),
             arrows=self._arrows(),
-            keys=self.main_keys(t("OK") if keeper.proposal else t("Enter")),
+            keys=self.main_keys(t("OK") if keeper.proposal or game.double_due else t("Enter")),
         )
 
     def actions(self) -> Actions:

@@ -95,6 +95,7 @@ REFUSALS = {
     Reason.HAND_EXPECTED: "Count the hands first",
     Reason.TILE_TWICE: "{tile} is already on the table",
     Reason.DOUBLE_EXPECTED: "A double must open",
+    Reason.START_EXPECTED: "Set out {double}",
     Reason.NO_MATCH: "{tile} fits nowhere",
     Reason.NOT_AN_END: "{on} is not an open end",
     Reason.COVER_EXPECTED: "Cover {double} first",
@@ -110,6 +111,14 @@ OPTIONS = {
     "callouts": "Points",
     "out_pips": "Hands count",
     "line": "Line",
+    "teams": "Teams",
+    "count": "Count",
+    "capicua": "Capicúa",
+    "all_pass": "All pass",
+    "first_turn": "First turn",
+    "arms": "Arms",
+    "blank": "0-0 costs",
+    "wins": "Winner has",
 }
 
 VALUES = {
@@ -119,6 +128,12 @@ VALUES = {
     "off": "no",
     "own": "one each",
     "shared": "shared",
+    "all": "all hands",
+    "opponents": "opponents",
+    "single": "one tile",
+    "chain": "a train",
+    "low": "least",
+    "high": "most",
 }
 
 

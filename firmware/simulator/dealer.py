@@ -8,6 +8,7 @@ from scoring import STAR, Drawing, Event, Game, Kind, Phase, Shape, Tile, full_s
 _ROW_DEAL = 7
 _STARS = 2  # With a double-six set, these make up the 30 pieces of a pile game.
 _TOPPLE_CHANCE = 0.02
+_MOST_LEFT = 6  # tiles in a hand, where no play is followed
 
 
 def deal_game(game: Game, seed: int) -> Iterator[Event]:
@@ -31,7 +32,8 @@ class Dealer:
     def __iter__(self) -> Iterator[Event]:
         while not self.game.finished:
             self._deal()
-            for event in self._row() if self.game.shape is Shape.ROW else self._round():
+            course = {Shape.ROW: self._row, Shape.HANDS: self._hands_only}.get(self.game.shape, self._round)
+            for event in course():
                 self.game.apply(event)
                 yield event
                 if self.game.finished:
@@ -42,10 +44,12 @@ class Dealer:
         if self.game.shape is Shape.PILE:
             tiles += [STAR] * _STARS
         self._random.shuffle(tiles)
-        size = self._traits.deal[len(self.game.players)]
+        if due := self.game.double_due:
+            tiles.remove(due)
+        size = self.game.deal
         self.hands = {player: [tiles.pop() for _ in range(size)] for player in self.game.players}
         self.boneyard, self._penalties = tiles, {}
-        if self._traits.opens_with_double and not self._highest_double():
+        if self._traits.opens_with_double and not due and not self._highest_double():
             self._deal()
 
     def _highest_double(self) -> tuple[Tile, str] | None:
@@ -61,11 +65,17 @@ class Dealer:
                 tiles, self.boneyard = self.boneyard[:_ROW_DEAL], self.boneyard[_ROW_DEAL:]
                 yield Event(Kind.DEAL, player, tuple(tiles))
 
+    def _hands_only(self) -> Iterator[Event]:
+        most = min(_MOST_LEFT, len(self.boneyard) // len(self.hands))
+        for player, hand in self.hands.items():
+            hand += [self.boneyard.pop() for _ in range(self._random.randint(1, most))]
+            yield Event(Kind.HAND, player, tuple(hand))
+
     def _round(self) -> Iterator[Event]:
         game = self.game
         if Kind.START in game.allowed():
-            yield Event(Kind.START, tiles=(self.boneyard.pop(),))
-        double = self._highest_double()
+            yield Event(Kind.START, tiles=(game.double_due or self.boneyard.pop(),))
+        double = None if game.table else self._highest_double()
         if double and (self._traits.opens_with_double or game.shape is Shape.PILE):
             yield from self._play(Event.play(double[1], double[0]))
         else:

@@ -21,7 +21,7 @@ def board(t: Translator, game: Game) -> Json:
         "players": game.players,
         "sides": [{"names": team, "score": scores[team[0]], "won": team[0] in winners} for team in teams],
         "scored": game.traits.goal is not Goal.NO_POINTS,
-        "lowest": game.traits.goal is Goal.LOWEST,
+        "lowest": game.goal is Goal.LOWEST,
         "target": game.options.get("target"),
         "phase": game.phase,
         "outcome": outcome_text(t, game.summary()) if game.finished else None,

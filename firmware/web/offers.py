@@ -21,6 +21,7 @@ def _game(t: Translator, traits: Traits) -> Json:
             "about": t(option.about),
             "default": option.default,
             "least": option.least,
+            "players": option.players,
             "choices": [[value, t(VALUES.get(str(value), str(value)))] for value in option.choices],
         }
         for option in traits.options.values()
@@ -39,6 +40,7 @@ def offers(t: Translator, game: Game) -> Json:
         "options": dict(game.chosen_options),
         "highest": game.options["set"],
         "star": game.shape is Shape.PILE,
+        "doubleDue": game.double_due and str(game.double_due),
         "table": sorted(game.allowed()),
         "seats": [sorted(game.allowed(name)) for name in game.players],
         "calls": call_kinds(game),

@@ -4,21 +4,27 @@ from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 
 from scoring.errors import Reason, SetupError
+from scoring.games.all_fives import AllFives
 from scoring.games.all_threes import AllThrees
 from scoring.games.bergen import Bergen
 from scoring.games.blind import Blind
 from scoring.games.block import Block
+from scoring.games.chicken_foot import ChickenFoot
 from scoring.games.classic import Classic
 from scoring.games.draw import Draw
+from scoring.games.fives_and_threes import FivesAndThrees
+from scoring.games.mexican_train import MexicanTrain
 from scoring.games.muggins import Muggins
+from scoring.games.partners import Partners
 from scoring.games.pilomino import Pilomino
 from scoring.games.quick_train import QuickTrain
 from scoring.games.solitaire import Solitaire
 from scoring.games.squeeze import Squeeze
+from scoring.games.tally import Tally
 from scoring.names import DASHES
 from scoring.rules import Rules
 
-_BOOKLET: tuple[type[Rules], ...] = (
+_RULES: tuple[type[Rules], ...] = (
     Classic,
     Solitaire,
     Squeeze,
@@ -30,9 +36,15 @@ _BOOKLET: tuple[type[Rules], ...] = (
     Muggins,
     Blind,
     Pilomino,
+    AllFives,
+    FivesAndThrees,
+    Partners,
+    MexicanTrain,
+    ChickenFoot,
+    Tally,
 )
 
-GAMES: Mapping[str, type[Rules]] = MappingProxyType({rules.traits.id: rules for rules in _BOOKLET})
+GAMES: Mapping[str, type[Rules]] = MappingProxyType({rules.traits.id: rules for rules in _RULES})
 
 COMMON_RULES = (
     "The first player to act opens the round, and the turn then goes round in seat order. Where any tile "

@@ -1,4 +1,4 @@
-"""What All Threes and Muggins share: the sum of the ends, and the calls that earn it."""
+"""What All Threes, All Fives and Muggins share: the sum of the ends, and the calls that earn it."""
 
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
@@ -11,7 +11,7 @@ from scoring.scores import Score, Why
 from scoring.tiles import Tile
 from scoring.traits import ROUND_EVENTS, Option, Text, Traits
 
-_CALLOUTS = Option(
+CALLOUTS_OPTION = Option(
     "callouts",
     Text("Points credited at once, or only when called", "Points comptés d’office, ou seulement annoncés"),
     "auto",
@@ -51,8 +51,17 @@ def multiples_traits(
         doubles_score=True,
         pools_hands=True,
         own_events=ROUND_EVENTS | CALLOUTS,
-        own_options=(_CALLOUTS,),
+        own_options=(CALLOUTS_OPTION,),
     )
+
+
+def add_ends(ends: Sequence[End]) -> Score:
+    """A double counts both halves, a lone tile counts once, and a spinner's bare tip not at all."""
+    if len({end.tile for end in ends}) == 1:
+        return Score.adding(Why.ENDS, [ends[0].tile])
+    terms: list[Tile | int] = [*dict.fromkeys(end.tile for end in ends if end.tile.is_double and not end.tip)]
+    terms += sorted((end.value for end in ends if not end.tile.is_double), reverse=True)
+    return Score.adding(Why.ENDS, terms)
 
 
 class _Chance(NamedTuple):
@@ -70,13 +79,7 @@ class Multiples(Rules):
 
     @classmethod
     def score_ends(cls, ends: Sequence[End]) -> Score | None:
-        terms: list[Tile | int]
-        if len({end.tile for end in ends}) == 1:
-            terms = [ends[0].tile]
-        else:
-            terms = [*dict.fromkeys(end.tile for end in ends if end.tile.is_double)]
-            terms += sorted((end.value for end in ends if not end.tile.is_double), reverse=True)
-        score = Score.adding(Why.ENDS, terms)
+        score = add_ends(ends)
         return score if score.points and score.points % cls.multiple == 0 else None
 
     def hides_sum(self) -> bool:

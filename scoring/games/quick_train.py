@@ -79,10 +79,10 @@ class QuickTrain(Rules):
         return (End(tile, tile.high, hub=True),)
 
     def new_ends(self, player: str, tile: Tile, value: int, place: End) -> tuple[End, ...]:
-        owner = player if place.hub and not self._has_train(player) else place.owner
+        owner = player if place.hub and not self.has_train(player) else place.owner
         return (End(tile, value, owner),)
 
-    def _has_train(self, player: str) -> bool:
+    def has_train(self, player: str) -> bool:
         return any(end.owner == player for end in self.layout.ends)
 
     def lay(self, player: str, event: Event) -> None:
@@ -97,18 +97,19 @@ class QuickTrain(Rules):
         self.had_a_turn |= {player}
         if any(end.tile == tile and end.owner == player for end in self.layout.ends):
             self.markers -= {player}
-        coverable = tile.is_double and any(
-            Tile(tile.high, v) not in self.seen for v in range(self.highest + 1)
-        )
+        coverable = tile.is_double and self.can_be_covered(tile)
         self.to_cover = tile if coverable else None
         if not coverable:
             self.turn = self.left_of(player)
 
+    def pass_opens_train(self, player: str) -> bool:
+        return self.has_train(player)
+
     def on_pass(self, player: str, event: Event) -> None:
+        if self.pass_opens_train(player):
+            self.markers |= {player}
         if self.layout.laid:
             self.had_a_turn |= {player}
-        if self._has_train(player):
-            self.markers |= {player}
         super().on_pass(player, event)
 
     def on_draw(self, player: str, event: Event) -> None:

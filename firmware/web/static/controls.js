@@ -60,7 +60,7 @@ function entries(state) {
     action(label, () => add(askEvent({ kind, player }, state)), { class: !prompt && "main" });
   const kind = ENTERED.find((each) => allowedTo(state, each).includes(credited));
   return [
-    offers.table.includes("start") && enter(kinds.start, "start"),
+    offers.table.includes("start") && enter(`${kinds.start} ${offers.doubleDue ?? ""}`.trim(), "start"),
     kind && enter(kinds[kind], kind, credited),
     allowedTo(state, "hand").map((player) => enter(`${kinds.hand} · ${player}`, "hand", player)),
   ];

@@ -74,6 +74,7 @@ export async function askEvent({ kind, player }, { kinds, offers }, where = null
   const title = player ? `${player} · ${kinds[kind]}` : kinds[kind];
   if (kind === "play") return askPlay(title, player, offers, where);
   if (kind === "hand") return askHand(title, player, offers);
+  if (kind === "start" && offers.doubleDue && !where) return `start ${offers.doubleDue}`;
   if (kind === "remove" && !where)
     return choose(
       title,

@@ -33,6 +33,8 @@ export default {
   "claimed: {sum}": "réclamés : {sum}",
   "opening double": "double d’ouverture",
   "matching ends {terms}": "bouts égaux {terms}",
+  "fives and threes in {terms}": "cinq et trois dans {terms}",
+  "hands {terms}, rounded": "mains {terms}, arrondies",
   "went out: {sum}": "domino : {sum}",
   "lightest hand: {sum}": "main la plus légère : {sum}",
   "pips left: {sum}": "points restants : {sum}",

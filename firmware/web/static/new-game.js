@@ -31,6 +31,7 @@ export function newGame({ games, names, board, offers }) {
   const inputs = []; // They outlive a change of game or of number, and so keep what was typed.
   let seated = board?.players.length ?? 2;
   let chosen = [];
+  const offered = () => chosen.filter(([option]) => (option.players ?? seated) === seated);
 
   function showSeats() {
     while (inputs.length < seated) {
@@ -42,6 +43,10 @@ export function newGame({ games, names, board, offers }) {
         html("input", { list: "names", maxlength: LONGEST_NAME, autocomplete: "off", value, placeholder }),
       );
     }
+    fill(
+      options,
+      offered().map(([option, input]) => field(option.about, input)),
+    );
     fill(
       seats,
       inputs.slice(0, seated).map((input) => field(input.placeholder, input)),
@@ -63,10 +68,6 @@ export function newGame({ games, names, board, offers }) {
     chosen = game.options.map((option) => [option, optionInput(option, before[option.key])]);
     fill(brief, game.brief);
     fill(count, field(t("Players"), numbers));
-    fill(
-      options,
-      chosen.map(([option, input]) => field(option.about, input)),
-    );
     showSeats();
   }
 
@@ -74,7 +75,7 @@ export function newGame({ games, names, board, offers }) {
     command("new", {
       game: picker.value,
       players: inputs.slice(0, seated).map((input) => input.value.trim() || input.placeholder),
-      options: chosen
+      options: offered()
         .filter(([option, input]) => input.value && input.value !== `${option.default}`)
         .map(([option, input]) => `${option.key}=${input.value}`),
     });

@@ -24,6 +24,8 @@ export function reason({ why, points, terms }) {
     CLAIMED: t("claimed: {sum}", { sum }),
     OPENING_DOUBLE: t("opening double"),
     MATCHING_ENDS: t("matching ends {terms}", { terms: terms.join(", ") }),
+    DIVIDED: t("fives and threes in {terms}", { terms: terms.join(" + ") }),
+    ROUNDED: t("hands {terms}, rounded", { terms: terms.join(" + ") }),
     WENT_OUT: t("went out: {sum}", { sum }),
     LIGHTEST_HAND: t("lightest hand: {sum}", { sum }),
     PIPS_LEFT: t("pips left: {sum}", { sum }),

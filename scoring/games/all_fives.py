@@ -1,0 +1,76 @@
+from collections.abc import Mapping
+
+from scoring.games.multiples import CALLOUTS_OPTION, Multiples
+from scoring.games.teams import facing, lighter_team
+from scoring.layout import End
+from scoring.rules import CALLOUTS
+from scoring.scores import Score, Why
+from scoring.tiles import Tile
+from scoring.traits import ROUND_EVENTS, Option, Shape, Text, Traits
+
+_TEAMS = Option(
+    "teams",
+    Text("Two against two (four players)", "Deux contre deux (à quatre joueurs)"),
+    "off",
+    ("off", "on"),
+    players=4,
+)
+
+
+class AllFives(Multiples):
+    multiple = 5
+    traits = Traits(
+        id="all-fives",
+        name=Text("All Fives", "All Fives"),
+        brief=Text(
+            "Score the ends when they make a multiple of 5; the first double branches. First to 200.",
+            "Marquez les bouts s’ils font un multiple de 5 ; le premier double bifurque. En 200 points.",
+        ),
+        rules=(
+            "Play, score and call as in Muggins, adding up all the open ends.",
+            "The round's first double is the spinner. Once it has a tile on each long side, an arm may also "
+            "grow from each of its tips. No other double branches.",
+            "The spinner counts both halves while a long side is free, and nothing after that. A bare tip "
+            "counts nothing: 6-6 with 6-3 and 6-2 on its sides makes 5, and 6-4 on a tip then makes 9.",
+            "Whoever goes out, or alone holds the lightest hand of a blocked round, scores the sum of the "
+            "other hands, taken to the nearest multiple of 5.",
+            "With teams=on, four players form two teams as in Partners. The team that wins a round scores "
+            "all the pips still held, rounded in the same way. You cannot claim your partner's points.",
+        ),
+        rulings=("A spinner laid on the end of a line already has a tile on one long side.",),
+        deal={2: 9, 3: 7, 4: 5},
+        shape=Shape.TREE,
+        target=200,
+        doubles_score=True,
+        pools_hands=True,
+        own_events=ROUND_EVENTS | CALLOUTS,
+        own_options=(CALLOUTS_OPTION, _TEAMS),
+    )
+
+    @property
+    def _in_teams(self) -> bool:
+        return self.setup.options["teams"] == "on"
+
+    def team(self, player: str) -> tuple[str, ...]:
+        return facing(self.players, player) if self._in_teams else (player,)
+
+    def first_ends(self, player: str | None, tile: Tile) -> tuple[End, ...]:
+        return End(tile, tile.high), End(tile, tile.low)
+
+    def new_ends(self, player: str, tile: Tile, value: int, place: End) -> tuple[End, ...]:
+        spinner = next((laid.tile for laid in self.layout.laid if laid.tile.is_double), None)
+        last_side = place.tile == spinner and not place.tip and self.layout.ends.count(place) == 1
+        return (End(tile, value),) + (place._replace(tip=True),) * (2 if last_side else 0)
+
+    def settle(self, pips: Mapping[str, int]) -> None:
+        winner = self.went_out or self._lightest(pips)
+        if winner is not None:
+            hands = tuple(total for name, total in pips.items() if self._in_teams or name != winner)
+            rounded = (sum(hands) + self.multiple // 2) // self.multiple * self.multiple
+            self.award(winner, Score(Why.ROUNDED, rounded, hands))
+
+    def _lightest(self, pips: Mapping[str, int]) -> str | None:
+        if self._in_teams:
+            return lighter_team(self.players, pips)
+        lightest, *tied = (name for name, total in pips.items() if total == min(pips.values()))
+        return None if tied else lightest

@@ -1,0 +1,78 @@
+from scoring.errors import IllegalEventError, Reason
+from scoring.events import Event, Kind
+from scoring.games.mexican_train import DOUBLES_RULING
+from scoring.layout import End
+from scoring.rules import Rules
+from scoring.scores import Score, Why
+from scoring.tiles import Tile
+from scoring.traits import ROUND_EVENTS, Drawing, Goal, Option, Shape, Text, Traits
+
+_TOES = 3
+_OPTIONS = (
+    Option("arms", Text("Tiles that the first double needs", "Dominos à poser sur le premier double"), 4),
+    Option("blank", Text("What 0-0 costs in a hand", "Ce que coûte le 0-0 en main"), 50, least=0),
+)
+
+
+class ChickenFoot(Rules):
+    traits = Traits(
+        id="chicken-foot",
+        name=Text("Chicken Foot", "Patte de poule"),
+        brief=Text(
+            "Each double needs three tiles before play goes on. Fewest pips left wins.",
+            "Chaque double exige trois dominos avant tout autre coup. Le plus petit reste gagne.",
+        ),
+        rules=(
+            "Each round grows from a double that is set out before the deal (start), from the highest of "
+            "the set down to 0-0.",
+            "Nothing else may be played until that double has four tiles on it, or as many as the option "
+            "arms says. Each later double holds up play in the same way until it has three more.",
+            "If you cannot play, draw one tile. If you still cannot, pass.",
+            "Your score is the pips left in your hand, where 0-0 counts 50, or what the option blank says.",
+        ),
+        rulings=(
+            "Laying a double ends your turn, like any other tile.",
+            "A double stops holding up play once all its matches are on the table.",
+            "A hand given as a total is taken as it is, so include the cost of 0-0 in it.",
+            DOUBLES_RULING,
+        ),
+        deal={2: 7, 3: 7, 4: 7, 5: 7, 6: 7, 7: 6, 8: 6},
+        shape=Shape.TREE,
+        goal=Goal.LOWEST,
+        highest=9,
+        drawing=Drawing.ONE,
+        opens_with_double=True,
+        round_per_double=True,
+        own_events=ROUND_EVENTS | {Kind.START},
+        own_options=_OPTIONS,
+    )
+
+    foot: Tile | None = None
+    """The double that holds up all other play."""
+
+    def first_ends(self, player: str | None, tile: Tile) -> tuple[End, ...]:
+        arms = min(int(self.setup.options["arms"]), self.highest)  # No more tiles than this can match.
+        return (End(tile, tile.high),) * arms
+
+    def new_ends(self, player: str, tile: Tile, value: int, place: End) -> tuple[End, ...]:
+        return (End(tile, value),) * (_TOES if tile.is_double else 1)
+
+    def may_use(self, player: str, end: End) -> bool:
+        return self.foot in (None, end.tile)
+
+    def lay(self, player: str, event: Event) -> None:
+        if self.foot and event.on not in (None, self.foot):
+            raise IllegalEventError(Reason.COVER_EXPECTED, double=self.foot)
+        super().lay(player, event)
+        doubles = (end.tile for end in self.layout.ends if end.tile.is_double)
+        self.foot = next(filter(self.can_be_covered, doubles), None)
+
+    def on_start(self, player: None, event: Event) -> None:
+        super().on_start(player, event)
+        self.foot = event.tile
+
+    def count_hand(self, hand: Event) -> Score:
+        blank = int(self.setup.options["blank"])
+        if blank and Tile(0, 0) in hand.tiles:
+            return Score.adding(Why.PIPS_LEFT, (tile if tile.pips else blank for tile in hand.tiles))
+        return super().count_hand(hand)

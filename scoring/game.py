@@ -22,7 +22,7 @@ class Round:
     number: int
     points: dict[str, int]
     ending: Kind | None
-    """DOMINO, BLOCKED, VOID, or HAND where no play is followed; None in mid-round, or if the game ended there."""
+    """DOMINO, BLOCKED, VOID or, with no layout, HAND; None in mid-round, or if the game ended there."""
     went_out: str | None
     hands: dict[str, int]
     """The pips of each hand shown."""

@@ -84,7 +84,7 @@ class Traits:
     """Tiles in each hand, by the number of players. Its keys are the numbers allowed."""
     rules: tuple[str, ...] = ()
     rulings: tuple[str, ...] = ()
-    """Our decisions where the booklet is silent."""
+    """Our decisions where the usual rules are silent."""
     shape: Shape = Shape.LINE
     goal: Goal = Goal.HIGHEST
     target: int | None = None

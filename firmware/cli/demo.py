@@ -44,12 +44,12 @@ def demo(
     from firmware.device.demo.projector import Projector
     from firmware.device.simulated import Simulated
     from firmware.device.wiring import Wiring
-    from firmware.simulator.film import Film
+    from firmware.simulator.film import Film, legible_shape
     from firmware.store import Store
 
     seed = random.randrange(100_000) if seed is None else seed
     start = _short_game(rules)
-    film = Film(start, seed)
+    film = Film(start, seed, shape=legible_shape(start))
     simulated = Simulated(Settings(port=port, camera=None))
     plain = None if is_terminal() else lambda: _print_panel(simulated.bus)
     projector = Projector(film, simulated.press, speed, on_change=plain, stay=stay or is_terminal())

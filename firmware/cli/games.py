@@ -11,6 +11,7 @@ from firmware.cli.output import JsonFlag, print_json
 from scoring import COMMON_RULES, COMMON_RULINGS, GAMES, Option, Traits
 
 _WIDTH = 80
+_INDENT = max(map(len, GAMES)) + 2
 
 
 def games(
@@ -23,8 +24,8 @@ def games(
         if as_json:
             print_json(_described(traits))
         elif game is None:
-            print(f"{traits.id:<13}{traits.name.en}, {traits.seats}")
-            print(textwrap.indent(textwrap.fill(traits.brief.en, _WIDTH - 13), " " * 13))
+            print(f"{traits.id:<{_INDENT}}{traits.name.en}, {traits.seats}")
+            print(textwrap.indent(textwrap.fill(traits.brief.en, _WIDTH - _INDENT), " " * _INDENT))
         else:
             print("\n".join(_explained(traits)))
 
@@ -45,7 +46,7 @@ def _explained(traits: Traits) -> Iterator[str]:
     yield f"{' / '.join(dict.fromkeys(traits.name))} ({traits.id}), {traits.seats}"
     yield textwrap.fill(traits.brief.en, _WIDTH)
     yield from _section("Rules", [*_deal(traits), *traits.rules])
-    yield from _section("Rulings, where the booklet is silent", traits.rulings)
+    yield from _section("Rulings, where the usual rules are silent", traits.rulings)
     yield from _section("Options", [_option(option) for option in traits.options.values()])
     yield from _section("Rules for every game, unless it says otherwise", COMMON_RULES)
     yield from _section("Rulings for every game, unless it says otherwise", COMMON_RULINGS)
@@ -61,7 +62,8 @@ def _deal(traits: Traits) -> list[str]:
 
 def _option(option: Option) -> str:
     values = "|".join(map(str, option.choices)) or "N"
-    return f"{option.key}={values}: {option.about.en} (default: {option.default or 'none'})."
+    default = "none" if option.default is None else option.default
+    return f"{option.key}={values}: {option.about.en} (default: {default})."
 
 
 def _section(title: str, items: Iterable[str]) -> list[str]:

@@ -9,7 +9,7 @@ from firmware.device.referee import announcements, call_kinds
 from firmware.screens.console import Console
 from firmware.screens.entry import CORRECTABLE, ask_anyway, ask_instead, ask_player
 from firmware.screens.widgets import Check, Item, Menu, Pad
-from firmware.screens.wording import KINDS, event_text, hand_total
+from firmware.screens.wording import KINDS, event_text
 from scoring import Event, Kind
 
 _SHOWN = 4
@@ -106,9 +106,14 @@ def _late_call(console: Console, at: int) -> None:
 
 
 def earlier_hands(console: Console) -> None:
+    game = console.keeper.game
     items = [
-        Item(f"{step.round}. {step.event.player}", partial(correct, console, at), str(hand_total(step.event)))
-        for at, step in enumerate(console.keeper.game.steps)
+        Item(
+            f"{step.round}. {step.event.player}",
+            partial(correct, console, at),
+            str(game.hand_value(step.event)),
+        )
+        for at, step in enumerate(game.steps)
         if step.event.kind is Kind.HAND
     ]
     if items:

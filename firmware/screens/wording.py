@@ -161,14 +161,14 @@ def event_text(t: Translator, event: Event) -> str:
         text = t("{tile} on {on}", tile=tiles, on=tiles_text([event.on]))
         return t("{play} anyway", play=text) if event.anyway else text
     if event.kind is Kind.HAND:
-        return f"{t(KINDS[event.kind])} {hand_total(event)}"
+        return f"{t(KINDS[event.kind])} {_pips(event)}"
     if event.kind is Kind.ADJUST:
         return f"{t(KINDS[event.kind])} {event.number:+}"
     words = (t(KINDS[event.kind]), tiles, event.number, event.other)
     return " ".join(str(word) for word in words if word not in (None, ""))
 
 
-def hand_total(hand: Event) -> int:
+def _pips(hand: Event) -> int:
     return sum(tile.pips for tile in hand.tiles) if hand.number is None else hand.number
 
 

@@ -26,6 +26,17 @@ _ACROSS = 48  # tile widths in the picture of the reference build
 _LEAST_DEPTH = 27
 
 
+def _spread(game: Game) -> float:
+    """How many times wider the picture is than for a double-six set."""
+    return float((len(full_set(int(game.options["set"]))) / 28) ** 0.4)
+
+
+def legible_shape(game: Game, width: int = 1280) -> tuple[int, int]:
+    """The picture in which this game's tiles are as large as a double-six set's in one `width` wide."""
+    columns = round(width * _spread(game) / 32) * 32
+    return columns * 9 // 16, columns
+
+
 class Footage:
     """Frames, rendered as they are asked for, and what is known of them beforehand.
 
@@ -98,7 +109,7 @@ class Film(Footage):
         entropy = [seed % (1 << 64), *game.traits.id.encode()]
         looks, acting, chance = np.random.default_rng(entropy).spawn(3)
         highest = int(game.options["set"])
-        across = max(_ACROSS, _LEAST_DEPTH * shape[1] / shape[0]) * (len(full_set(highest)) / 28) ** 0.4
+        across = max(_ACROSS, _LEAST_DEPTH * shape[1] / shape[0]) * _spread(game)
         tiles, view = legible_tile_set(looks, highest), overhead_view(looks, shape, across)
         corner = complex(across, across * shape[0] / shape[1]) / 2
         seating = Seating(acting, game.players, corner, tiles.length, tiles.thickness)

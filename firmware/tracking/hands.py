@@ -12,7 +12,7 @@ from vision.watching import Track
 
 Group = tuple[Track, ...]
 
-_SURE_TILE = 0.85
+SURE_TILE = 0.85
 _ONE_GO = 0.7  # seconds
 _SAME_MOMENT = 0.05
 _MOST_ARRANGEMENTS = 24
@@ -27,7 +27,7 @@ def gather(tracks: Sequence[Track], most: int) -> list[Group]:
             break
         group = [group[i] if own == group[j] else own for own in group]
     groups = [tuple(t for t, own in zip(tracks, group, strict=True) if own == name) for name in set(group)]
-    return sorted(groups, key=_arrival)
+    return sorted(groups, key=arrival)
 
 
 def _by_arrival(tracks: Sequence[Track], count: int) -> list[Group]:
@@ -38,16 +38,22 @@ def _by_arrival(tracks: Sequence[Track], count: int) -> list[Group]:
     return goes if len(goes) == count else []
 
 
-def _arrival(group: Group) -> float:
+def arrival(group: Group) -> float:
     return min(track.since for track in group)
 
 
-def _values(game: Game, tracks: Sequence[Track]) -> dict[int, tuple[Tile, float]]:
+def shown_tiles(game: Game) -> set[Tile]:
+    """Those of the hands that are already in, in the round under way."""
+    if game.phase is not Phase.SHOWING:
+        return set()
+    hands = (event for event in reversed(game.events) if event.kind is Kind.HAND)
+    return {tile for hand in islice(hands, len(game.rounds[-1].hands)) for tile in hand.tiles}
+
+
+def likeliest_tiles(game: Game, tracks: Sequence[Track]) -> dict[int, tuple[Tile, float]]:
     """Each track's likeliest tile among those unseen, clearest track first, and its share of the odds."""
     left = set(full_set(int(game.options["set"]))) - {laid.tile for laid in game.table}
-    for step in game.steps:
-        if step.round == len(game.rounds) and step.event.kind is Kind.HAND:
-            left -= set(step.event.tiles)
+    left -= shown_tiles(game)
     values = {}
     for track in sorted(tracks, key=lambda track: -track.tile.confidence):
         chances = {tile: chance_of(track, tile) for tile in sorted(left)}
@@ -125,13 +131,13 @@ def count_hands(game: Game, tracks: Sequence[Track], named: Sequence[str], *, ov
     owners = _owners(ending.game, groups, named, over=over)
     if not owners:
         return None
-    values = _values(ending.game, tracks)
+    values = likeliest_tiles(ending.game, tracks)
     answers = [_with_hands(ending, dict(zip(names, groups, strict=False)), values) for names in owners]
     scores = [answer.after(game).scores for answer in answers]
     ask, tiles = ending.ask, tuple(map(tile_of, tracks))
     if any(track.cut for track in tracks):
         ask = Ask.HAND_CUT
-    elif doubtful := tuple(tile for tile, chance in values.values() if chance < _SURE_TILE):
+    elif doubtful := tuple(tile for tile, chance in values.values() if chance < SURE_TILE):
         ask, tiles = Ask.UNCLEAR, doubtful
     elif any(other != scores[0] for other in scores):
         ask = Ask.WHOSE_HAND
@@ -150,7 +156,7 @@ def count_hands(game: Game, tracks: Sequence[Track], named: Sequence[str], *, ov
         tentative=not over,
         lasting=True,
         tracks=ids,
-        since=_arrival(groups[0]),
+        since=arrival(groups[0]),
     )
 
 
@@ -167,7 +173,7 @@ def _owners(game: Game, groups: list[Group], named: Sequence[str], *, over: bool
         return []
     named = [name for name in named if name in due]
     rest = [name for name in due if name not in named]
-    times = [_arrival(group) for group in groups]
+    times = [arrival(group) for group in groups]
     in_turn = all(later - earlier > _SAME_MOMENT for earlier, later in pairwise(times))
     fixed, free = (tuple(named), rest) if in_turn else ((), named + rest)
     orders = [fixed + order for order in islice(permutations(free), 5040)]
@@ -189,7 +195,7 @@ def _sizes_agree(before: Game, game: Game, owners: Sequence[str], groups: list[G
 
 def _plays_short(game: Game, player: str) -> bool:
     """Whether fewer plays were credited to the player than it takes to go out."""
-    return sum(laid.player == player for laid in game.table) < game.traits.deal[len(game.players)]
+    return sum(laid.player == player for laid in game.table) < game.deal
 
 
 def _with_hands(ending: _Ending, hands: dict[str, Group], values: dict[int, tuple[Tile, float]]) -> Answer:

@@ -26,7 +26,8 @@ def first_options(
 ) -> list[Option]:
     """The track as a tile that touches no other, likeliest values first."""
     if Kind.START in game.allowed():
-        events = [Event(Kind.START, tiles=(tile,)) for tile in full_set(int(game.options["set"]))]
+        tiles = [game.double_due] if game.double_due else full_set(int(game.options["set"]))
+        events = [Event(Kind.START, tiles=(tile,)) for tile in tiles]
     else:
         events = [event for event in game.legal_plays(player) if event.on is None]
     ranked = [

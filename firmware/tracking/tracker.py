@@ -11,6 +11,7 @@ from firmware.tracking.ledger import Ledger
 from firmware.tracking.openings import Opener
 from firmware.tracking.passes import TurnedUp, marker_key, marker_passes
 from firmware.tracking.proposals import Ask, Notice, Proposal
+from firmware.tracking.showing import Showing
 from firmware.tracking.sweep import Sweep
 from firmware.tracking.takebacks import takeback
 from scoring import Event, Game, Kind, Phase, Shape, Tile
@@ -38,6 +39,7 @@ class Tracker:
         self._ledger = Ledger(memory)
         self._view = TableView()
         self._sweep = Sweep()
+        self._showing = Showing()
         self._events: tuple[Event, ...] | None = None
         self._opener: Opener | None = None
         self._named: list[str] = []
@@ -88,8 +90,9 @@ class Tracker:
                 ledger.offered[laid[-1]] = Place.of(tracks[0], laid[-1])
         if changed:
             ledger.undone -= set(proposal.tracks)
+        self._showing.forget(proposal.tracks)
         # A misfit stays in view, since play may yet go on from it.
-        if game.shape is Shape.PILE or not (changed or proposal.ask is Ask.MISFIT):
+        if game.shape in (Shape.PILE, Shape.HANDS) or not (changed or proposal.ask is Ask.MISFIT):
             self._dismissed |= {track.id: track.since for track in tracks}
         self._follow(game)
 
@@ -147,7 +150,9 @@ class Tracker:
         ):
             self._top = place.pose
         board = Board(game, view, dict(self._ledger.places), frozenset(ignored))
-        if game.shape not in (Shape.PILE, Shape.ROW):
+        if game.shape is Shape.HANDS:
+            self._showing.follow(board)
+        elif game.shape not in (Shape.PILE, Shape.ROW):
             self._sweep.follow(
                 board, self._last_play, hands_due=game.phase is Phase.SHOWING or bool(self._named)
             )
@@ -158,7 +163,9 @@ class Tracker:
         self._events = game.events
         ended = (Kind.VOID, Kind.HAND, Kind.TOPPLE, Kind.DOMINO, Kind.BLOCKED)
         between = not game.table and bool(game.events) and game.events[-1].kind in ended
-        if between and (first or (self._ledger.table and len(game.events) >= len(before))):
+        between = between and game.phase is not Phase.SHOWING
+        counted = game.shape is Shape.HANDS and len(game.events) > len(before)
+        if between and (first or counted or (self._ledger.table and len(game.events) >= len(before))):
             self._new_round(first=first)
         elif game.table and not self._ledger.table and len(game.events) < len(before):
             self._leftovers, self._clearing = {}, False  # The end of the round was undone.
@@ -172,7 +179,8 @@ class Tracker:
 
     def _new_round(self, *, first: bool) -> None:
         """Whatever lies on the table belongs to the last round, until the table has been cleared."""
-        swept = self._sweep.broken_since
+        swept = self._showing.taken_away_at or self._sweep.broken_since
+        self._showing = Showing()
         old = [track for track in self._view.tracks if swept is None or track.since < swept]
         self._leftovers = None if first else {track.id: track.since for track in old}
         self._clearing = swept is None or not self._view.still
@@ -224,6 +232,9 @@ class Tracker:
         opener = self._opener.name if self._opener else None
         if game.shape is Shape.ROW:
             yield from filter(None, [row.next_in_row(board)])
+        elif game.shape is Shape.HANDS:
+            if (hand := self._showing.next_hand(game, self._named)) and hand.answer:
+                yield hand, board.after(hand.answer.after(game), {}, hand.tracks)
         elif game.shape is Shape.PILE:
             top = board.places.get(game.table[-1].tile) if game.table else None
             if game.turn or (self._opener and self._opener.named_at < math.inf):

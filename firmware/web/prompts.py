@@ -11,7 +11,7 @@ from firmware.device.view import Calling, View
 from firmware.screens.console import Console
 from firmware.screens.entry import CORRECTABLE
 from firmware.screens.questions import main_event
-from firmware.screens.wording import event_text, hand_total, question_text, tiles_text
+from firmware.screens.wording import event_text, question_text, tiles_text
 from firmware.tracking import Answer, Proposal
 from firmware.translations import Translator
 from scoring import Award, Event, Game, Kind
@@ -99,7 +99,7 @@ def _held(t: Translator, game: Game, held: tuple[Event, ...]) -> Prompt:
     if rest:
         choices.append(Choice(t("Drop all {count}", count=len(held)), partial(keep, [])))
     fix = Fix(event, game, instead) if event.kind in CORRECTABLE and not game.finished else None
-    return Prompt(t("Illegal: {event}", event=_event_words(t, event)), choices, fix=fix)
+    return Prompt(t("Illegal: {event}", event=_event_words(t, game, event)), choices, fix=fix)
 
 
 def _reading(t: Translator, game: Game, proposal: Proposal, credited: str | None) -> Prompt:
@@ -108,7 +108,7 @@ def _reading(t: Translator, game: Game, proposal: Proposal, credited: str | None
 
     likeliest = proposal.answer
     answers = [answer for answer in dict.fromkeys([likeliest, *proposal.choices]) if answer is not None]
-    choices = [Choice(_answer_words(t, answer), partial(accept, answer)) for answer in answers]
+    choices = [Choice(_answer_words(t, game, answer), partial(accept, answer)) for answer in answers]
     ignore = Choice(t("Ignore it"), lambda console: console.keeper.dismiss(proposal))
     choices.insert(len(choices) if likeliest else 0, ignore)
     awards: list[Award] = []
@@ -134,12 +134,12 @@ def _fix(game: Game, proposal: Proposal, credited: str | None) -> Fix | None:
     return Fix(old, before, instead)
 
 
-def _answer_words(t: Translator, answer: Answer) -> str:
-    words = " · ".join(_event_words(t, event) for event in answer.events)
+def _answer_words(t: Translator, game: Game, answer: Answer) -> str:
+    words = " · ".join(_event_words(t, game, event) for event in answer.events)
     return words or (t("Take it back") if answer.undo else t("Carry on"))
 
 
-def _event_words(t: Translator, event: Event) -> str:
+def _event_words(t: Translator, game: Game, event: Event) -> str:
     counted = event.kind is Kind.HAND and event.tiles
-    text = f"{tiles_text(event.tiles)} = {hand_total(event)}" if counted else event_text(t, event)
+    text = f"{tiles_text(event.tiles)} = {game.hand_value(event)}" if counted else event_text(t, event)
     return f"{event.player} {text}" if event.player else text

@@ -20,7 +20,7 @@ from firmware.simulator.film import Film
 from firmware.store import Store
 from hardware.gpio import Key
 from hardware.panel import SimulatedBus
-from scoring import Game
+from scoring import GAMES, Game
 from tests.firmware.device.monkey import thrash
 from tests.firmware.device.process import kill_repeatedly
 from tests.firmware.device.rig import Rig
@@ -46,7 +46,7 @@ class _Tracebacks(logging.Handler):
 def presses(folder, number=100_000, seed=1):
     tracebacks = _Tracebacks()
     logging.getLogger().addHandler(tracebacks)
-    seen = thrash(Rig(folder), number, seed, films=11)
+    seen = thrash(Rig(folder), number, seed, films=len(GAMES))
     print(f"{number} presses, {len(tracebacks.found)} tracebacks. Screens: {dict(seen.most_common())}")
     if tracebacks.found:
         raise SystemExit("\n".join(set(tracebacks.found)))

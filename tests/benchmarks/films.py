@@ -16,11 +16,11 @@ from pathlib import Path
 import cv2
 
 from firmware.simulator.disturbances import ALL, Disturbance
-from firmware.simulator.film import FAST, Film
+from firmware.simulator.film import FAST, Film, legible_shape
 from firmware.tracking.unattended import Unattended
 from scoring import GAMES, STAR, Game, Kind, Tile
+from tests.tables import NAMES
 
-NAMES = ["Anne", "Bruno", "Chloé", "Dan", "Eve"]
 ON_TABLE = {Kind.PLAY, Kind.START, Kind.DEAL, Kind.REMOVE}
 LEAST_EXACT = 0.99
 MOST_QUESTIONS = 1 / 20
@@ -42,12 +42,13 @@ class Tally:
         return Tally(**{name: value + getattr(other, name) for name, value in vars(self).items()})
 
 
-def new_game(name, seed):
+def new_game(name, seed, seats=None):
     """Seeds go through every number of players and, one time in three, the game's house rule."""
     traits = GAMES[name].traits
     sizes = sorted(traits.deal)
-    options = {option.key: option.choices[-1] for option in traits.own_options if seed % 3 == 2}
-    return Game(name, NAMES[: sizes[seed // 3 % len(sizes)]], options)
+    seats = seats if seats in sizes else sizes[seed // 3 % len(sizes)]
+    offered = [option for option in traits.own_options if option.choices and option.players in (None, seats)]
+    return Game(name, NAMES[:seats], {option.key: option.choices[-1] for option in offered if seed % 3 == 2})
 
 
 def follow(game, film, each_frame=lambda frame: None):
@@ -104,7 +105,8 @@ def judge(label, film, tracker):
     grace = MOST_DELAY * (film.fps or 0)
     frames = [0, *(play.frame for play in film.plays), len(film)]
     seen_rounds, before = table_events(tracker.game), 0
-    for number, events in table_events(film.truth).items():
+    true_rounds = table_events(film.truth)
+    for number, events in ((each.number, true_rounds[each.number]) for each in film.truth.rounds):
         tally.rounds += 1
         if found := faults(film.truth, tracker.game, number):
             place = first_fault(events, seen_rounds[number])
@@ -148,15 +150,16 @@ def run_films(args, count, **settings):
     ):
         if not args.seeds and sum(tally.rounds for tally in tallies.values()) >= count:
             break
-        game = new_game(name, seed)
-        film = Film(game, seed, rounds=args.rounds, shape=args.shape, untold=args.untold, **settings)
+        game = new_game(name, seed, args.seats)
+        shape = legible_shape(game, args.width)
+        film = Film(game, seed, rounds=args.rounds, shape=shape, untold=args.untold, **settings)
         film = film.stills() if args.stills else film
         tallies[name] += judge(f"{name} seed {seed}", film, follow(game, film))
         sys.stdout.flush()
-    print(f"\n{'game':<12}{'rounds':>7}{'wrong':>7}{'unasked':>9}{'plays':>7}{'questions':>11}")
+    print(f"\n{'game':<17}{'rounds':>7}{'wrong':>7}{'unasked':>9}{'plays':>7}{'questions':>11}")
     total = sum(tallies.values(), Tally())
     for name, t in [*tallies.items(), ("all", total)]:
-        print(f"{name:<12}{t.rounds:>7}{t.wrong:>7}{t.silent:>9}{t.plays:>7}{t.questions:>11}")
+        print(f"{name:<17}{t.rounds:>7}{t.wrong:>7}{t.silent:>9}{t.plays:>7}{t.questions:>11}")
     return total
 
 
@@ -167,7 +170,7 @@ def verdict(text, met):
 
 def check_rounds(args):
     t = run_films(args, args.count, disturbances=args.disturbances, always=args.always)
-    exact, asked = 1 - t.wrong / t.rounds, t.questions / t.plays
+    exact, asked = 1 - t.wrong / t.rounds, t.questions / max(1, t.plays)
     results = [
         verdict(f"{exact:.1%} of {t.rounds} rounds exact", exact >= LEAST_EXACT),
         verdict(f"{t.silent} wrong without a question at the faulty play", not t.silent),
@@ -225,9 +228,10 @@ def main():
     add("--seed", type=int, default=1000, help="the first seed")
     add("--seeds", type=int, nargs="+", help="only these seeds, whatever the count")
     add("--count", type=int, default=100, help="rounds in all")
-    add("--fast-count", type=int, default=11, help="rounds in all at the fast pace")
+    add("--fast-count", type=int, default=len(GAMES), help="rounds in all at the fast pace")
     add("--rounds", type=int, default=2, help="the most rounds in one film")
-    add("--width", type=int, default=1280, help="of the picture, in pixels")
+    add("--width", type=int, default=1280, help="of the picture in pixels, for a double-six set")
+    add("--seats", type=int, help="this many players, in the games that allow it")
     add("--untold", nargs="+", default=(), help="words to leave out of the events, such as pass")
     add("--disturbances", type=flags, default=ALL, help="those that happen by chance, such as nudge,slam")
     add("--always", type=flags, default=Disturbance.NONE, help="those that happen at every chance")

@@ -19,6 +19,7 @@ from firmware.store.records import import_game
 from scoring import GAMES, Game
 from tests.firmware.device.process import Running
 from tests.firmware.web.served import Client
+from tests.tables import brief_options
 
 UPDATES = 600
 NAMES = 400
@@ -90,7 +91,9 @@ def _fill(folder, size):
     dealt = []
     for seed, rules in enumerate(islice(cycle(GAMES.values()), NAMES // 2)):
         seats = range(min(rules.traits.deal))
-        game = Game(rules, [f"Player {(2 * seed + seat) % NAMES}" for seat in seats])
+        game = Game(
+            rules, [f"Player {(2 * seed + seat) % NAMES}" for seat in seats], brief_options(rules.traits.id)
+        )
         dealt.append(game.after(*deal_game(game, seed)))
         if len(dealt) == size:
             break

@@ -10,6 +10,7 @@ import time
 
 from firmware.simulator.dealer import deal_game
 from scoring import GAMES, Game, Goal, read_record, write_record
+from tests.tables import NAMES
 
 SHORT = 2_000
 LONG = 10 * SHORT
@@ -31,8 +32,8 @@ def endless_events(game):
 
 def records(rules):
     """A short record and a long one, in which every tenth event is undone and made again."""
-    options = {} if rules.traits.goal is Goal.NO_POINTS else {"target": 10**9}
-    game = Game(rules, ["Anne", "Bruno"][: min(rules.traits.deal)], options)
+    options = {} if rules.traits.goal is Goal.NO_POINTS else {"target": 10**9, "rounds": 10**9}
+    game = Game(rules, NAMES[: min(rules.traits.deal)], options)
     lines = (
         line
         for count, event in enumerate(endless_events(game), 1)
@@ -51,13 +52,13 @@ def seconds(data):
 
 
 def main():
-    print(f"{'game':<12}{'events/s':>10}{'10 times as long':>18}")
+    print(f"{'game':<17}{'events/s':>10}{'10 times as long':>18}")
     missed = False
     for name, rules in GAMES.items():
         pair = records(rules)
         runs = [[seconds(data) for data in pair] for _ in range(REPEATS)]
         short, long = map(min, zip(*runs, strict=True))
-        print(f"{name:<12}{LONG / long:>10,.0f}{long / short:>17.1f}x", flush=True)
+        print(f"{name:<17}{LONG / long:>10,.0f}{long / short:>17.1f}x", flush=True)
         missed |= LONG / long < LEAST_SPEED or long / short > MOST_GROWTH
     return int(missed)
 

@@ -2,13 +2,14 @@ import pytest
 
 from firmware.simulator.dealer import Dealer, deal_game
 from scoring import GAMES, Game, Kind, full_set
+from tests.tables import brief_options
 
 TABLES = [(name, seats) for name, rules in GAMES.items() for seats in rules.traits.deal]
 
 
 @pytest.mark.parametrize(("name", "seats"), TABLES)
 def test_a_whole_game_is_played_from_real_hands(name, seats):
-    game = Game(name, list("ABCDE"[:seats]))
+    game = Game(name, list("ABCDEFGH"[:seats]), brief_options(name))
     dealer = Dealer(game, seed=seats)
     for event in dealer:
         had_table = bool(game.table)

@@ -62,11 +62,14 @@ def test_a_reduced_picture_reports_the_files_own_pixels(photo, tmp_path):
     assert read(tmp_path / "big.jpg")[0]["tiles"][0]["center"] == pytest.approx([2205, 1655], abs=30)
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_a_train_game_reports_its_starting_piece(tmp_path, seed):
-    scene = random_station(np.random.default_rng(seed))
+@pytest.mark.parametrize(
+    ("game", "highest", "seed"),
+    [*(("quick-train", 6, seed) for seed in range(6)), *(("mexican-train", 12, seed) for seed in range(3))],
+)
+def test_a_train_game_reports_its_starting_piece(tmp_path, game, highest, seed):
+    scene = random_station(np.random.default_rng(seed), highest)
     cv2.imwrite(str(tmp_path / "trains.png"), scene.picture)
-    start = read(tmp_path / "trains.png", "--game", "quick-train")[0]["start"]
+    start = read(tmp_path / "trains.png", "--game", game, "--set", str(highest))[0]["start"]
     assert (start["pips"], start["hub"], start["trains"]) == ([scene.value] * 2, scene.hub, scene.trains)
     assert abs(complex(*start["center"]) - scene.center) < 8
 

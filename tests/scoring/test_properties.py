@@ -33,8 +33,12 @@ TILES = (*full_set(6), STAR)
 
 def new_game(name, chance):
     traits = GAMES[name].traits
-    players = ["Anne", "Zoé", "Marie Claire", "start 6", "Game"][: chance.choice(list(traits.deal))]
-    options = {option.key: chance.choice(option.choices) for option in traits.own_options}
+    players = ["Anne", "Zoé", "Marie Claire", "start 6", "Game", "F", "G", "H"][
+        : chance.choice(list(traits.deal))
+    ]
+    offered = [option for option in traits.own_options if option.players in (None, len(players))]
+    options = {option.key: chance.choice(option.choices or (2, 3, 5)) for option in offered}
+    options["set"] = 6  # that of the stray events
     return Game(name, players, options | ({"rounds": 2} if "rounds" in traits.options else {}))
 
 

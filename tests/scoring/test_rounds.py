@@ -116,7 +116,7 @@ def test_a_misdeal_is_a_void_round_that_leaves_the_one_before_alone(played):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_void_before_the_first_tile_is_accepted_but_not_offered(played, name):
-    game = played(name, players=["A", "B"][: min(GAMES[name].traits.deal)])
+    game = played(name, players=list("ABCD")[: min(GAMES[name].traits.deal)])
     assert Kind.VOID not in game.allowed()
     assert [each.ending for each in game.after("void").rounds] == [Kind.VOID]
 

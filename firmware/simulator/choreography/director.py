@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from firmware.simulator.choreography.face_down_round import FaceDownRound
+from firmware.simulator.choreography.hands_round import HandsRound
 from firmware.simulator.choreography.layout_round import LayoutRound
 from firmware.simulator.choreography.pile_round import PileRound
 from firmware.simulator.choreography.round import Round
@@ -17,6 +18,7 @@ _ROUNDS: dict[Shape, type[Round]] = {
     Shape.OWN_LINES: FaceDownRound,
     Shape.ROW: RowRound,
     Shape.PILE: PileRound,
+    Shape.HANDS: HandsRound,
 }
 
 

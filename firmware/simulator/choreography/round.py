@@ -21,6 +21,9 @@ _SEEN = frozenset({Kind.PLAY, Kind.START, Kind.DEAL, Kind.REMOVE})
 class Round:
     """Acts out one round's `events`, applying each to `game` once it is shown. Subclasses lay the tiles."""
 
+    followed = True
+    """Whether the device follows the play, and so needs an opener and knows who has no tile left."""
+
     def __init__(self, timeline: Timeline, game: Game, events: Sequence[Event]) -> None:
         self.timeline, self.game, self.events = timeline, game, events
         self.rng, self.seating, self.pieces = timeline.rng, timeline.seating, timeline.pieces
@@ -42,11 +45,11 @@ class Round:
         self.timeline.rest(0.2 * self.timeline.pace)
 
     def set_out(self) -> None:
-        size = self.game.traits.deal[len(self.game.players)]
+        size = self.game.deal
         for player in self.game.players:
             for _ in range(size):
                 self.take(player)
-        self.stock(len(self.tiles) - size * len(self.game.players))
+        self.stock(len(self.tiles) - size * len(self.game.players) - bool(self.game.double_due))
 
     def draws_lots(self) -> bool:
         return False
@@ -93,7 +96,8 @@ class Round:
         timeline.rest(1)
         if self.draws_lots() and timeline.happens(Disturbance.LOTS):
             self._draw_lots(seats)
-        timeline.tell("opens", f"{self.opener}: opens")
+        if self.followed:
+            timeline.tell("opens", f"{self.opener}: opens")
         timeline.rest(0.2)
 
     def _draw_lots(self, seats: list[Seat]) -> None:
@@ -171,7 +175,7 @@ class Round:
                 self._lay_down([event], groups)
                 if event != hands[-1]:
                     timeline.rest(0.4 if quick else 1.2)
-            elif event not in hands and not (event.kind is Kind.HAND and event.number == 0):
+            elif event not in hands and not (event.kind is Kind.HAND and event.number == 0 and self.followed):
                 self.say(event)
             self.advance()
         timeline.rest(0.6 if quick else 2)

@@ -20,6 +20,9 @@ _PLANS: dict[int, list[list[tuple[complex, float]]]] = {
     3: [[(1j, 0), (-1, 0), (1, 0)], [(1j, 0), (-1, 0), (-1j, 0)]],
     4: [[(1j, 0), (-1, 0), (-1j, 0), (1, 0)], [(-1, 0), (-1j, 0), (1, 0), (1j, 0)]],
     5: [[(1j, -0.42), (-1, 0), (-1j, 0), (1, 0), (1j, 0.42)]],
+    6: [[(1j, -0.3), (-1, 0), (-1j, -0.3), (-1j, 0.3), (1, 0), (1j, 0.3)]],
+    7: [[(1j, -0.3), (-1, 0.45), (-1, -0.45), (-1j, -0.3), (-1j, 0.3), (1, 0), (1j, 0.3)]],
+    8: [[(1j, -0.3), (-1, 0.45), (-1, -0.45), (-1j, -0.3), (-1j, 0.3), (1, -0.45), (1, 0.45), (1j, 0.3)]],
 }
 
 
@@ -59,7 +62,7 @@ class Seating:
         self.seats: dict[str, Seat] = {}
         plan = pick(rng, _PLANS[len(players)])
         for number, (player, (out, along)) in enumerate(zip(players, plan, strict=True)):
-            edge = complex((out.real + along) * corner.real, out.imag * corner.imag)
+            edge = complex((out.real or along) * corner.real, (out.imag or along) * corner.imag)
             self.seats[player] = Seat(number, edge, complex(out))
 
     def piece(

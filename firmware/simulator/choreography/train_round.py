@@ -91,9 +91,9 @@ class TrainRound(LayoutRound):
 
     def say(self, event: Event) -> None:
         super().say(event)
-        end = self._train(self.game, event.player) if event.kind is Kind.PASS else None
+        end = self._train(self.game.after(event), event.player) if event.kind is Kind.PASS else None
         marker = self._markers.get(str(event.player))
-        if end and (marker is None or (marker[0] != end.tile and self.rng.random() < 0.5)):
+        if end and end.marker and (marker is None or (marker[0] != end.tile and self.rng.random() < 0.5)):
             self._put_marker(str(event.player), end.tile)
 
     def lay(self, event: Event) -> None:

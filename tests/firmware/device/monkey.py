@@ -13,15 +13,14 @@ from hardware.panel import WIDTH
 from scoring import GAMES, Game, read_record, write_record
 
 _BUTTONS = [*[key for key in Key if key is not Key.SEAT] * 3, Key.A, Key.A, Key.A, 1, 2, 3, 8]
-_NAMES = ("Éléonore-Charlotte de la Tour d’Auvergne", "B", "new", "Zoé", "李")
+_NAMES = ("Éléonore-Charlotte de la Tour d’Auvergne", "B", "new", "Zoé", "李", "F", "G", "H")
 _DEEPEST = 30
 
 
 def _start(luck, rules):
-    options = {
-        key: luck.choice(o.choices) for key, o in rules.traits.options.items() if o.choices and key != "set"
-    }
-    return Game(rules, _NAMES[: luck.choice(list(rules.traits.deal))], options)
+    seats = luck.choice(list(rules.traits.deal))
+    offered = [o for o in rules.traits.own_options if o.choices and o.players in (None, seats)]
+    return Game(rules, _NAMES[:seats], {"set": 6} | {o.key: luck.choice(o.choices) for o in offered})
 
 
 def _new_line(game):

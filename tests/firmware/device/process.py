@@ -13,6 +13,7 @@ from http.client import HTTPConnection
 from firmware.simulator.dealer import deal_game
 from hardware.link import SimulatedCable
 from scoring import GAMES, Game
+from tests.tables import brief_options
 
 COMMAND = (sys.executable, "-c", "from firmware.cli.app import main; main()")
 _HUNG_SECONDS = 60
@@ -77,8 +78,9 @@ def _script(seed):
     luck = random.Random(seed)
     while True:
         rules = luck.choice(list(GAMES.values()))
-        game = Game(rules, list("ABCDE"[: luck.choice(list(rules.traits.deal))]))
-        yield f"new {rules.traits.id} {', '.join(game.players)}", game.summary()
+        options = [f"{key}={value}" for key, value in brief_options(rules.traits.id).items()]
+        game = Game(rules, list("ABCDEFGH"[: luck.choice(list(rules.traits.deal))]), options)
+        yield f"new {rules.traits.id} {', '.join(game.players)}; {' '.join(options)}", game.summary()
         for event in deal_game(game, luck.randrange(10**6)):
             for line in [event, "undo", event] if luck.random() < 0.1 else [event]:
                 game.apply(line)

@@ -139,7 +139,9 @@ class Rig:
             self.press(Key.A)
         if self.keeper.needs_opener:
             self.choose(event.player)
-        if event.kind in (Kind.PLAY, Kind.START, Kind.DEAL):
+        if event.kind is Kind.START and self.game.double_due:
+            self.press(Key.A)
+        elif event.kind in (Kind.PLAY, Kind.START, Kind.DEAL):
             self.press(Key.A)
             for tile in event.tiles:
                 self.do(fingers.enter_tile(self.device, tile))
@@ -150,7 +152,7 @@ class Rig:
             self.choose(" ".join(map(str, event.tiles)))
         elif event.kind is Kind.HAND:
             self.press(Key.A)
-            tens, ones = divmod(sum(tile.pips for tile in event.tiles), 10)
+            tens, ones = divmod(self.game.hand_value(event), 10)
             self.press(*[Key.RIGHT] * tens, *[Key.UP] * ones, Key.A)
         else:
             self.do(fingers.report(self.device, event))

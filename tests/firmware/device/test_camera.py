@@ -12,10 +12,11 @@ from firmware.device.settings import Confirm
 from firmware.simulator.disturbances import Disturbance
 from firmware.simulator.film import Film
 from hardware.gpio import Key
-from scoring import GAMES, Game, Tile
+from scoring import GAMES, Game, Shape, Tile
 from tests.firmware.device.players import play_attentively
 from tests.firmware.device.process import Running
 from tests.firmware.web.served import until
+from tests.tables import small_game
 
 LINE = (
     "A: play 6-6",
@@ -52,15 +53,29 @@ def laid(rig):
     return [f"{each.player} {each.tile}" for each in rig.game.table]
 
 
-@pytest.mark.parametrize("id", GAMES)
+@pytest.mark.parametrize("id", [id for id, rules in GAMES.items() if rules.traits.shape is not Shape.HANDS])
 def test_each_game_is_played_to_its_end(rig, id):
     traits = GAMES[id].traits
-    players = "ABC"[: min(3, max(traits.deal))]
-    game = Game(id, list(players), {"rounds": 1} if "rounds" in traits.options else {})
+    game = small_game(id, 3, "ABCD", **({"rounds": 1} if "rounds" in traits.options else {}))
     footage = Film(game, 1, disturbances=Disturbance.NONE).stills()
     rig.keeper.begin(game)
     assert play_attentively(rig, footage) > 0.5
     assert footage.truth.finished
+    assert rig.game.summary() == footage.truth.summary()
+
+
+def test_a_tally_is_counted_with_one_press_for_each_hand(rig):
+    game = small_game("tally", 3, "ABC", rounds=1)
+    footage = Film(game, 1, disturbances=Disturbance.NONE).stills()
+    rig.keeper.begin(game)
+    hands = {hand.frame: hand.event for hand in footage.hands}
+    for frame in footage:
+        rig.show(frame)
+        if hand := hands.get(frame.index):
+            assert rig.page.title == hand.player
+            assert rig.page.big.endswith(f"= {game.hand_value(hand)}")
+            rig.press(Key.A)
+    assert rig.game.finished
     assert rig.game.summary() == footage.truth.summary()
 
 

@@ -13,17 +13,18 @@ from firmware.simulator.film import FAST, Film
 from firmware.simulator.film_files import write_film
 from hardware.camera import open_recording
 from scoring import GAMES, STAR, Game, Kind, Shape, Tile
+from tests.tables import NAMES
 
-NAMES = ["Anne", "Bruno", "Chloé", "Dan", "Eve"]
 CALM = {"disturbances": Disturbance.NONE}
 SMALL = (180, 320)
 PICTURE = 24 + 13.5j
-LAID_OUT = [name for name, rules in GAMES.items() if rules.traits.shape not in (Shape.ROW, Shape.PILE)]
+PLAYED = [name for name, rules in GAMES.items() if rules.traits.shape is not Shape.HANDS]
+LAID_OUT = [name for name in PLAYED if GAMES[name].traits.shape not in (Shape.ROW, Shape.PILE)]
 
 
 def new_game(name, seed=0, **options):
     sizes = sorted(GAMES[name].traits.deal)
-    return Game(name, NAMES[: sizes[seed % len(sizes)]], options)
+    return Game(name, NAMES[: sizes[seed % len(sizes)]], {"set": 6} | options)
 
 
 def face_up(shot):
@@ -105,6 +106,17 @@ def test_hands_are_shown_whole_and_apart(name):
             assert any(frame < hand.frame and line == f"{hand.player}: shows" for frame, line in film.told)
 
 
+@pytest.mark.parametrize("name", ["mexican-train", "chicken-foot", "tally"])
+@pytest.mark.parametrize("seats", [6, 7, 8])
+def test_a_full_table_has_room_for_every_hand_of_a_big_set(name, seats):
+    film = Film(Game(name, NAMES[:seats]), seats, rounds=1, **CALM)
+    assert len(film.hands) >= seats - 1
+    table = face_up(film.shots[film.hands[-1].frame])
+    for hand in film.hands:
+        group = [table.pop(tile) for tile in hand.event.tiles]
+        assert not any(piece.collides(table.values(), 2) for piece in group)
+
+
 def test_a_seed_gives_the_same_frames_every_time():
     def frames(film):
         return np.array([frame.data for frame in islice(film, 25)])
@@ -116,7 +128,7 @@ def test_a_seed_gives_the_same_frames_every_time():
     assert not np.array_equal(first, frames(other))
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", PLAYED)
 def test_the_picture_changes_where_a_tile_is_laid(name):
     film = Film(new_game(name), 3, rounds=1, shape=(270, 480), **CALM)
     play = film.plays[0]
@@ -284,7 +296,7 @@ def test_a_pile_grows_takes_a_star_and_falls():
     assert list(face_up(shots[4])) == [Tile(2, 1)]
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", PLAYED)
 def test_stills_show_each_play_at_rest(name):
     film = Film(new_game(name, 1), 7, rounds=1)
     stills = film.stills()

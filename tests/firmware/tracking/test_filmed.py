@@ -6,6 +6,7 @@ from firmware.simulator.disturbances import Disturbance
 from firmware.simulator.film import FAST, Film
 from firmware.tracking.unattended import Unattended
 from scoring import GAMES, Game, Kind
+from tests.tables import small_game
 
 NAMES = ["Anne", "Bruno", "Chloé"]
 SHAPE = (612, 1088)
@@ -45,7 +46,7 @@ def assert_exact(table, film):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_round_of_each_game(name):
-    game = Game(name, NAMES[: min(3, max(GAMES[name].traits.deal))])
+    game = small_game(name, 3)
     film = filmed(game, pace=1.4)
     table = follow(game, film)
     assert_exact(table, film)
@@ -107,6 +108,21 @@ def test_stills(name):
     game = Game(name, NAMES[: min(2, max(GAMES[name].traits.deal))])
     film = filmed(game, 2).stills()
     assert_exact(follow(game, film), film)
+
+
+def test_hands_alone_are_counted_round_after_round_though_swept_up_at_once():
+    game = small_game("tally", 3)
+    film = filmed(game, rounds=2, always=Disturbance.QUICK_SHUFFLE, untold=("shows",))
+    table = follow(game, film)
+    assert_exact(table, film)
+    assert (len(table.game.rounds), table.questions) == (2, [])
+
+
+def test_hands_alone_go_to_whoever_shows_and_an_empty_one_is_told():
+    game = small_game("tally", 3)
+    lines = ["Chloé: hand 6-5 2-1", "Bruno: hand 0", "Anne: hand 4-4 3-0 5-1"]
+    film = filmed(game, events=lines).stills()
+    assert follow(game, film).game.scores == {"Anne": 17, "Bruno": 0, "Chloé": 14}
 
 
 def test_a_marker_is_its_owners_pass():

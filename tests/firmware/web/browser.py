@@ -72,11 +72,13 @@ class Visitor:
             self.tap(player, within=".prompt")
         if event.kind is Kind.HAND:
             self.tap(f"{label} · {player}")
-            self.dialog.get_by_label("Pips left").fill(str(sum(tile.pips for tile in event.tiles)))
+            self.dialog.get_by_label("Pips left").fill(str(game.hand_value(event)))
             self.pick("OK")
+        elif due := game.double_due:
+            self.tap(f"{label} {due}")
         else:
             self.tap(label, within=".controls")
-        if event.kind in (Kind.PLAY, Kind.START):
+        if event.kind in (Kind.PLAY, Kind.START) and not game.double_due:
             self.pick(*(["★"] if event.tile == STAR else event.tile))
         moves = self.page.locator("#live .moves li")
         expect(moves.nth(len(game.events)).or_(self.dialog.locator("h2", has_text="Where"))).to_be_attached()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from firmware.simulator.dealer import deal_game
 from firmware.web.routes import STATIC
-from scoring import Game, write_record
+from scoring import Game, parse_event, write_record
 from tests.firmware.web.browser import CHROMIUM, PHONE, TELEVISION, Visitor, chromium
 from vision.reading import Doubt
 
@@ -72,6 +72,33 @@ def test_a_whole_game_from_a_phone_is_shown_and_spoken_on_a_television(serve, vi
     expect(television.page.locator("main button, main img")).to_have_count(0)
     awards = [f"{a.player} marque {a.score.points}." for step in game.steps for a in step.awards]
     assert [each for each in television.page.evaluate("said") if " marque " in each] == awards
+
+
+@pytest.mark.parametrize(
+    ("name", "seats", "lines", "scores"),
+    [
+        ("mexican-train", 2, ["start 12-12", "B: play 12-11", "B: domino", "A: hand 12-1"], (13, 0)),
+        ("tally", 8, [f"{name}: hand {at}" for at, name in enumerate("ABCDEFGH")], range(8)),
+        ("partners", 4, ["B: play 6-1", "B: domino", "A: hand 1", "C: hand 2", "D: hand 4"], (0, 7)),
+    ],
+)
+def test_a_phone_keeps_games_with_an_engine_with_no_layout_and_with_teams(
+    serve, visit, name, seats, lines, scores
+):
+    phone = visit(scanned(serve()), PHONE)
+    game = Game(name, list("ABCDEFGH"[:seats]), {"rounds": 1})
+    phone.tap("New game")
+    phone.dialog.get_by_role("combobox", name="Game").select_option(name)
+    phone.dialog.get_by_role("combobox", name="Players").select_option(str(seats))
+    for seat, player in enumerate(game.players, 1):
+        phone.dialog.get_by_label(f"Seat {seat}").fill(player)
+    phone.dialog.get_by_label("The most rounds").fill("1")
+    phone.pick("Start")
+    for line in lines:
+        phone.enter(game, parse_event(line, game.players))
+    phone.shows_scores(*scores)
+    phone.sees(f"Won by {', '.join(game.winners)}")
+    assert phone.findings() == []
 
 
 def test_a_phone_calls_corrects_undoes_and_counts_a_hand_from_a_photo(serve, visit, photo):

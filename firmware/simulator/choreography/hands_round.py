@@ -1,0 +1,12 @@
+"""A round of which the camera sees only the hands left at its end."""
+
+from firmware.simulator.choreography.round import Round
+
+
+class HandsRound(Round):
+    followed = False
+
+    def set_out(self) -> None:
+        for event in self.events:
+            for _ in event.tiles:
+                self.take(str(event.player))

@@ -7,10 +7,11 @@ from firmware.tracking.hands import SURE_TILE, Group, arrival, gather, likeliest
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from scoring import Event, Game, Kind
 from vision.layout import open_ends
-from vision.watching import Sight
+from vision.watching import Sight, Track
 
 _LAYOUT = 4  # so many tiles that match end to end are the game itself, not a hand
 _SAME_MOMENT = 0.05
+_SWEEP = 3.0  # seconds for which a tile that left its hand may be only the first to be swept up
 
 
 class Showing:
@@ -22,21 +23,26 @@ class Showing:
         self._lying: list[Group] = []
 
     def follow(self, board: Board) -> None:
-        now = {track.id: track for track in board.view.tracks if track.sight is not Sight.GONE}
-        covered = []
+        view, disturbed = board.view, list[Track]()
+        now = {track.id: track for track in view.tracks}
         for group in self._lying:
-            staying = [now[t.id] for t in group if t.id in now and now[t.id].since == t.since]
-            if 2 * len(staying) >= len(group):
-                covered += [] if all(track.seen for track in staying) else [group]
-            elif not any(track.cut for track in group):  # One at the edge was only slid into view.
-                self._taken_away.append(group)
-                self.taken_away_at = board.view.time
+            tracks = [now[old.id] for old in group if old.id in now]
+            since = {old.id: old.since for old in group}
+            left = [t for t in tracks if t.sight is Sight.GONE or t.since != since[t.id]]
+            if 2 * (len(tracks) - len(left)) < len(group):
+                if not any(track.cut for track in group):  # One at the edge was only slid into view.
+                    self._taken_away.append(group)
+                    self.taken_away_at = view.time
+            elif any(t.sight is Sight.COVERED for t in tracks) or (
+                not view.still and any(view.time - max(t.since, t.changed) < _SWEEP for t in left)
+            ):
+                disturbed += group
         del self._taken_away[len(board.game.to_show) :]
-        held = {track.id for group in (*self._taken_away, *covered) for track in group}
+        held = {track.id for group in (*self._taken_away, disturbed) for track in group}
         free = [track for track in board.loose() if track.id not in held]
         counted = shown_tiles(board.game) if free else set()
-        free = [track for track in free if all(chance_of(track, tile) < 0.9 for tile in counted)]
-        self._lying = covered + [group for group in gather(free, len(free)) if not _is_layout(group)]
+        lying = disturbed + [t for t in free if all(chance_of(t, tile) < 0.9 for tile in counted)]
+        self._lying = [group for group in gather(lying, len(lying)) if _may_be_a_hand(group)]
 
     def forget(self, ids: Collection[int]) -> None:
         for groups in (self._taken_away, self._lying):
@@ -77,5 +83,7 @@ class Showing:
         )
 
 
-def _is_layout(group: Group) -> bool:
-    return len(group) >= _LAYOUT and open_ends([track.tile for track in group]) is not None
+def _may_be_a_hand(group: Group) -> bool:
+    """Not the game's own layout, nor a lone 0-0, which a tile's back can pass for."""
+    is_layout = len(group) >= _LAYOUT and open_ends([track.tile for track in group]) is not None
+    return not is_layout and any(tile_of(track).pips for track in group)

@@ -9,6 +9,8 @@ import pytest
 from typer.testing import CliRunner
 
 from firmware.cli.app import app
+from tests.benchmarks.stations import tilted_view
+from vision.rendering import stations
 from vision.rendering.film_stage import legible_stage, legible_tile_set
 from vision.rendering.placing import Piece
 from vision.rendering.stations import random_station
@@ -63,10 +65,12 @@ def test_a_reduced_picture_reports_the_files_own_pixels(photo, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("game", "highest", "seed"),
-    [*(("quick-train", 6, seed) for seed in range(6)), *(("mexican-train", 12, seed) for seed in range(3))],
+    ("game", "highest", "tilt", "seed"),
+    [("quick-train", 6, 0, seed) for seed in range(6)]
+    + [("mexican-train", 12, tilt, seed) for tilt in (0, 40) for seed in range(2)],
 )
-def test_a_train_game_reports_its_starting_piece(tmp_path, game, highest, seed):
+def test_a_train_game_reports_its_starting_piece(tmp_path, monkeypatch, game, highest, tilt, seed):
+    monkeypatch.setattr(stations, "overhead_view", tilted_view(tilt))
     scene = random_station(np.random.default_rng(seed), highest)
     cv2.imwrite(str(tmp_path / "trains.png"), scene.picture)
     start = read(tmp_path / "trains.png", "--game", game, "--set", str(highest))[0]["start"]

@@ -9,6 +9,7 @@ from firmware.device.simulated import Simulated
 from firmware.device.wiring import Wiring
 from firmware.screens.rounds import Totals
 from firmware.store import Store
+from firmware.tracking.plays import outcome
 from hardware.gpio import Key
 from hardware.link import SimulatedCable
 from scoring import Kind
@@ -161,12 +162,13 @@ class Rig:
     def _place(self, play):
         """The end named or, as only one of each kind is offered, one that gives the same game."""
 
-        def kind(end):
-            return end.value, end.owner, end.hub, self.game.traits.doubles_score and end.tile.is_double
-
-        ends = [end for end in self.game.ends if end.value in play.tile]
-        wanted = {kind(end) for end in ends if end.tile == play.on} or set(map(kind, ends))
-        labels = [f"{end.tile} {end.owner or ''}".strip() for end in ends if kind(end) in wanted]
+        game = self.game
+        same = [
+            each.on
+            for each in game.legal_plays(play.player)
+            if each.tile == play.tile and outcome(game.after(each)) == outcome(game.after(play))
+        ]
+        labels = [f"{end.tile} {end.owner or ''}".strip() for end in game.ends if end.tile in same]
         for _ in range(3):
             if keys := [key for key, label in self.page.labels if label in labels]:
                 return self.press(keys[0])

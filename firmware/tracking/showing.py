@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from firmware.tracking.board import Board, chance_of, tile_of
+from firmware.tracking.board import APART, Board, chance_of, distance, tile_of
 from firmware.tracking.hands import SURE_TILE, Group, arrival, gather, likeliest_tiles, shown_tiles
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from scoring import Event, Game, Kind
@@ -11,6 +11,7 @@ from vision.watching import Sight, Track
 
 _LAYOUT = 4  # so many tiles that match end to end are the game itself, not a hand
 _SAME_MOMENT = 0.05
+_BURIED = 1.0  # seconds for which a whole hand must be out of sight
 _SWEEP = 3.0  # seconds for which a tile that left its hand may be only the first to be swept up
 
 
@@ -29,7 +30,9 @@ class Showing:
             tracks = [now[old.id] for old in group if old.id in now]
             since = {old.id: old.since for old in group}
             left = [t for t in tracks if t.sight is Sight.GONE or t.since != since[t.id]]
-            if 2 * (len(tracks) - len(left)) < len(group):
+            # Among face-down tiles the bare table may never show where a hand lay.
+            buried = all(not t.seen and view.time - t.changed >= _BURIED for t in tracks)
+            if buried or 2 * (len(tracks) - len(left)) < len(group):
                 if not any(track.cut for track in group):  # One at the edge was only slid into view.
                     self._taken_away.append(group)
                     self.taken_away_at = view.time
@@ -55,6 +58,9 @@ class Showing:
             return None
         group, *later = groups
         named = [name for name in named if name in game.to_show]
+        if len(named) == 1:  # One player's hand falls apart where a tile in its middle is not read.
+            parts = [other for other in later if _laid_with(group, other)]
+            group, later = sum(parts, group), [other for other in later if not _laid_with(group, other)]
         values = likeliest_tiles(game, group)
         if not values:
             return None
@@ -81,6 +87,11 @@ class Showing:
             tracks=ids,
             since=arrival(group),
         )
+
+
+def _laid_with(one: Group, other: Group) -> bool:
+    near = any(distance(a.pose, b.pose) < 2 * APART for a in one for b in other)
+    return near and abs(arrival(one) - arrival(other)) < _SAME_MOMENT
 
 
 def _may_be_a_hand(group: Group) -> bool:

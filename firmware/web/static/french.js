@@ -119,6 +119,7 @@ export default {
   "Down": "Bas",
 
   // The device's own words: the reader's doubts, and the refusals that players meet.
+  "no face-up tile was found": "aucun domino face visible n’a été trouvé",
   "a tile is hard to read": "un domino est peu lisible",
   "a half is covered or washed out": "une moitié est couverte ou éblouie",
   "something looks like a tile but could not be read": "quelque chose ressemble à un domino sans être lisible",

@@ -75,6 +75,8 @@ class Showing:
             ask = Ask.UNCLEAR
         elif others and later and arrival(later[0]) - arrival(group) < _SAME_MOMENT:
             ask = Ask.WHOSE_HAND
+        elif later and len(named) > len(groups):  # Somebody's hand was not seen.
+            ask = Ask.WHOSE_HAND
         ids = tuple(sorted(track.id for track in group))
         return Proposal(
             f"hand {ids} {arrival(group)}",

@@ -181,6 +181,9 @@ class Tracker:
         """Whatever lies on the table belongs to the last round, until the table has been cleared."""
         swept = self._showing.taken_away_at or self._sweep.broken_since
         self._showing = Showing()
+        # A tile may come back to the very place where it lay in the last round.
+        seen = {track.id for track in self._view.tracks if track.seen}
+        self._dismissed = {id_: since for id_, since in self._dismissed.items() if id_ in seen}
         old = [track for track in self._view.tracks if swept is None or track.since < swept]
         self._leftovers = None if first else {track.id: track.since for track in old}
         self._clearing = swept is None or not self._view.still

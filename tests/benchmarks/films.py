@@ -101,7 +101,7 @@ def first_fault(true_events, seen_events):
 
 def judge(label, film, tracker):
     """Count a film, and print each wrong round, question and late play."""
-    tally = Tally(plays=len(film.plays), questions=len(tracker.questions))
+    tally = Tally(plays=len(film.plays or film.hands), questions=len(tracker.questions))
     grace = MOST_DELAY * (film.fps or 0)
     frames = [0, *(play.frame for play in film.plays), len(film)]
     seen_rounds, before = table_events(tracker.game), 0
@@ -170,7 +170,7 @@ def verdict(text, met):
 
 def check_rounds(args):
     t = run_films(args, args.count, disturbances=args.disturbances, always=args.always)
-    exact, asked = 1 - t.wrong / t.rounds, t.questions / max(1, t.plays)
+    exact, asked = 1 - t.wrong / t.rounds, t.questions / t.plays
     results = [
         verdict(f"{exact:.1%} of {t.rounds} rounds exact", exact >= LEAST_EXACT),
         verdict(f"{t.silent} wrong without a question at the faulty play", not t.silent),

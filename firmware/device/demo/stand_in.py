@@ -58,7 +58,9 @@ class StandIn:
         if cue and (
             laid >= cue.after or (keeper.proposal is None and frame > cue.told.frame + self._patience)
         ):
-            if cue.told.opens and not keeper.needs_opener and frame <= cue.told.frame + self._patience:
+            # Nobody is asked who opens until the round's double has been set out.
+            early = frame <= cue.told.frame + self._patience or keeper.game.double_due
+            if cue.told.opens and not keeper.needs_opener and early:
                 return None if keeper.proposal is None else iter([Key.A])
             return self._tell(self._cues.popleft().told)
         if keeper.proposal is not None and not isinstance(front, WhoOpens):

@@ -68,14 +68,12 @@ class Showing:
         first, *others = (
             Answer((Event(Kind.HAND, name, tiles),)) for name in dict.fromkeys([*named, *game.to_show])
         )
-        ask = None
+        ask, one_unseen = None, len(named) > len(groups)
         if any(track.cut for track in group):
             ask = Ask.HAND_CUT
         elif len(values) < len(group) or any(chance < SURE_TILE for _, chance in values.values()):
             ask = Ask.UNCLEAR
-        elif others and later and arrival(later[0]) - arrival(group) < _SAME_MOMENT:
-            ask = Ask.WHOSE_HAND
-        elif later and len(named) > len(groups):  # Somebody's hand was not seen.
+        elif others and later and (one_unseen or arrival(later[0]) - arrival(group) < _SAME_MOMENT):
             ask = Ask.WHOSE_HAND
         ids = tuple(sorted(track.id for track in group))
         return Proposal(

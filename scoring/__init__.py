@@ -11,7 +11,7 @@ from scoring.errors import (
     SetupError,
 )
 from scoring.events import Event, Kind
-from scoring.game import Game, Round, Step
+from scoring.game import Game, Step
 from scoring.games import COMMON_RULES, COMMON_RULINGS, GAMES, find_game
 from scoring.layout import End, Laid
 from scoring.names import check_name
@@ -19,7 +19,7 @@ from scoring.notation import find_player, parse_event, parse_tile
 from scoring.record import parse_new_game, read_record, write_record
 from scoring.rules import Rules
 from scoring.scores import Award, Score, Why
-from scoring.state import Phase
+from scoring.state import Phase, Round
 from scoring.tiles import STAR, Tile, full_set
 from scoring.traits import Drawing, Goal, Option, Shape, Text, Traits
 

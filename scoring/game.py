@@ -12,20 +12,9 @@ from scoring.notation import find_player, parse_event
 from scoring.rules import Rules
 from scoring.scores import Award
 from scoring.setup import Options, Setup
-from scoring.state import Phase, State
+from scoring.state import Phase, Round
 from scoring.tiles import Tile
 from scoring.traits import Goal, Shape, Traits
-
-
-@dataclass(frozen=True)
-class Round:
-    number: int
-    points: dict[str, int]
-    ending: Kind | None
-    """DOMINO, BLOCKED, VOID or, with no layout, HAND; None in mid-round, or if the game ended there."""
-    went_out: str | None
-    hands: dict[str, int]
-    """The pips of each hand shown."""
 
 
 @dataclass(frozen=True)
@@ -157,14 +146,7 @@ class Game:
     @property
     def rounds(self) -> list[Round]:
         """Each round that has begun."""
-        rounds = []
-        state: State | None = self._log.state
-        while state is not None:
-            if state.started or any(state.points.values()):
-                hands = {player: self.hand_value(hand) for player, hand in state.hands.items()}
-                rounds.append(Round(state.number, dict(state.points), state.ending, state.went_out, hands))
-            state = state.previous
-        return rounds[::-1]
+        return self._log.state.rounds()
 
     @property
     def finished(self) -> bool:

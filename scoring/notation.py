@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 
 from scoring.errors import NotationError, Reason
 from scoring.events import MOST_DIGITS, NAMELESS, Event, Kind, malformed
@@ -20,6 +21,9 @@ _PLAY = re.compile(rf"({_TILE})(?: ?on ?({_TILE})( ?anyway)?)?")
 _NUMBER = re.compile(r"([-+]?) ?([0-9]+)")
 _DIGITS = re.compile(r"[0-9]+")
 _VERB = re.compile(r"([A-Za-z]*) ?(.*)")
+
+# A long record then holds each tile once. Refused values raise, so they are not kept.
+_tile = cache(Tile)
 
 
 def clean_line(line: str) -> str:
@@ -47,7 +51,7 @@ def parse_tile(text: str) -> Tile:
     plain = _plain(clean_line(text))
     if not _ONE_TILE.fullmatch(plain):
         raise NotationError(Reason.TILE, text=text)
-    return Tile(*_halves(plain))
+    return _tile(*_halves(plain))
 
 
 def parse_event(line: str, players: Sequence[str]) -> Event:
@@ -90,13 +94,13 @@ def _with_arguments(kind: Kind, player: str | None, text: str) -> Event | None:
     if kind is Kind.PLAY and (play := _PLAY.fullmatch(text)):
         tile, on = _halves(play[1]), _halves(play[2]) if play[2] else None
         anyway = (tile[0], on[1]) if on and play[3] else None
-        return Event(kind, player, (Tile(*tile),), Tile(*on) if on else None, anyway=anyway)
+        return Event(kind, player, (_tile(*tile),), _tile(*on) if on else None, anyway=anyway)
     if number := _NUMBER.fullmatch(text):
         if len(number[2]) > MOST_DIGITS:
             raise NotationError(Reason.NUMBER, digits=MOST_DIGITS, text=text)
         return Event(kind, player, number=int(number[1] + number[2]))
     if _TILES.fullmatch(text):
-        return Event(kind, player, tuple(Tile(*_halves(tile)) for tile in _ONE_TILE.findall(text)))
+        return Event(kind, player, tuple(_tile(*_halves(tile)) for tile in _ONE_TILE.findall(text)))
     return None
 
 

@@ -36,7 +36,7 @@ class Rules(Laying):
         """Award the points for a round's end, given the pips in each hand shown."""
         if self.traits.goal is Goal.LOWEST:
             for player in pips:
-                self.award(player, self.count_hand(self.hands[player]))
+                self.award(player, self.hands[player])
         elif self.went_out is not None:
             self.award(self.went_out, self.score_going_out(list(pips.values())))
         else:
@@ -127,7 +127,7 @@ class Rules(Laying):
             opener = Kind.START
         elif kind is Kind.START:
             raise IllegalEventError(Reason.START_NOT_DUE)
-        elif kind in (Kind.DRAW, Kind.PASS) and self.previous is None:
+        elif kind in (Kind.DRAW, Kind.PASS) and self.number == 1:
             return  # Any action names the first opener, but only a tile opens a later round.
         else:
             opener = Kind.PLAY if Kind.PLAY in self.traits.events else Kind.DEAL
@@ -181,11 +181,10 @@ class Rules(Laying):
 
     def on_hand(self, player: str, event: Event) -> None:
         self.reveal(event.tiles)
-        self.hands = {**self.hands, player: event}
+        self.hands = {**self.hands, player: self.count_hand(event)}
         self.to_show = tuple(name for name in self.to_show if name != player)
         if not self.to_show:
-            shown = (name for name in self.players if name in self.hands)
-            self.settle({name: self.count_hand(self.hands[name]).points for name in shown})
+            self.settle({name: self.hands[name].points for name in self.players if name in self.hands})
             self.close_round()
 
     def on_void(self, player: None, event: Event) -> None:

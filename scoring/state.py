@@ -1,11 +1,12 @@
 """One moment of a game, and the bookkeeping of turns, points and rounds that all games share."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from enum import StrEnum, auto
 from types import MappingProxyType
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
-from scoring.events import Event, Kind
+from scoring.events import Kind
 from scoring.layout import Layout
 from scoring.scores import Award, Score
 from scoring.setup import Setup
@@ -18,6 +19,27 @@ class Phase(StrEnum):
     PLAYING = auto()
     SHOWING = auto()
     OVER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    number: int
+    points: dict[str, int]
+    ending: Kind | None
+    """DOMINO, BLOCKED, VOID or, with no layout, HAND; None in mid-round, or if the game ended there."""
+    went_out: str | None
+    hands: dict[str, int]
+    """What each hand shown counts."""
+
+
+class _Result(NamedTuple):
+    """All that later rounds keep of one. Whole states would slow the garbage collector in a long game."""
+
+    earlier: "_Result | None"
+    points: Mapping[str, int]
+    ending: Kind | None
+    went_out: str | None
+    hands: Mapping[str, int]
 
 
 class State:
@@ -40,7 +62,7 @@ class State:
     last_player: str | None = None
     went_out: str | None = None
     to_show: tuple[str, ...] = ()
-    hands: Mapping[str, Event] = MappingProxyType({})
+    hands: Mapping[str, Score] = MappingProxyType({})
     winners: tuple[str, ...] = ()
     awards: tuple[Award, ...] = ()
     """What the latest event scored."""
@@ -48,7 +70,7 @@ class State:
     def __init__(self, setup: Setup, previous: "State | None" = None) -> None:
         self.setup = setup
         self.players = setup.players
-        self.previous = previous
+        self._earlier: _Result | None = previous._result() if previous else None
         self.number: int = previous.number + 1 if previous else 1
         self.rounds_counted: int = previous.rounds_counted if previous else 0
         self.points: Mapping[str, int] = dict.fromkeys(self.players, 0)
@@ -68,6 +90,22 @@ class State:
     def upcoming(self) -> Self:
         """The state in which the next tile is laid: a new round once this one is settled."""
         return type(self)(self.setup, self) if self.closed else self
+
+    def _result(self) -> _Result:
+        hands = {player: hand.points for player, hand in self.hands.items()}
+        return _Result(self._earlier, self.points, self.ending, self.went_out, hands)
+
+    def rounds(self) -> list[Round]:
+        """Each round that has begun, or that an adjustment has given points."""
+        results = []
+        result = self._result() if self.started or any(self.points.values()) else self._earlier
+        while result:
+            results.append(result)
+            result = result.earlier
+        return [
+            Round(number, dict(each.points), each.ending, each.went_out, dict(each.hands))
+            for number, each in enumerate(reversed(results), 1)
+        ]
 
     def goal(self) -> Goal:
         return self.traits.goal

@@ -56,5 +56,4 @@ class Tally(Rules):
 
     def settle(self, pips: Mapping[str, int]) -> None:
         self.ending = Kind.HAND
-        for player in pips:
-            self.award(player, self.count_hand(self.hands[player]))
+        super().settle(pips)

@@ -1,19 +1,21 @@
 """How fast records replay, and whether the time grows in step with their length.
 
-Run it as `python -m tests.benchmarks.replay`. It exits with 1 when a figure misses its bound.
+Run it as `python -m tests.benchmarks.replay [GAME...]`. It exits with 1 when a figure misses its bound.
 """
 
 import gc
 import itertools
+import statistics
 import sys
 import time
 
 from firmware.simulator.dealer import deal_game
-from scoring import GAMES, Game, Goal, read_record, write_record
+from scoring import GAMES, Game, Goal, find_game, read_record, write_record
 from tests.tables import NAMES
 
 SHORT = 2_000
-LONG = 10 * SHORT
+TIMES = 10
+LONG = TIMES * SHORT
 UNDO_EVERY = 10
 REPEATS = 5
 LEAST_SPEED = 10_000
@@ -51,17 +53,29 @@ def seconds(data):
     return time.process_time() - start
 
 
-def main():
-    print(f"{'game':<17}{'events/s':>10}{'10 times as long':>18}")
+def measure(rules):
+    """Events a second on the long record, and its time against the short one's: medians of several tries."""
+    short, long = records(rules)
+    speeds, growths = [], []
+    for _ in range(REPEATS):
+        # Short runs on both sides of the long one, and as long in all, so that a busy spell slows both alike.
+        before = [seconds(short) for _ in range(TIMES // 2)]
+        whole = seconds(long)
+        after = [seconds(short) for _ in range(TIMES // 2)]
+        speeds.append(LONG / whole)
+        growths.append(whole / statistics.mean(before + after))
+    return statistics.median(speeds), statistics.median(growths)
+
+
+def main(names):
+    print(f"{'game':<17}{'events/s':>10}{f'{TIMES} times as long':>18}")
     missed = False
-    for name, rules in GAMES.items():
-        pair = records(rules)
-        runs = [[seconds(data) for data in pair] for _ in range(REPEATS)]
-        short, long = map(min, zip(*runs, strict=True))
-        print(f"{name:<17}{LONG / long:>10,.0f}{long / short:>17.1f}x", flush=True)
-        missed |= LONG / long < LEAST_SPEED or long / short > MOST_GROWTH
+    for rules in list(map(find_game, names or GAMES)):
+        speed, growth = measure(rules)
+        print(f"{rules.traits.id:<17}{speed:>10,.0f}{growth:>17.1f}x", flush=True)
+        missed |= speed < LEAST_SPEED or growth > MOST_GROWTH
     return int(missed)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(sys.argv[1:]))

@@ -12,7 +12,8 @@ from scoring.errors import (
 )
 from scoring.events import Event, Kind
 from scoring.game import Game, Step
-from scoring.games import COMMON_RULES, COMMON_RULINGS, GAMES, find_game
+from scoring.games import GAMES, find_game
+from scoring.games.common import COMMON_RULES, COMMON_RULINGS
 from scoring.layout import End, Laid
 from scoring.names import check_name
 from scoring.notation import find_player, parse_event, parse_tile

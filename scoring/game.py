@@ -111,7 +111,7 @@ class Game:
 
     @property
     def teams(self) -> tuple[tuple[str, ...], ...]:
-        return tuple(dict.fromkeys(map(self._now.team, self.players)))
+        return self._now.teams()
 
     @property
     def shape(self) -> Shape:

@@ -13,6 +13,9 @@ from scoring.traits import Shape
 class Laying(State):
     """A line or a tree. Games with trains or several lines override `may_use` and `new_ends`."""
 
+    to_cover: Tile | None = None
+    """A double that holds up all other play."""
+
     def table(self) -> tuple[Laid, ...]:
         return self.layout.laid
 
@@ -66,6 +69,8 @@ class Laying(State):
 
     def lay(self, player: str, event: Event) -> None:
         tile = event.tile
+        if self.to_cover and event.on not in (None, self.to_cover):
+            raise IllegalEventError(Reason.COVER_EXPECTED, double=self.to_cover)
         self.reveal(event.tiles)
         if self.begins_line(player):
             if event.on:
@@ -79,6 +84,8 @@ class Laying(State):
         self.layout = self.layout.opened(place).attach(tile, player, places, ends)
 
     def _places(self, player: str) -> list[End]:
+        if self.to_cover:
+            return [end for end in self.layout.places() if end.tile == self.to_cover]
         return [end for end in self.layout.places() if self.may_use(player, end)]
 
     def _choose_places(self, player: str, event: Event) -> tuple[End, ...]:

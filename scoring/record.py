@@ -94,7 +94,7 @@ class _Header:
             raise NotationError(Reason.HEADER_TWICE, word=word)
         self.words.add(word)
         if word == "game":
-            self.rules = find_game(value, self.house_games)
+            self.rules = find_game(value, house_games=self.house_games)
         else:
             self.waiting.append((line, word, value))
         if self.rules:

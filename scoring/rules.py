@@ -39,12 +39,19 @@ class Rules(Laying):
                 self.award(player, self.hands[player])
         elif self.went_out is not None:
             self.award(self.went_out, self.score_going_out(list(pips.values())))
-        else:
-            least = min(pips.values())
-            lightest = [player for player in pips if pips[player] == least]
-            if len(lightest) == 1:
-                margins = [total - least for total in pips.values() if total > least]
-                self.award(lightest[0], self.score_lightest(margins))
+        elif (winner := self.lightest(pips)) is not None:
+            totals = self._team_totals(pips)
+            margins = [total - totals[winner] for name, total in totals.items() if name != winner]
+            self.award(winner, self.score_lightest(margins))
+
+    def lightest(self, pips: Mapping[str, int]) -> str | None:
+        """Who holds the fewest pips in a blocked round, or the first of that team. None on a tie."""
+        totals = self._team_totals(pips)
+        first, *tied = (name for name, total in totals.items() if total == min(totals.values()))
+        return None if tied else first
+
+    def _team_totals(self, pips: Mapping[str, int]) -> dict[str, int]:
+        return {team[0]: sum(pips[name] for name in team) for team in self.teams()}
 
     def score_going_out(self, hands: list[int]) -> Score:
         return Score.adding(Why.WENT_OUT, hands)

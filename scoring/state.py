@@ -69,13 +69,13 @@ class State:
 
     def __init__(self, setup: Setup, previous: "State | None" = None) -> None:
         self.setup = setup
-        self.players = setup.players
+        self.players, self.options = setup.players, setup.options
         self._earlier: _Result | None = previous._result() if previous else None
         self.number: int = previous.number + 1 if previous else 1
         self.rounds_counted: int = previous.rounds_counted if previous else 0
         self.points: Mapping[str, int] = dict.fromkeys(self.players, 0)
         self.scores: Mapping[str, int] = previous.scores if previous else self.points
-        self.highest = int(setup.options["set"])
+        self.highest = int(self.options["set"])
         tiles, seats = len(full_set(self.highest)), len(self.players)
         # A set smaller than the game's own may not hold the full deal.
         self.deal = min(self.traits.deal[seats], (tiles - self.traits.round_per_double) // seats)
@@ -113,6 +113,9 @@ class State:
     def team(self, player: str) -> tuple[str, ...]:
         """The players who share this one's score, this one included."""
         return (player,)
+
+    def teams(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(dict.fromkeys(map(self.team, self.players)))
 
     def left_of(self, player: str) -> str:
         return self.players[(self.players.index(player) + 1) % len(self.players)]

@@ -126,10 +126,6 @@ class Traits:
     def seats(self) -> str:
         """How many can play, in English: "2 to 4 players"."""
         fewest, most = min(self.deal), max(self.deal)
-        return (
-            "1 player"
-            if most == 1
-            else f"{most} players"
-            if fewest == most
-            else f"{fewest} to {most} players"
-        )
+        if fewest < most:
+            return f"{fewest} to {most} players"
+        return "1 player" if most == 1 else f"{most} players"

@@ -1,4 +1,4 @@
-"""The list of games, and what holds for all of them."""
+"""The list of games."""
 
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
@@ -46,28 +46,8 @@ _RULES: tuple[type[Rules], ...] = (
 
 GAMES: Mapping[str, type[Rules]] = MappingProxyType({rules.traits.id: rules for rules in _RULES})
 
-COMMON_RULES = (
-    "The first player to act opens the round, and the turn then goes round in seat order. Where any tile "
-    "may open, draw one each: the highest begins.",
-    "You must play when you can. Laying a tile or passing ends your turn; drawing does not.",
-    "Say domino, or knock twice, as you lay your last tile. A round in which nobody can play is blocked. "
-    "In a game with points, everyone with tiles left then shows them.",
-    "A race to a target stops as soon as someone gets there, even in mid-round. With the option rounds it "
-    "also stops after that many, and the best score wins.",
-    "Where the lowest total wins, one round is played unless the option rounds says more. With the option "
-    "target, play goes on to the end of the round in which a total gets there.",
-)
 
-COMMON_RULINGS = (
-    "If you cannot play and nothing is left to draw, pass.",
-    "If a double must open and nobody has one, shuffle and deal again.",
-    "A line has two ends only: a double lies across it and starts no branch.",
-    "Equal lowest totals share the win, unless one of them belongs to the player who went out in the last "
-    "round, who then wins alone. Equal highest scores always share it.",
-)
-
-
-def find_game(text: str, house_games: Iterable[type[Rules]] = ()) -> type[Rules]:
+def find_game(text: str, *, house_games: Iterable[type[Rules]] = ()) -> type[Rules]:
     """The rules with this id, whatever its letter case and however its hyphen is typed. Raises SetupError."""
     games = {**GAMES, **{rules.traits.id: rules for rules in house_games}}
     typed = text.strip().lower()

@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 
 from scoring.games.multiples import CALLOUTS_OPTION, Multiples
-from scoring.games.teams import facing, lighter_team
+from scoring.games.partners import facing
 from scoring.layout import End
 from scoring.rules import CALLOUTS
 from scoring.scores import Score, Why
@@ -49,7 +49,7 @@ class AllFives(Multiples):
 
     @property
     def _in_teams(self) -> bool:
-        return self.setup.options["teams"] == "on"
+        return self.options["teams"] == "on"
 
     def team(self, player: str) -> tuple[str, ...]:
         return facing(self.players, player) if self._in_teams else (player,)
@@ -63,14 +63,8 @@ class AllFives(Multiples):
         return (End(tile, value),) + (place._replace(tip=True),) * (2 if last_side else 0)
 
     def settle(self, pips: Mapping[str, int]) -> None:
-        winner = self.went_out or self._lightest(pips)
+        winner = self.went_out or self.lightest(pips)
         if winner is not None:
             hands = tuple(total for name, total in pips.items() if self._in_teams or name != winner)
             rounded = (sum(hands) + self.multiple // 2) // self.multiple * self.multiple
             self.award(winner, Score(Why.ROUNDED, rounded, hands))
-
-    def _lightest(self, pips: Mapping[str, int]) -> str | None:
-        if self._in_teams:
-            return lighter_team(self.players, pips)
-        lightest, *tied = (name for name, total in pips.items() if total == min(pips.values()))
-        return None if tied else lightest

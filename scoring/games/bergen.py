@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from scoring.games.classic import BLOCKED_RULE, TIE_RULING
+from scoring.games.common import BLOCKED_RULE, TIE_RULING
 from scoring.layout import End
 from scoring.rules import Rules
 from scoring.scores import Score, Why
@@ -51,7 +51,7 @@ class Bergen(Rules):
         return Score(Why.MATCHING_ENDS, 3 if any(end.tile.is_double for end in ends) else 2, terms)
 
     def score_going_out(self, hands: list[int]) -> Score:
-        return super().score_going_out([1, *hands] if self.setup.options["out_pips"] == "on" else [1])
+        return super().score_going_out([1, *hands] if self.options["out_pips"] == "on" else [1])
 
     def score_lightest(self, margins: list[int]) -> Score:
-        return super().score_lightest(margins if self.setup.options["out_pips"] == "on" else [1])
+        return super().score_lightest(margins if self.options["out_pips"] == "on" else [1])

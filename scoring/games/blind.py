@@ -40,7 +40,7 @@ class Blind(Rules):
     )
 
     def shape(self) -> Shape:
-        return Shape.LINE if self.setup.options["line"] == "shared" else Shape.OWN_LINES
+        return Shape.LINE if self.options["line"] == "shared" else Shape.OWN_LINES
 
     def sets_out_tile(self) -> bool:
         return len(self.players) == 3

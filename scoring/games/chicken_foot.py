@@ -1,6 +1,5 @@
-from scoring.errors import IllegalEventError, Reason
 from scoring.events import Event, Kind
-from scoring.games.mexican_train import DOUBLES_RULING
+from scoring.games.common import DOUBLES_RULING
 from scoring.layout import End
 from scoring.rules import Rules
 from scoring.scores import Score, Why
@@ -47,32 +46,24 @@ class ChickenFoot(Rules):
         own_options=_OPTIONS,
     )
 
-    foot: Tile | None = None
-    """The double that holds up all other play."""
-
     def first_ends(self, player: str | None, tile: Tile) -> tuple[End, ...]:
-        arms = min(int(self.setup.options["arms"]), self.highest)  # No more tiles than this can match.
+        arms = min(int(self.options["arms"]), self.highest)  # No more tiles than this can match.
         return (End(tile, tile.high),) * arms
 
     def new_ends(self, player: str, tile: Tile, value: int, place: End) -> tuple[End, ...]:
         return (End(tile, value),) * (_TOES if tile.is_double else 1)
 
-    def may_use(self, player: str, end: End) -> bool:
-        return self.foot in (None, end.tile)
-
     def lay(self, player: str, event: Event) -> None:
-        if self.foot and event.on not in (None, self.foot):
-            raise IllegalEventError(Reason.COVER_EXPECTED, double=self.foot)
         super().lay(player, event)
         doubles = (end.tile for end in self.layout.ends if end.tile.is_double)
-        self.foot = next(filter(self.can_be_covered, doubles), None)
+        self.to_cover = next(filter(self.can_be_covered, doubles), None)
 
     def on_start(self, player: None, event: Event) -> None:
         super().on_start(player, event)
-        self.foot = event.tile
+        self.to_cover = event.tile
 
     def count_hand(self, hand: Event) -> Score:
-        blank = int(self.setup.options["blank"])
+        blank = int(self.options["blank"])
         if blank and Tile(0, 0) in hand.tiles:
             return Score.adding(Why.PIPS_LEFT, (tile if tile.pips else blank for tile in hand.tiles))
         return super().count_hand(hand)

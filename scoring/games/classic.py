@@ -1,11 +1,6 @@
+from scoring.games.common import BLOCKED_RULE, TIE_RULING
 from scoring.rules import Rules
 from scoring.traits import Shape, Text, Traits
-
-BLOCKED_RULE = (
-    "In a blocked round the lightest hand scores what each other hand has over it: 5 against 19 and 12 "
-    "scores 14 + 7 = 21"
-)
-TIE_RULING = "A blocked round in which the lightest hands are equal scores nothing."
 
 
 class Classic(Rules):

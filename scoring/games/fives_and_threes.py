@@ -42,7 +42,7 @@ class FivesAndThrees(Rules):
         return Score(Why.DIVIDED, points, total.terms) if points else None
 
     def award(self, player: str, score: Score | None) -> None:
-        room = int(self.setup.options["target"]) - self.scores[player]
+        room = int(self.options["target"]) - self.scores[player]
         if score and (score.points <= room or score.why is Why.ADJUSTED):
             super().award(player, score)
 

@@ -1,4 +1,5 @@
 from scoring.events import Event, Kind
+from scoring.games.common import DOUBLES_RULING
 from scoring.games.quick_train import QuickTrain
 from scoring.layout import End
 from scoring.tiles import Tile
@@ -9,11 +10,6 @@ _FIRST_TURN = Option(
     Text("One tile in the first turn, or a whole train", "Un domino au premier tour, ou toute une voie"),
     "single",
     ("single", "chain"),
-)
-
-DOUBLES_RULING = (
-    "A void round is played again on the same double. If the option rounds goes past 0-0, the doubles "
-    "begin again from the highest."
 )
 
 
@@ -71,7 +67,7 @@ class MexicanTrain(QuickTrain):
         return (End(tile, value, self._trains_to_start(player)[0] if place.hub else place.owner),)
 
     def after_play(self, player: str, event: Event) -> None:
-        goes_on = self.setup.options["first_turn"] == "chain" and self._in_chain(player)
+        goes_on = self.options["first_turn"] == "chain" and self._in_chain(player)
         super().after_play(player, event)
         if goes_on:
             self.had_a_turn -= {player}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
 from scoring.events import Event, Kind
-from scoring.games.classic import BLOCKED_RULE, TIE_RULING
+from scoring.games.common import BLOCKED_RULE, TIE_RULING
 from scoring.layout import End
 from scoring.rules import CALLOUTS, Rules
 from scoring.scores import Score, Why
@@ -83,7 +83,7 @@ class Multiples(Rules):
         return score if score.points and score.points % cls.multiple == 0 else None
 
     def hides_sum(self) -> bool:
-        return self.setup.options["callouts"] == "strict"
+        return self.options["callouts"] == "strict"
 
     def offers(self, kind: Kind, player: str | None) -> bool:
         if kind not in CALLOUTS:

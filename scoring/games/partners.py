@@ -1,7 +1,6 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from scoring.events import Event
-from scoring.games.teams import facing, lighter_team
 from scoring.rules import Rules
 from scoring.scores import Score, Why
 from scoring.traits import Drawing, Option, Text, Traits
@@ -26,6 +25,11 @@ _OPTIONS = (
         least=0,
     ),
 )
+
+
+def facing(players: Sequence[str], player: str) -> tuple[str, ...]:
+    """A player's team, where four play two against two."""
+    return tuple(players[players.index(player) % 2 :: 2])
 
 
 class Partners(Rules):
@@ -64,7 +68,7 @@ class Partners(Rules):
         return facing(self.players, player)
 
     def pools_hands(self) -> bool:
-        return self.setup.options["count"] == "all"
+        return self.options["count"] == "all"
 
     def on_play(self, player: str, event: Event) -> None:
         tile, ends = event.tile, self.layout.ends
@@ -79,7 +83,7 @@ class Partners(Rules):
         super().on_pass(player, event)
 
     def settle(self, pips: Mapping[str, int]) -> None:
-        winner = self.went_out or lighter_team(self.players, pips)
+        winner = self.went_out or self.lightest(pips)
         if winner is None:
             return
         hands = [total for name, total in pips.items() if self.pools_hands() or name not in self.team(winner)]
@@ -88,4 +92,4 @@ class Partners(Rules):
             self._bonus(winner, "capicua")
 
     def _bonus(self, player: str, option: str) -> None:
-        self.award(player, Score(Why.BONUS, int(self.setup.options[option])))
+        self.award(player, Score(Why.BONUS, int(self.options[option])))

@@ -46,7 +46,6 @@ class QuickTrain(Rules):
     had_a_turn: frozenset[str] = frozenset()
     markers: frozenset[str] = frozenset()
     warned: frozenset[str] = frozenset()
-    to_cover: Tile | None = None
 
     def ends(self) -> tuple[End, ...]:
         # Derived here, since revising a guess can move tiles from one bonus train to another.
@@ -69,8 +68,6 @@ class QuickTrain(Rules):
         return not self._too_late(kind) and super().offers(kind, player)
 
     def may_use(self, player: str, end: End) -> bool:
-        if self.to_cover:
-            return end.tile == self.to_cover
         if player not in self.had_a_turn:
             return end.hub
         return end.owner in (None, player) or end.owner in self.markers
@@ -84,11 +81,6 @@ class QuickTrain(Rules):
 
     def has_train(self, player: str) -> bool:
         return any(end.owner == player for end in self.layout.ends)
-
-    def lay(self, player: str, event: Event) -> None:
-        if self.to_cover and event.on not in (None, self.to_cover):
-            raise IllegalEventError(Reason.COVER_EXPECTED, double=self.to_cover)
-        super().lay(player, event)
 
     def after_play(self, player: str, event: Event) -> None:
         tile = event.tile

@@ -44,7 +44,7 @@ class Tally(Rules):
         self.to_show = self.players
 
     def goal(self) -> Goal:
-        return Goal.HIGHEST if self.setup.options["wins"] == "high" else Goal.LOWEST
+        return Goal.HIGHEST if self.options["wins"] == "high" else Goal.LOWEST
 
     def check(self, kind: Kind, player: str | None) -> None:
         if not (kind is Kind.HAND and self.phase is Phase.OPENING):

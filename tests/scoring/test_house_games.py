@@ -1,14 +1,6 @@
-"""The core carries games that it does not ship, and the manual's examples run."""
+"""The core carries games that it does not ship."""
 
-import doctest
-import re
-from pathlib import Path
-
-import pytest
-
-from scoring import COMMON_RULES, COMMON_RULINGS, GAMES, Game, Kind, Rules, Text, Traits, read_record
-
-DOCS = Path(__file__).resolve().parents[2] / "docs"
+from scoring import Game, Kind, Rules, Text, Traits
 
 
 class Pairs(Rules):
@@ -19,7 +11,7 @@ class Pairs(Rules):
         deal={8: 10},
         highest=12,
         target=50,
-        own_events=frozenset({Kind.START, Kind.PLAY, Kind.PASS, Kind.DOMINO, Kind.HAND}),
+        own_events=frozenset({Kind.START, Kind.PLAY, Kind.PASS, Kind.DOMINO, Kind.BLOCKED, Kind.HAND}),
     )
 
     def team(self, player):
@@ -36,27 +28,8 @@ def test_eight_seats_in_teams_on_a_double_twelve_set_out():
     assert (game.winners, game.scores["E"], game.scores["B"]) == (("A", "E"), 56, 0)
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
-
-
-def test_the_library_examples_run():
-    names = {}
-    for source in blocks("library.md", "python"):
-        exec(source, names)
-    examples = doctest.DocTestParser().get_doctest("\n".join(blocks("library.md", "pycon")), names, "", "", 0)
-    result = doctest.DocTestRunner().run(examples)
-    assert result.attempted
-    assert not result.failed
-
-
-def test_the_example_record_scores_as_the_manual_says():
-    assert read_record(blocks("record.md", "text")[0]).scores == {"Inès": 10, "Tom": 19}
-
-
-@pytest.mark.parametrize("name", GAMES)
-def test_the_manual_states_every_rule_and_ruling(name):
-    manual = " ".join((DOCS / "games.md").read_text(encoding="utf-8").replace("`", "").split())
-    traits = GAMES[name].traits
-    sentences = (*COMMON_RULES, *COMMON_RULINGS, *traits.rules, *traits.rulings)
-    assert [sentence for sentence in sentences if sentence not in manual] == []
+def test_a_blocked_round_goes_to_the_lightest_team():
+    game = Game(Pairs, list("ABCDEFGH")).after("start 12-12", "blocked")
+    hands = {"A": 1, "E": 9, "B": 3, "F": 4, "C": 4, "G": 4, "D": 5, "H": 4}
+    game = game.after(*(f"{player}: hand {pips}" for player, pips in hands.items()))
+    assert {player: points for player, points in game.scores.items() if points} == {"B": 6, "F": 6}

@@ -28,7 +28,10 @@ from scoring import (
 every_game = pytest.mark.parametrize("name", GAMES)
 seeds = st.integers(0, 10**6)
 few = settings(max_examples=8)
-TILES = (*full_set(6), STAR)
+
+
+def tiles_of(game):
+    return (*full_set(game.options["set"]), STAR)
 
 
 def new_game(name, chance):
@@ -38,15 +41,16 @@ def new_game(name, chance):
     ]
     offered = [option for option in traits.own_options if option.players in (None, len(players))]
     options = {option.key: chance.choice(option.choices or (2, 3, 5)) for option in offered}
-    options["set"] = 6  # that of the stray events
+    options["set"] = chance.choice([6, traits.highest])
     return Game(name, players, options | ({"rounds": 2} if "rounds" in traits.options else {}))
 
 
 def stray_event(game, chance):
     """A well-formed event with no regard for the rules."""
     player, other = chance.choices(game.players, k=2)
-    tile, on = chance.choice(TILES), chance.choice([laid.tile for laid in game.table] or TILES)
-    several = " ".join(map(str, chance.sample(TILES, chance.choice([2, 7]))))
+    tiles = tiles_of(game)
+    tile, on = chance.choice(tiles), chance.choice([laid.tile for laid in game.table] or tiles)
+    several = " ".join(map(str, chance.sample(tiles, chance.choice([2, 7]))))
     named = [f"play {tile}", f"play {tile} on {on}", f"play {tile} on {on} anyway", f"catch {other}"]
     named += [f"{word} {several}" for word in ("hand", "deal", "remove")]
     named += ["draw 2", "pass", "announce 15", "claim", "domino", "hand 9", "warn", "stuck", "topple"]
@@ -90,7 +94,7 @@ def candidates(game, player):
     if Kind.REMOVE in game.traits.events:
         groups = itertools.chain(*(itertools.combinations(laid, size) for size in (1, 2, 3)))
         return [Event(Kind.REMOVE, player, tiles) for tiles in groups]
-    return [Event.play(player, tile, on) for tile in TILES for on in (None, *laid)]
+    return [Event.play(player, tile, on) for tile in tiles_of(game) for on in (None, *laid)]
 
 
 @every_game

@@ -147,6 +147,17 @@ def test_a_bigger_set_has_more_tiles(played, refusal):
     assert refusal(played("muggins", set=9), "A: play 10-0") == "NOT_IN_SET"
 
 
+def test_changing_what_a_game_returns_leaves_the_game_alone(played):
+    game = played("muggins", "A: play 6-1; A: domino; B: hand 4; A: play 5-5")
+    for each in game.rounds:
+        each.points.clear()
+        each.hands.clear()
+    assert [(each.number, each.points["A"], each.hands) for each in game.rounds] == [
+        (1, 4, {"B": 4}),
+        (2, 10, {}),
+    ]
+
+
 def test_a_copy_can_stop_early_and_leaves_the_original_alone(played):
     game = played("muggins", "A: play 6-6; B: play 6-3")
     assert game.copy(1).after("B: play 6-2").scores == {"A": 0, "B": 0}

@@ -52,15 +52,8 @@ class Wiring:
             on_status=put,
             clock=clock,
         )
-        # With no long presses, each key acts as it goes down.
         buttons = Buttons(
-            pins,
-            put,
-            pins=settings.buttons,
-            seats=settings.seat_buttons,
-            holdable=(),
-            on_status=put,
-            clock=clock,
+            pins, put, pins=settings.buttons, seats=settings.seat_buttons, on_status=put, clock=clock
         )
         buzzer = link = printer = None
         camera: Camera | None = None

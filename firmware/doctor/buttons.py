@@ -59,7 +59,7 @@ def _check_buttons(
 def _driver(factory: PinFactory, press: Press, pin: int, on_press: Callable[[Press], object]) -> Buttons:
     """One for each button, as a driver reports only its first fault."""
     if press.seat is None:
-        return Buttons(factory, on_press, pins={press.key: pin}, holdable=())
+        return Buttons(factory, on_press, pins={press.key: pin})
     return Buttons(factory, on_press, pins={}, seats={press.seat: pin})
 
 

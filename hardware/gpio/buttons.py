@@ -1,8 +1,7 @@
 """The buttons, each wired from its pin to ground."""
 
-import threading
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
@@ -12,11 +11,10 @@ from typing import Any
 
 from gpiozero import DigitalInputDevice
 
-from hardware.driver import IDLE_SECONDS, RETRY_SECONDS, Clock, Driver, OnStatus, hand_over
+from hardware.driver import RETRY_SECONDS, Clock, Driver, OnStatus, hand_over
 from hardware.errors import DeviceError, FaultKind, describe
 from hardware.gpio.pins import PinFactory, pin_errors
 
-HOLD_SECONDS = 0.8
 BOUNCE_SECONDS = 0.01  # lgpio reports an edge this late, so it counts against the time to answer a press.
 
 
@@ -42,15 +40,13 @@ class Press:
     """The message for one push of a button. `seat` is set when the key is `Key.SEAT`."""
 
     key: Key
-    long: bool = False
     seat: int | None = None
 
 
 class Buttons(Driver):
     """Hands `on_press` exactly one message for each push, from another thread: it should only enqueue.
 
-    A key in `holdable` reports on release, or as long once it has been down for `hold_seconds`. Any other
-    reports as it goes down, as seat buttons always do, so that the first hand down is the first reported.
+    A button reports as it goes down, so that the first hand down is the first reported.
     `pins` and `seats` give GPIO numbers. A pin that cannot be used is a fault, and the rest still work.
     """
 
@@ -63,8 +59,6 @@ class Buttons(Driver):
         *,
         pins: Mapping[Key, int] = BONNET,
         seats: Mapping[int, int] | None = None,
-        holdable: Collection[Key] = tuple(BONNET),
-        hold_seconds: float = HOLD_SECONDS,
         on_status: OnStatus | None = None,
         clock: Clock = time.monotonic,
     ) -> None:
@@ -73,12 +67,8 @@ class Buttons(Driver):
         self._on_press = on_press
         self._pins = {Press(Key(key)): pin for key, pin in pins.items()}
         self._pins |= {Press(Key.SEAT, seat=seat): pin for seat, pin in (seats or {}).items()}
-        self._holdable = set(holdable) - {Key.SEAT}
-        self._hold_seconds = hold_seconds
         self._inputs: dict[Press, Any] = {}
         self._claim_at = 0.0
-        self._lock = threading.Lock()
-        self._long_at: dict[Press, float] = {}
 
     def _connect(self) -> None:
         fault = None
@@ -96,36 +86,12 @@ class Buttons(Driver):
     def _claim(self, press: Press, pin: int) -> Any:
         # gpiozero's Button adds only a thread for each button that times holds by the real clock.
         button = DigitalInputDevice(pin, pull_up=True, bounce_time=BOUNCE_SECONDS, pin_factory=self._factory)
-        button.when_activated = partial(self._down, press)
-        button.when_deactivated = partial(self._up, press)
+        button.when_activated = partial(hand_over, self._on_press, press)
         return button
 
-    def _down(self, press: Press) -> None:
-        if press.key not in self._holdable:
-            hand_over(self._on_press, press)
-            return
-        with self._lock:
-            self._long_at[press] = self._clock() + self._hold_seconds
-
-    def _up(self, press: Press) -> None:
-        with self._lock:
-            long_at = self._long_at.pop(press, None)
-        if long_at is not None:
-            hand_over(self._on_press, Press(press.key, long=self._clock() >= long_at))
-
     def _work(self) -> None:
-        with self._lock:
-            held = [press for press, long_at in self._long_at.items() if self._clock() >= long_at]
-            for press in held:
-                del self._long_at[press]
-        for press in held:
-            hand_over(self._on_press, Press(press.key, long=True))
         if self.fault is not None and self._clock() >= self._claim_at:
             self._connect()
-
-    def _pause(self) -> float:
-        with self._lock:
-            return min((at - self._clock() for at in self._long_at.values()), default=IDLE_SECONDS)
 
     def _disconnect(self) -> None:
         while self._inputs:

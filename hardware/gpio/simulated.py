@@ -1,22 +1,15 @@
 """The twin of the pins: gpiozero's mock pins, and fingers to press them with."""
 
-import time
-from collections.abc import Callable
-
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from hardware.gpio.pins import PinFactory
 
 
 class SimulatedPins:
-    """Give `factory` to the buttons and the buzzer. Pins are named by GPIO number.
+    """Give `factory` to the buttons and the buzzer. Pins are named by GPIO number."""
 
-    `sleep` is how a held press passes its time: a test gives its fake clock's way of advancing.
-    """
-
-    def __init__(self, *, sleep: Callable[[float], object] = time.sleep) -> None:
+    def __init__(self) -> None:
         self._mock = MockFactory(pin_class=MockPWMPin)
-        self._sleep = sleep
 
     @property
     def factory(self) -> PinFactory:
@@ -31,11 +24,9 @@ class SimulatedPins:
         mock.drive_high()
         mock.clear_states()  # A mock pin remembers every change, which would grow all evening.
 
-    def press(self, pin: int, seconds: float = 0.0) -> None:
-        """Push the button and let it go `seconds` later. Its handler runs on the caller's thread."""
+    def press(self, pin: int) -> None:
+        """Push the button and let it go. Its handler runs on the caller's thread."""
         self.down(pin)
-        if seconds:
-            self._sleep(seconds)
         self.up(pin)
 
     def tone(self, pin: int) -> float | None:

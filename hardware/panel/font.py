@@ -20,13 +20,13 @@ class Font:
     width: int
     height: int
 
-    def measure(self, text: str, *, scale: int = 1) -> int:
+    def measure(self, text: str) -> int:
         """The text's width in pixels."""
-        return len(_cells(text)) * self.width * scale
+        return len(_cells(text)) * self.width
 
-    def fit(self, text: str, pixels: int, *, scale: int = 1) -> str:
+    def fit(self, text: str, pixels: int) -> str:
         """The text, cut short with an ellipsis if it is wider than `pixels`."""
-        text, room = _cells(text), pixels // (self.width * scale)
+        text, room = _cells(text), pixels // self.width
         if len(text) <= room:
             return text
         return text[: room - 1].rstrip() + "…" if room > 0 else ""
@@ -35,13 +35,11 @@ class Font:
         """Whether the character has a shape of its own, not a stand-in."""
         return _shape(self, character) != _shape(self, _NOT_A_CHARACTER)
 
-    def draw(
-        self, image: Image.Image, at: tuple[int, int], text: str, *, lit: bool = True, scale: int = 1
-    ) -> None:
-        """Write one line with its top left corner `at`. `scale` enlarges each pixel, for big scores."""
+    def draw(self, image: Image.Image, at: tuple[int, int], text: str, *, lit: bool = True) -> None:
+        """Write one line with its top left corner `at`."""
         for place, character in enumerate(_cells(text)):
-            corner = (at[0] + place * self.width * scale, at[1])
-            image.paste("white" if lit else "black", corner, _glyph(self, character, scale))
+            corner = (at[0] + place * self.width, at[1])
+            image.paste("white" if lit else "black", corner, _glyph(self, character))
 
 
 SMALL = Font("6x10.pcf.gz", 6, 10)
@@ -69,8 +67,8 @@ def _shape(font: Font, character: str) -> Image.Image:
 
 
 @lru_cache(maxsize=1024)
-def _glyph(font: Font, character: str, scale: int) -> Image.Image:
+def _glyph(font: Font, character: str) -> Image.Image:
     if not font.has(character):
         # A letter without its rare accent still reads, where the font's dotted box does not.
         character = unicodedata.normalize("NFKD", character)[0]
-    return _shape(font, character).resize((font.width * scale, font.height * scale), Image.Resampling.NEAREST)
+    return _shape(font, character)

@@ -8,14 +8,14 @@ import pytest
 
 from hardware.driver import RETRY_SECONDS
 from hardware.errors import DeviceError
-from hardware.gpio import BONNET, HOLD_SECONDS, Buttons, Buzzer, Key, Press, SimulatedPins, Sound, pi_pins
+from hardware.gpio import BONNET, Buttons, Buzzer, Key, Press, SimulatedPins, Sound, pi_pins
 
 BUZZER = 12
 
 
 @pytest.fixture
-def pins(clock):
-    pins = SimulatedPins(sleep=clock.advance)
+def pins():
+    pins = SimulatedPins()
     yield pins
     pins.factory.close()
 
@@ -27,7 +27,7 @@ def presses():
 
 @pytest.fixture
 def buttons(pins, presses, clock):
-    with closing(Buttons(pins.factory, presses.append, seats={3: 16}, holdable=[Key.A], clock=clock)) as made:
+    with closing(Buttons(pins.factory, presses.append, seats={3: 16}, clock=clock)) as made:
         made.poll()
         yield made
 
@@ -39,22 +39,7 @@ def test_each_pin_of_the_bonnet_and_a_seat(buttons, pins, presses):
     assert presses[-1] == Press(Key.SEAT, seat=3)
 
 
-def test_a_long_press_comes_while_held_and_only_once(buttons, pins, presses, clock):
-    pins.down(BONNET[Key.A])
-    clock.advance(HOLD_SECONDS - 0.01)
-    buttons.poll()
-    assert presses == []
-    clock.advance(0.02)
-    buttons.poll()
-    assert presses == [Press(Key.A, long=True)]
-    buttons.poll()
-    pins.up(BONNET[Key.A])
-    pins.press(BONNET[Key.A], HOLD_SECONDS / 2)
-    pins.press(BONNET[Key.A], HOLD_SECONDS)
-    assert [press.long for press in presses] == [True, False, True]
-
-
-def test_keys_without_a_long_press_report_as_they_go_down(buttons, pins, presses, clock):
+def test_a_button_reports_once_as_it_goes_down(buttons, pins, presses, clock):
     pins.down(16)
     pins.down(BONNET[Key.B])
     assert presses == [Press(Key.SEAT, seat=3), Press(Key.B)]

@@ -9,9 +9,9 @@ from hardware.panel import LARGE, SMALL, to_text
 FRENCH = "àâæçéèêëîïôœùûüÿÀÂÆÇÉÈÊËÎÏÔŒÙÛÜŸ«»’…←→↑↓"
 
 
-def written(font, text, **options):
+def written(font, text):
     image = Image.new("L", (128, 64))
-    font.draw(image, (0, 0), text, **options)
+    font.draw(image, (0, 0), text)
     return image
 
 
@@ -40,9 +40,8 @@ def test_long_text_is_cut_to_fit(pixels, fitted):
     assert SMALL.fit("Jean-Luc", pixels) == fitted
 
 
-def test_scaled_and_dark_text():
+def test_dark_text():
     plain = np.asarray(written(LARGE, "25"))
-    assert np.array_equal(written(LARGE, "25", scale=2), plain[:32, :64].repeat(2, 0).repeat(2, 1))
     bar = Image.new("1", (128, 64), "white")
     LARGE.draw(bar, (0, 0), "25", lit=False)
     assert np.array_equal(bar, plain == 0)

@@ -26,11 +26,6 @@ app = typer.Typer(
 )
 
 
-@app.callback()
-def _commands() -> None:
-    """A scorekeeper that watches a real domino table."""
-
-
 app.command()(demo)
 app.command()(run)
 app.command()(read)

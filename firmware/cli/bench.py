@@ -32,7 +32,9 @@ _FIRST_PLAYS = 2  # left out, since the tiles' size is still being learnt
 
 def bench(
     photo: Annotated[str | None, typer.Argument(metavar="[PHOTO]", help="Default: a rendered game.")] = None,
-    runs: Annotated[int, typer.Option(min=1, max=1000, help="Readings, of which the median counts.")] = 9,
+    runs: Annotated[
+        int, typer.Option(metavar="N", min=1, max=1000, help="Readings, of which the median counts.")
+    ] = 9,
     as_json: JsonFlag = False,
 ) -> None:
     """Time the reader on one thread, against the decoding of the same picture."""

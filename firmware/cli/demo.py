@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
+from firmware.cli.flags import PORT
 from firmware.cli.new_game import GameFlag, rules_from_flag
-from firmware.cli.run import PortFlag
 from firmware.cli.sheet import sheet_lines
 from firmware.device.settings import Settings
 from hardware.panel import SimulatedBus, to_text
@@ -29,7 +29,7 @@ def demo(
         float,
         typer.Option("--speed", metavar="X", help="Times real speed; 0 is as fast as the machine allows."),
     ] = 1.5,
-    port: PortFlag = 0,
+    port: Annotated[int, PORT] = 0,
     stay: Annotated[
         bool, typer.Option("--stay", help="Go on serving the page after the film, as in a terminal.")
     ] = False,

@@ -1,29 +1,18 @@
 """`dominoscope doctor`: what works, and how to fix the rest."""
 
-import os
 import sys
 import tempfile
 from contextlib import chdir
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from firmware.cli.flags import DataFlag, SettingsFlag, expanded
 from firmware.cli.output import print_json, printable
 from firmware.config.reading import chosen_file
 from firmware.device.settings import Settings
 from hardware.gpio import PinFactory, pi_pins
-
-DataFlag = Annotated[Path, typer.Option("--data", metavar="DIR", help="Where games are kept.")]
-SettingsFlag = Annotated[
-    Path | None,
-    typer.Option("--settings", metavar="FILE", help="The settings file, in place of /etc/dominoscope.toml."),
-]
-
-
-def expanded(path: Path) -> Path:
-    return Path(os.path.expanduser(path))  # noqa: PTH111 - pathlib's raises for an unknown user.
 
 
 def doctor(

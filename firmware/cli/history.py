@@ -12,8 +12,8 @@ from typing import Annotated
 import typer
 from rich.table import Table
 
-from firmware.cli.doctor import DataFlag, SettingsFlag, expanded
-from firmware.cli.output import JsonFlag, console, print_json, printable, report_error
+from firmware.cli.flags import DataFlag, SettingsFlag, expanded
+from firmware.cli.output import JsonFlag, console, fail, print_json, printable, report_error
 from firmware.cli.sheet import sheet_lines
 from firmware.config.reading import SettingsError, chosen_file, load_settings
 from firmware.device.settings import Settings
@@ -114,12 +114,14 @@ def import_records(
         for file in files:
             try:
                 with Path(file).open("rb") as stream:
-                    number = import_game(store, read_record(stream.read(LARGEST_RECORD + 1)), time.time())
+                    game = read_record(stream.read(LARGEST_RECORD + 1))
             except (OSError, RecordError) as error:
                 line = error.line if isinstance(error, RecordError) else None
                 report_error(file, describe(error), as_json=as_json, line=line)
                 failed = True
                 continue
+            number = store.next_id()
+            import_game(store, number, game, time.time())
             if as_json:
                 print_json({"file": file, "id": number})
             else:
@@ -174,5 +176,4 @@ def _reporting() -> Iterator[None]:
     try:
         yield
     except (StoreError, SettingsError, _RefusedError) as error:
-        print(printable(f"Error: {error}"), file=sys.stderr)
-        raise typer.Exit(1) from None
+        fail(error)

@@ -1,13 +1,12 @@
 """The flags that set up a game. A wrong one gets a single line and exit status 2."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
-from firmware.cli.output import printable
+from firmware.cli.output import fail
 from scoring import Game, Rules, SetupError, find_game
 
 GameFlag = Annotated[
@@ -24,8 +23,7 @@ def _wrong_call() -> Iterator[None]:
     try:
         yield
     except SetupError as error:
-        print(printable(f"Error: {error}"), file=sys.stderr)
-        raise typer.Exit(2) from None
+        fail(error, 2)
 
 
 def rules_from_flag(game: str) -> type[Rules]:

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Annotated, TypeVar
+from typing import Annotated, NoReturn, TypeVar
 
 import typer
 from rich.console import Console
@@ -34,6 +34,12 @@ def report_error(file: str, reason: str, *, as_json: bool, line: int | None = No
     print(printable(f"{place}: {reason}"), file=sys.stderr)
     if as_json:
         print_json({"file": file, "error": reason} | ({} if line is None else {"line": line}))
+
+
+def fail(error: Exception, status: int = 1) -> NoReturn:
+    """End the command with one line."""
+    print(printable(f"Error: {error}"), file=sys.stderr)
+    raise typer.Exit(status) from None
 
 
 def with_progress(items: Iterable[T], label: str, total: int | None) -> Iterator[T]:

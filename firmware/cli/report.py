@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from firmware.cli.doctor import DataFlag, SettingsFlag, expanded
+from firmware.cli.flags import DataFlag, SettingsFlag, expanded
 from firmware.cli.output import printable, report_error
 from firmware.config.reading import chosen_file
 from firmware.device.settings import Settings

@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 import time
 from contextlib import closing
 from dataclasses import replace
@@ -10,21 +9,18 @@ from typing import Annotated
 
 import typer
 
-from firmware.cli.doctor import DataFlag, SettingsFlag, expanded
-from firmware.cli.output import printable
+from firmware.cli.flags import PORT, DataFlag, SettingsFlag, expanded
+from firmware.cli.output import fail
 from firmware.config.reading import SettingsError, chosen_file, load_settings
 from firmware.device.settings import Settings
 from firmware.watchdog import Watchdog
 from hardware.errors import DeviceError, FaultKind, describe
 
-_PORT = typer.Option("--port", metavar="N", min=0, max=65535, help="The HTTP port; 0 takes any free one.")
-PortFlag = Annotated[int, _PORT]
-
 
 def run(
     simulate: Annotated[bool, typer.Option("--simulate", help="Simulate the panel and the pins.")] = False,
     file: SettingsFlag = None,
-    port: Annotated[int | None, _PORT] = None,
+    port: Annotated[int | None, PORT] = None,
     data: DataFlag = Settings.data,
     serial: Annotated[str | None, typer.Option("--serial", metavar="PATH", help="A serial port.")] = None,
     printer: Annotated[
@@ -47,8 +43,7 @@ def run(
     try:
         settings = load_settings(file if simulate else chosen_file(file))
     except SettingsError as error:
-        print(printable(f"Error: {error}"), file=sys.stderr)
-        raise typer.Exit(1) from None
+        fail(error)
     camera = camera or (None if simulate and settings.camera == "pi" else settings.camera)
     settings = replace(
         settings,

@@ -6,9 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-import typer
-
-from firmware.cli.output import printable
+from firmware.cli.output import fail, printable
 from firmware.cli.terminal import in_terminal, is_terminal
 from firmware.device.settings import Settings
 from firmware.device.simulated import Simulated
@@ -34,8 +32,7 @@ def reporting() -> Iterator[None]:
     try:
         yield
     except (StoreError, PortError, HardwareError) as error:
-        print(printable(f"Error: {error}"), file=sys.stderr)
-        raise typer.Exit(1) from None
+        fail(error)
     finally:
         logging.getLogger().removeHandler(handler)
 

@@ -8,6 +8,7 @@ from scoring import Event, Game, IllegalEventError, Kind, Reason, ScoringError, 
 
 CALLS = frozenset({Kind.ANNOUNCE, Kind.WARN, Kind.CLAIM, Kind.CATCH})
 OWN_CALLS = frozenset({Kind.ANNOUNCE, Kind.WARN})
+CORRECTABLE = frozenset({Kind.PLAY, Kind.START, Kind.HAND, Kind.DEAL, Kind.REMOVE})
 _ON_TURN = frozenset({Kind.PLAY, Kind.DRAW, Kind.STUCK})
 
 

@@ -8,6 +8,7 @@ from firmware.device.match import Match
 from firmware.device.settings import Confirm, Settings
 from firmware.device.sight import Sight
 from firmware.store import Store, StoredGame
+from firmware.store.records import import_game
 from firmware.tracking import Answer, Proposal
 from firmware.translations import LANGUAGES, Translator
 from scoring import Event, Game, Kind, Phase
@@ -108,11 +109,20 @@ class Keeper:
     # Actions
 
     def begin(self, game: Game) -> None:
-        latest = self.match.stored if self.match else self._latest
-        number = max(self.store.next_id(), latest.id + 1 if latest else 1)  # The store may be a new one.
-        self.match = Match.begin(self.store, number, game, time.time())
+        self.match = Match.begin(self.store, self._free_id(), game, time.time())
         self.sight, self.opener = Sight(), None
         self.revision += 1
+
+    def bring_in(self, game: Game) -> int:
+        """Add a game to the history, and return its id."""
+        number = self._free_id()
+        import_game(self.store, number, game, time.time())
+        return number
+
+    def _free_id(self) -> int:
+        """A store that has just replaced a damaged one counts from 1, and has yet to get the game in play."""
+        latest = self.match.stored if self.match else self._latest
+        return max(self.store.next_id(), latest.id + 1 if latest else 1)
 
     def delete(self, number: int) -> None:
         """Delete a stored game. If it is the latest, the one before takes its place, as at a restart."""

@@ -34,6 +34,8 @@ class Call:
 
 def call_kinds(game: Game) -> tuple[Kind, Kind] | None:
     """What the player who laid a tile may call, and what the others may."""
+    if game.double_due:
+        return None
     if game.hides_sum:
         return Kind.ANNOUNCE, Kind.CLAIM
     return (Kind.WARN, Kind.CATCH) if Kind.WARN in game.traits.events else None

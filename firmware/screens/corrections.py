@@ -3,11 +3,11 @@
 from functools import partial
 
 from firmware.device import edits
-from firmware.device.edits import Change
+from firmware.device.edits import CORRECTABLE, Change
 from firmware.device.match import shared_length
 from firmware.device.referee import announcements, call_kinds
 from firmware.screens.console import Console
-from firmware.screens.entry import CORRECTABLE, ask_anyway, ask_instead, ask_player
+from firmware.screens.entry import ask_anyway, ask_instead, ask_player
 from firmware.screens.widgets import Check, Item, Menu, Pad
 from firmware.screens.wording import KINDS, event_text
 from scoring import Event, Kind
@@ -20,7 +20,7 @@ def ask_undo(console: Console) -> None:
     assert keeper.match is not None
     old, new = keeper.match.before_last_action().game.events, keeper.game.events
     shared = shared_length(old, new)
-    lines = [f"{(e.player or '')[:8]} {event_text(t, e)}".strip() for e in new[shared:]]
+    lines = [f"{(e.player or '')[:8]} {event_text(t, keeper.game, e)}".strip() for e in new[shared:]]
     lines = [t("The last correction")] if old[shared:] or not lines else lines[-_SHOWN:]
 
     def undo() -> None:
@@ -46,10 +46,13 @@ def correct(console: Console, at: int) -> None:
 
 def round_plays(console: Console) -> None:
     """The latest round's tiles, newest first."""
-    steps = console.keeper.game.steps
+    game = console.keeper.game
+    steps = game.steps
     items = [
         Item(
-            str(step.event.player or ""), partial(_play_menu, console, at), event_text(console.t, step.event)
+            str(step.event.player or ""),
+            partial(_play_menu, console, at),
+            event_text(console.t, game, step.event),
         )
         for at, step in enumerate(steps)
         if step.round == steps[-1].round and step.event.kind in CORRECTABLE - {Kind.HAND}
@@ -73,7 +76,7 @@ def _play_menu(console: Console, at: int) -> None:
         )
     if event.kind is Kind.PLAY and call_kinds(game):
         items.append(Item(t("Said in time"), partial(_late_call, console, at)))
-    console.open(Menu(console, event_text(t, event), items))
+    console.open(Menu(console, event_text(t, game, event), items))
 
 
 def _late_call(console: Console, at: int) -> None:
@@ -145,4 +148,4 @@ class Held(Menu):
             items.append(
                 Item(t("Drop all {count}", count=1 + len(rest)), lambda: keeper.commit(Change(game)))
             )
-        super().__init__(console, t("Illegal: {event}", event=event_text(t, event)), items, cursor=1)
+        super().__init__(console, t("Illegal: {event}", event=event_text(t, game, event)), items, cursor=1)

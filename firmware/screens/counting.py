@@ -6,7 +6,7 @@ from functools import partial
 from firmware.screens.console import Console
 from firmware.screens.corrections import round_plays
 from firmware.screens.entry import ask_hand
-from firmware.screens.pages import Hints, Page, TextPage
+from firmware.screens.pages import LARGE_COLUMNS, Hints, Page, TextPage
 from firmware.screens.table import Actions, TableScreen
 from firmware.screens.wording import KINDS, question_text, tiles_text
 from firmware.tracking import Proposal
@@ -43,6 +43,8 @@ class Counting(TableScreen):
             count = t("1 tile") if len(event.tiles) == 1 else t("{count} tiles", count=len(event.tiles))
             total = self.keeper.game.hand_value(event)
             title, big, line = str(event.player), f"{count} = {total}", tiles_text(event.tiles)
+            if len(big) > LARGE_COLUMNS:  # The total must not be what is cut off.
+                big = f"{count}={total}"
         else:
             title, big, line = t(KINDS[event.kind]), event.player or "?", t("Is this right?")
         return TextPage(

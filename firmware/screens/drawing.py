@@ -4,8 +4,8 @@ import textwrap
 
 from PIL import Image, ImageDraw
 
-from firmware.screens.pages import CAPS as KEY_CAPS
 from firmware.screens.pages import (
+    CAPS,
     COLUMNS,
     ROWS,
     AimPage,
@@ -150,7 +150,7 @@ class _Sheet:
             else:
                 x, y = 0, _TOP + place * (_BIG_ROW if large else _ROW)
                 font = LARGE if large else SMALL
-            x = self._cap(x, y + 2 * (font is LARGE), KEY_CAPS[key]) + 2
+            x = self._cap(x, y + 2 * (font is LARGE), CAPS[key]) + 2
             font.draw(self.image, (x, y - (font is LARGE)), font.fit(label, WIDTH - x))
 
     def turn(self, page: TurnPage) -> None:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from firmware.device.hints import misfits
 from firmware.screens.console import Console
 from firmware.screens.widgets import Item, Menu, Number, Pad
-from firmware.screens.wording import KINDS, tiles_text
+from firmware.screens.wording import KINDS, costs_text, misfit_text, tiles_text
 from scoring import STAR, End, Event, Game, IllegalEventError, Kind, Reason, Shape, Tile
 
 Done = Callable[[Event], object]
@@ -81,16 +82,7 @@ def _end_text(end: End) -> str:
 
 def ask_anyway(console: Console, game: Game, player: str, tile: Tile, done: Done) -> None:
     """The table lets a mismatch stand: which half lies against which end?"""
-    items = []
-    for end in dict.fromkeys(game.ends):
-        for half in dict.fromkeys(tile):
-            play = Event.play(player, tile, end.tile, anyway=(half, end.value))
-            try:
-                game.after(play)
-            except IllegalEventError:
-                continue
-            label = f"{end.tile.other_half(end.value)}-{end.value}|{half}-{tile.other_half(half)}"
-            items.append(Item(label, partial(done, play)))
+    items = [Item(misfit_text(play, "|"), partial(done, play)) for play in misfits(game, player, tile)]
     if not items:
         raise IllegalEventError(Reason.NO_MATCH, tile=tile, choices=[end.value for end in game.ends])
     console.open(Pad(console, console.t("Misfit. Let it stand?"), items))
@@ -131,7 +123,8 @@ def ask_hand(console: Console, player: str, done: Done, total: int = 0) -> None:
     def give(pips: int) -> None:
         done(Event(Kind.HAND, player, number=pips))
 
-    console.open(Number(console, player, console.t(KINDS[Kind.HAND]), give, total))
+    note = costs_text(console.t, console.keeper.game)
+    console.open(Number(console, player, console.t(KINDS[Kind.HAND]), give, total, note=note))
 
 
 def ask_move(console: Console, game: Game, player: str, done: Done) -> None:
@@ -151,9 +144,6 @@ def ask_move(console: Console, game: Game, player: str, done: Done) -> None:
         ask_deal(console, game, player, done)
     else:
         ask_play(console, game, player, done)
-
-
-CORRECTABLE = frozenset({Kind.PLAY, Kind.START, Kind.HAND, Kind.DEAL, Kind.REMOVE})
 
 
 def ask_instead(console: Console, game: Game, old: Event, done: Done) -> None:

@@ -5,10 +5,10 @@ from functools import partial
 from firmware.screens.console import Console
 from firmware.screens.corrections import ask_undo, earlier_hands, round_plays
 from firmware.screens.entry import ask_move, ask_player
-from firmware.screens.home import home_items, score_rows
+from firmware.screens.home import home_items
 from firmware.screens.pages import Page
 from firmware.screens.widgets import Check, Item, Menu, Number, Sheets, table_pages
-from firmware.screens.wording import KINDS
+from firmware.screens.wording import KINDS, side_rows
 from scoring import Event, Goal, Kind
 
 _PLAIN = (Kind.DOMINO, Kind.DRAW, Kind.PASS, Kind.STUCK, Kind.TOPPLE, Kind.WARN)
@@ -22,9 +22,9 @@ def open_menu(console: Console) -> None:
 def show_scores(console: Console) -> None:
     def pages() -> list[Page]:
         game, t = console.keeper.game, console.t
-        found = table_pages(t("Scores"), score_rows(game.scores))
+        found = table_pages(t("Scores"), side_rows(game, game.scores))
         for each in reversed(game.rounds):
-            found += table_pages(t("Round {number}", number=each.number), score_rows(each.points))
+            found += table_pages(t("Round {number}", number=each.number), side_rows(game, each.points))
         return found
 
     console.open(Sheets(console, pages))

@@ -1,6 +1,6 @@
 """What does not depend on a game in play: the rules in brief, earlier games, settings, faults, shutdown."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
 
@@ -58,10 +58,6 @@ def _rules(console: Console) -> None:
     console.open(Menu(console, t("Rules"), items, playing))
 
 
-def score_rows(scores: Mapping[str, int]) -> list[tuple[str, str]]:
-    return [(name, str(score)) for name, score in scores.items()]
-
-
 def _earlier_games(console: Console, after: Sequence[StoredGame] = ()) -> None:
     t, store = console.t, console.keeper.store
     games = store.games(_GAMES_LISTED + 1, after[-1].id) if after else store.games(_GAMES_LISTED + 1)
@@ -79,7 +75,8 @@ def _earlier_game(console: Console, game: StoredGame) -> None:
     t, result, title = console.t, game.result, game_name(console.t, game.game)
     day = f"{datetime.fromtimestamp(game.started):%Y-%m-%d %H:%M}"
     text = f"{day}\n{outcome_text(t, result)}"
-    pages = [*text_pages(title, text), *table_pages(title, score_rows(result["scores"]))]
+    scores = [(name, str(score)) for name, score in result["scores"].items()]
+    pages = [*text_pages(title, text), *table_pages(title, scores)]
     console.open(Sheets(console, lambda: pages))
 
 

@@ -11,6 +11,7 @@ Hints = tuple[tuple[str, str], ...]
 
 CAPS = {Key.A: "A", Key.B: "B", Key.CENTRE: "●", Key.UP: "↑", Key.RIGHT: "→", Key.DOWN: "↓", Key.LEFT: "←"}
 COLUMNS = 21
+LARGE_COLUMNS = 14
 ROWS = 4
 
 

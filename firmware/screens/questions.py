@@ -3,11 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from firmware.device.edits import Change
+from firmware.device.edits import CORRECTABLE, Change
 from firmware.screens.console import Console
 from firmware.screens.corrections import round_plays
 from firmware.screens.drawing import wrapped
-from firmware.screens.entry import CORRECTABLE, ask_instead, ask_move
+from firmware.screens.entry import ask_instead, ask_move
 from firmware.screens.pages import Hints, Page, TextPage
 from firmware.screens.table import Actions, TableScreen
 from firmware.screens.wording import event_text, question_text
@@ -70,7 +70,7 @@ class Question(TableScreen):
         )
         lines = wrapped(question_text(t, self._proposal))
         if event is not None and event.kind is Kind.DEAL and not self._proposal.ask:
-            return replace(page, lines=wrapped(event_text(t, event))[:3])
+            return replace(page, lines=wrapped(event_text(t, self.keeper.game, event))[:3])
         return replace(page, lines=lines[:2], chosen=self._answer_text(event))
 
     def actions(self) -> Actions:
@@ -88,7 +88,7 @@ class Question(TableScreen):
             return self.t("Ignore it")
         if event is None:
             return self.t("Take it back") if self._answer.undo else self.t("Carry on")
-        return event_text(self.t, event)
+        return event_text(self.t, self.keeper.game, event)
 
     def _moves_on(self, event: Event | None) -> bool:
         game = self.keeper.game

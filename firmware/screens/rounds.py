@@ -3,13 +3,14 @@
 from functools import partial
 
 from firmware.screens.console import Console
+from firmware.screens.drawing import wrapped
 from firmware.screens.entry import ask_hand
 from firmware.screens.game_menu import open_menu, show_scores
-from firmware.screens.pages import ROWS, ListPage, Page, TextPage
+from firmware.screens.pages import COLUMNS, LARGE_COLUMNS, ROWS, Hints, ListPage, Page, TextPage
 from firmware.screens.setup import new_game, same_again
 from firmware.screens.table import Actions, TableScreen
 from firmware.screens.widgets import Item, Pad
-from firmware.screens.wording import KINDS
+from firmware.screens.wording import KINDS, side_rows
 from hardware.gpio import Key
 from scoring import Goal, Kind
 
@@ -43,8 +44,9 @@ class Hands(TableScreen):
 
     def page(self) -> Page:
         t, game = self.t, self.keeper.game
-        call = self.call_actions()
-        arrows = (("↑", t("Say")), ("↓", t(KINDS[Kind.CLAIM]))) if call else (("←", t("Undo")),)
+        arrows: Hints = (("←", t("Undo")), ("↑", t("Score")))
+        if self.call_actions():
+            arrows = (("↑", t("Say")), ("↓", t(KINDS[Kind.CLAIM])))
         number = 1 + sum(each.ending is not None for each in game.rounds)
         ending = Kind.DOMINO if game.went_out else Kind.BLOCKED
         return TextPage(
@@ -60,7 +62,8 @@ class Hands(TableScreen):
 
     def actions(self) -> Actions:
         enter = partial(ask_hand, self.console, self._player, self.keeper.add)
-        return {**self.call_actions(), Key.A: enter, Key.RIGHT: self._next}
+        scores = partial(show_scores, self.console)
+        return {Key.UP: scores, **self.call_actions(), Key.A: enter, Key.RIGHT: self._next}
 
     def _next(self) -> None:
         self._at += 1
@@ -70,10 +73,11 @@ class Totals(TableScreen):
     def page(self) -> Page:
         t, game = self.t, self.keeper.game
         last = game.rounds[-1]
-        rows = [
-            (name, f"{last.points[name]:+} {score}" if last.points[name] else str(score))
+        totals = {
+            name: f"{last.points[name]:+} {score}" if last.points[name] else score
             for name, score in game.scores.items()
-        ]
+        }
+        rows = side_rows(game, totals)
         arrows = (("↑", t("All scores")),) if len(rows) > ROWS else ()
         return ListPage(
             title=t("Round {number}", number=last.number),
@@ -92,16 +96,23 @@ class Totals(TableScreen):
 class Winner(TableScreen):
     def page(self) -> Page:
         t, game = self.t, self.keeper.game
-        scored = game.traits.goal is not Goal.NO_POINTS
+        names, scores = ", ".join(game.winners), self._scores()
+        crowded = len(game.winners) > 1 and len(names) > LARGE_COLUMNS
         return TextPage(
             title=t("Winners") if len(game.winners) > 1 else t("Winner") if game.winners else t("Game over"),
-            big=", ".join(game.winners) or t("Game lost"),
-            lines=(" - ".join(map(str, game.scores.values())),)
-            if scored and len(game.players) <= 3
-            else ("",),
+            big="" if crowded else names or t("Game lost"),
+            lines=(*wrapped(names), scores)[: ROWS - 1] if crowded else (scores,),
             arrows=(("←", t("Undo")), ("↑", t("Score")), ("●", t("Menu"))),
             keys=(("A", t("Same again")), ("B", t("New"))),
         )
+
+    def _scores(self) -> str:
+        """Every side's if they fit, or else the winner's."""
+        game = self.keeper.game
+        if game.traits.goal is Goal.NO_POINTS:
+            return ""
+        line = " - ".join(score for _, score in side_rows(game, game.scores))
+        return line if len(line) <= COLUMNS or not game.winners else str(game.scores[game.winners[0]])
 
     def actions(self) -> Actions:
         console = self.console

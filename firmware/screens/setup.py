@@ -11,7 +11,8 @@ from firmware.screens.wording import OPTIONS, VALUES
 from hardware.gpio import Key
 from scoring import GAMES, Game, Option, Rules, check_name
 
-_NUMBERS = (*range(16), *range(20, 101, 5), *range(125, 301, 25), 400, 500, 1000)
+# 31 and 121 are a cribbage board's, on which Fives and Threes is pegged.
+_NUMBERS = (*range(16), *range(20, 101, 5), 31, 121, *range(125, 301, 25), 400, 500, 1000)
 _LETTERS = " abcdefghijklmnopqrstuvwxyzàâçéèêëîïôùûü-'0123456789"
 _LONGEST_TYPED = 13
 
@@ -39,7 +40,7 @@ class _Table:
         self.known = keeper.store.recent_names()
         self.players = list(last.players if last else ())
         self.options = dict(last.chosen_options if last and last.rules is rules else {})
-        self._resize(min(rules.traits.deal, key=lambda count: abs(count - len(self.players))))
+        self._resize(min(rules.traits.deal, key=lambda count: abs(count - (len(self.players) or 2))))
 
     @classmethod
     def begin(cls, console: Console, rules: type[Rules]) -> None:
@@ -50,8 +51,12 @@ class _Table:
         items = [Item(t("Continue"), lambda: console.open(Menu(console, t("Options"), self._option_items)))]
         if len(self.rules.traits.deal) > 1:
             items.append(Item(t("Players"), value=str(len(self.players)), turn=self._turn_count))
-        seats = enumerate(self.players)
-        return items + [Item(f"{seat + 1}. {name}", partial(self._names, seat)) for seat, name in seats]
+        teams = self._game().teams
+        for seat, name in enumerate(self.players):
+            mates = [self.players.index(n) + 1 for team in teams if name in team for n in team if n != name]
+            partner = t("with {seat}", seat=mates[0]) if mates else ""
+            items.append(Item(f"{seat + 1}. {name}", partial(self._names, seat), partner))
+        return items
 
     def _resize(self, count: int) -> None:
         del self.players[count:]
@@ -106,17 +111,15 @@ class _Table:
         return [*items, confirm_item(self.console)]
 
     def _turn_option(self, option: Option, step: int) -> None:
-        now = self.options.get(option.key, option.default)
+        chosen = self.options.pop(option.key, None)
+        usual = self._game().options.get(option.key)  # It may follow from another, as rounds do from the set.
+        now = usual if chosen is None else chosen
         values: list[int | str | None] = [*option.choices]
         if not values:
-            numbers = {
-                n for n in (*_NUMBERS, now, option.default) if isinstance(n, int) and n >= option.least
-            }
-            values = [*([None] if option.default is None else []), *sorted(numbers)]
+            numbers = {n for n in (*_NUMBERS, now, usual) if isinstance(n, int) and n >= option.least}
+            values = [*([None] if usual is None else []), *sorted(numbers)]
         value = values[(values.index(now) + step) % len(values)]
-        if value is None or value == option.default:
-            self.options.pop(option.key, None)
-        else:
+        if value is not None and value != usual:
             self.options[option.key] = value
 
 

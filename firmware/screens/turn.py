@@ -2,13 +2,14 @@
 
 from functools import cached_property, partial
 
+from firmware.device.hints import double_to_cover, usable_ends
 from firmware.device.referee import call_kinds
 from firmware.screens.entry import ask_move
 from firmware.screens.game_menu import show_scores
 from firmware.screens.pages import Hints, Page, TurnPage
 from firmware.screens.questions import correct_proposal
 from firmware.screens.table import Actions, TableScreen
-from firmware.screens.wording import KINDS, tiles_text
+from firmware.screens.wording import KINDS, side_rows, tiles_text
 from hardware.gpio import Key
 from scoring import Award, Game, Goal, Kind, Shape, Tile, Why
 
@@ -18,8 +19,9 @@ class Turn(TableScreen):
         keeper, t = self.keeper, self.t
         game, player = keeper.game, keeper.credited
         tile, points, detail = self._latest
-        seat = game.players.index(player) if player else 0
-        others = (game.players * 2)[seat + (player is not None) : seat + len(game.players)]
+        sides = side_rows(game, game.scores)
+        own = next((at for at, team in enumerate(game.teams) if player in team), None)
+        others = sides if own is None else sides[own + 1 :] + sides[:own]
         scored = game.traits.goal is not Goal.NO_POINTS
         return TurnPage(
             title=t("Set out {double}", double=game.double_due)
@@ -30,7 +32,7 @@ class Turn(TableScreen):
             waiting=keeper.proposal is not None,
             points=points,
             detail=detail,
-            others=tuple((name, str(game.scores[name])) for name in others if scored),
+            others=tuple(others) if scored else (),
             arrows=self._arrows(),
             keys=self.main_keys(t("OK") if keeper.proposal or game.double_due else t("Enter")),
         )
@@ -102,6 +104,8 @@ class Turn(TableScreen):
     def _ends(self, game: Game) -> str:
         if game.hides_sum or not game.ends:
             return ""
-        values = [end.value for end in game.ends]
+        if double := double_to_cover(game):
+            return self.t("Cover {double} first", double=double)
+        values = [end.value for end in usable_ends(game)]
         shown = values if len(values) <= 2 else sorted(set(values))
         return self.t("Ends {values}", values=" ".join(map(str, shown)))

@@ -107,14 +107,17 @@ class Number(Screen):
         value: int = 0,
         *,
         signed: bool = False,
+        note: str = "",
     ) -> None:
         super().__init__(console)
         self._title, self._label, self._done, self._value, self._signed = title, label, done, value, signed
+        self._note = note
 
     def page(self) -> Page:
         return TextPage(
             title=self._title,
             big=f"{self._label} {self._value:{'+' if self._signed else ''}}",
+            lines=(self._note,) if self._note else (),
             arrows=(("↑↓", "±1"), ("←→", "±10")),
             keys=(("A", self.t("OK")), ("B", self.t("Back"))),
         )

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from firmware.device.hints import special_costs
 from firmware.store import StoreError
 from firmware.tracking import Ask, Notice, Proposal
 from firmware.translations import Translator
-from scoring import GAMES, STAR, Event, Kind, Reason, ScoringError, Tile
+from scoring import GAMES, STAR, Event, Game, Kind, Reason, ScoringError, Tile
 from vision.aiming import Advice
 
 KINDS = {
@@ -53,7 +54,10 @@ QUESTIONS = {
     Ask.MISSED_PAIR: "Still removable: {tiles}",
 }
 
-NOTICES = {Notice.NEAR_EDGE: "An end nears the edge", Notice.TOO_SMALL: "Lower the camera"}
+NOTICES = {
+    Notice.NEAR_EDGE: "An end nears the edge",
+    Notice.TOO_SMALL: "Tiles too small: lower the camera",
+}
 
 ADVICE = {
     Advice.TOO_DARK: "Too dark",
@@ -152,8 +156,8 @@ def tiles_text(tiles: Sequence[Tile]) -> str:
     return " ".join("*" if tile == STAR else str(tile) for tile in tiles)
 
 
-def event_text(t: Translator, event: Event) -> str:
-    """The event without its player."""
+def event_text(t: Translator, game: Game, event: Event) -> str:
+    """The event without its player. `game` says what a hand counts."""
     tiles = tiles_text(event.tiles)
     if event.kind is Kind.PLAY:
         if event.on is None:
@@ -161,15 +165,29 @@ def event_text(t: Translator, event: Event) -> str:
         text = t("{tile} on {on}", tile=tiles, on=tiles_text([event.on]))
         return t("{play} anyway", play=text) if event.anyway else text
     if event.kind is Kind.HAND:
-        return f"{t(KINDS[event.kind])} {_pips(event)}"
+        return f"{t(KINDS[event.kind])} {game.hand_value(event)}"
     if event.kind is Kind.ADJUST:
         return f"{t(KINDS[event.kind])} {event.number:+}"
     words = (t(KINDS[event.kind]), tiles, event.number, event.other)
     return " ".join(str(word) for word in words if word not in (None, ""))
 
 
-def _pips(hand: Event) -> int:
-    return sum(tile.pips for tile in hand.tiles) if hand.number is None else hand.number
+def misfit_text(play: Event, bar: str) -> str:
+    """The two tiles of a play that stands `anyway`, turned as they touch."""
+    assert play.anyway is not None
+    assert play.on is not None
+    half, value = play.anyway
+    return f"{play.on.other_half(value)}-{value}{bar}{half}-{play.tile.other_half(half)}"
+
+
+def costs_text(t: Translator, game: Game) -> str:
+    costs = special_costs(game).items()
+    return ", ".join(t("{tile} counts {points}", tile=tile, points=points) for tile, points in costs)
+
+
+def side_rows(game: Game, points: Mapping[str, object]) -> list[tuple[str, str]]:
+    """A row for each team or lone player."""
+    return [("&".join(team), str(points[team[0]])) for team in game.teams]
 
 
 def question_text(t: Translator, proposal: Proposal) -> str:

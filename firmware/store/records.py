@@ -14,13 +14,11 @@ _COLUMNS = ("id", "started", "game", "player", "round", "points", "total", "fini
 _FORMULA = tuple("=+-@＝＋－＠")
 
 
-def import_game(store: Store, game: Game, now: float) -> int:
-    """Add a game to the history, and return its id."""
+def import_game(store: Store, number: int, game: Game, now: float) -> None:
     stored = StoredGame(
-        store.next_id(), game.traits.id, game.players, game.chosen_options, now, game.summary(), imported=True
+        number, game.traits.id, game.players, game.chosen_options, now, game.summary(), imported=True
     )
     store.save(stored, [Action(0, tuple(map(str, game.events)))])
-    return stored.id
 
 
 def standing_lines(archive: Archive, game: StoredGame) -> list[str]:

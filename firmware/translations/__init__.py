@@ -4,16 +4,19 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from scoring import Text
+from scoring import ScoringError, Text
 
 LANGUAGES = {"en": "English", "fr": "Français"}
 
 
+_LONGEST_QUOTE = 80
+
+
 @cache
-def catalogue(language: str) -> dict[str, str]:
+def catalogue(language: str, suffix: str = "") -> dict[str, str]:
     if language == "en":
         return {}
-    return tomllib.loads((files(__name__) / f"{language}.toml").read_text(encoding="utf-8"))
+    return tomllib.loads((files(__name__) / f"{language}{suffix}.toml").read_text(encoding="utf-8"))
 
 
 class Translator:
@@ -25,3 +28,14 @@ class Translator:
         if isinstance(phrase, Text):
             return str(getattr(phrase, self.language))
         return self._phrases.get(phrase, phrase).format_map(values)
+
+    def reason(self, error: ScoringError) -> str:
+        """In full, from LANGUAGE-reasons.toml, or else in the rules' own English."""
+        phrase = catalogue(self.language, "-reasons").get(error.reason.name)
+        if phrase is None:
+            return str(error)
+        return phrase.format_map({key: _quoted(value) for key, value in error.details.items()})
+
+
+def _quoted(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)[:_LONGEST_QUOTE]

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from firmware.screens.entry import CORRECTABLE
+from firmware.device.edits import CORRECTABLE
+from firmware.device.hints import double_to_cover, usable_ends
 from firmware.screens.wording import event_text, outcome_text
 from firmware.translations import Translator
 from firmware.web.lines import Json, lines_of
@@ -16,6 +17,8 @@ def board(t: Translator, game: Game) -> Json:
     steps, rounds, teams = game.steps, game.rounds, game.teams
     scores, winners = game.scores, game.winners
     shows_ends = not (game.hides_sum or game.shape in (Shape.ROW, Shape.PILE))
+    ends = [end.value for end in usable_ends(game)] if shows_ends else []
+    cover = double_to_cover(game) if shows_ends else None
     return {
         "title": t(game.traits.name),
         "players": game.players,
@@ -23,20 +26,29 @@ def board(t: Translator, game: Game) -> Json:
         "scored": game.traits.goal is not Goal.NO_POINTS,
         "lowest": game.goal is Goal.LOWEST,
         "target": game.options.get("target"),
+        "lastRound": _last_round(game),
         "phase": game.phase,
         "outcome": outcome_text(t, game.summary()) if game.finished else None,
         "turn": game.turn,
         "toShow": game.to_show,
         "lines": lines_of(game),
-        "ends": [end.value for end in game.ends] if shows_ends else [],
+        "hasLayout": game.shape is not Shape.HANDS,
+        "ends": list(dict.fromkeys(ends)) if len(ends) > 4 else ends,
+        "cover": cover and str(cover),
         "rounds": [
             {"void": each.ending is Kind.VOID, "points": [each.points[team[0]] for team in teams]}
             for each in rounds
         ],
         "race": _race(teams, steps),
         "length": len(steps),
-        "moves": [_move(t, at, step) for at, step in list(enumerate(steps))[-MOST_MOVES:]],
+        "moves": [_move(t, game, at, step) for at, step in list(enumerate(steps))[-MOST_MOVES:]],
     }
+
+
+def _last_round(game: Game) -> int | None:
+    """Void rounds are numbered, but played again."""
+    most = game.options.get("rounds")
+    return most + sum(each.ending is Kind.VOID for each in game.rounds) if isinstance(most, int) else None
 
 
 def awards_json(awards: Sequence[Award]) -> list[Json]:
@@ -46,7 +58,7 @@ def awards_json(awards: Sequence[Award]) -> list[Json]:
     ]
 
 
-def _move(t: Translator, at: int, step: Step) -> Json:
+def _move(t: Translator, game: Game, at: int, step: Step) -> Json:
     event = step.event
     return {
         "at": at,
@@ -54,7 +66,7 @@ def _move(t: Translator, at: int, step: Step) -> Json:
         "line": str(event),
         "kind": event.kind,
         "player": event.player,
-        "text": event_text(t, event),
+        "text": event_text(t, game, event),
         "correctable": event.kind in CORRECTABLE,
         "awards": awards_json(step.awards),
     }

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from starlette.exceptions import HTTPException
 
 from firmware.device import edits
+from firmware.device.edits import CORRECTABLE
 from firmware.device.loop import Device
 from firmware.device.referee import announcements, call_kinds
 from firmware.device.requests import NoGameError
-from firmware.screens.entry import CORRECTABLE
 from firmware.translations import Translator
 from firmware.web.prompts import Prompt, moment, prompt_for
 from firmware.web.replies import Fields

@@ -1,6 +1,5 @@
 """The routes of stored games. Reading has a connection of its own, and so never holds up the table."""
 
-import time
 from itertools import chain, islice
 
 from starlette.concurrency import run_in_threadpool
@@ -14,13 +13,13 @@ from firmware.screens.receipt import print_sheet
 from firmware.screens.wording import game_name, outcome_text
 from firmware.store import Archive, StoredGame
 from firmware.store.archive import LARGEST_ID
-from firmware.store.records import csv_chunks, import_game, record_text
+from firmware.store.records import csv_chunks, record_text
 from firmware.translations import Translator
 from firmware.web.board import board
 from firmware.web.errands import Errands, Turnstile
 from firmware.web.lines import Json
 from firmware.web.lock import Lock
-from firmware.web.replies import is_number, number_asked, read_body, translator
+from firmware.web.replies import is_number, number_asked, read_body, said, translator
 from scoring import LARGEST_RECORD, RecordError, read_record
 
 GAMES_A_PAGE = 20
@@ -70,7 +69,7 @@ class History:
             try:
                 game = read_record(record_text(self._archive, stored))
             except RecordError as error:  # The rules have changed since. It can still be saved or deleted.
-                return answer | {"refused": str(error)}
+                return answer | {"refused": said(t, error)}
             if move is not None and move > len(game.events):
                 raise HTTPException(400, f"expected a move from 0 to {len(game.events)}")
             return answer | {"length": len(game.events), "board": board(t, game.copy(move))}
@@ -97,9 +96,7 @@ class History:
         self._lock.check(request)
         with self._replays.entered():
             game = await run_in_threadpool(read_record, await read_body(request, LARGEST_RECORD))
-        number = await self._errands.on_loop(
-            lambda: import_game(self._device.keeper.store, game, time.time())
-        )
+        number = await self._errands.on_loop(lambda: self._device.keeper.bring_in(game))
         return JSONResponse({"id": number}, 201)
 
     async def _delete(self, request: Request) -> Response:

@@ -1,20 +1,23 @@
 """What the page may offer: the games and their options, the moves open now, and a tile's places."""
 
+from firmware.device.hints import misfits
 from firmware.device.referee import announcements, call_kinds
-from firmware.screens.wording import KINDS, VALUES, event_text
+from firmware.screens.wording import KINDS, VALUES, costs_text, event_text, misfit_text
 from firmware.translations import Translator
 from firmware.web.lines import Json
-from scoring import GAMES, Event, Game, IllegalEventError, Reason, Shape, Tile, Traits
+from scoring import GAMES, Event, Game, IllegalEventError, Reason, Rules, Shape, Tile
 
 
 def catalogue(t: Translator) -> Json:
     return {
-        "games": [_game(t, rules.traits) for rules in GAMES.values()],
+        "games": [_game(t, rules) for rules in GAMES.values()],
         "kinds": {kind: t(phrase) for kind, phrase in KINDS.items()},
     }
 
 
-def _game(t: Translator, traits: Traits) -> Json:
+def _game(t: Translator, rules: type[Rules]) -> Json:
+    traits, seats = rules.traits, sorted(rules.traits.deal)
+    teams = Game(rules, map(str, range(1, seats[0] + 1))).teams
     options = [
         {
             "key": option.key,
@@ -26,13 +29,19 @@ def _game(t: Translator, traits: Traits) -> Json:
         }
         for option in traits.options.values()
     ]
-    name, brief = t(traits.name), t(traits.brief)
-    return {"id": traits.id, "name": name, "brief": brief, "seats": sorted(traits.deal), "options": options}
+    return {
+        "id": traits.id,
+        "name": t(traits.name),
+        "brief": t(traits.brief),
+        "seats": seats,
+        "teams": [team for team in teams if len(team) > 1],
+        "options": options,
+    }
 
 
 def offers(t: Translator, game: Game) -> Json:
     removals = [
-        {"line": str(event), "text": event_text(t, event)}
+        {"line": str(event), "text": event_text(t, game, event)}
         for event in (game.legal_plays() if game.shape is Shape.ROW else ())
     ]
     return {
@@ -46,6 +55,7 @@ def offers(t: Translator, game: Game) -> Json:
         "calls": call_kinds(game),
         "sums": list(announcements(game)) if game.hides_sum else [],
         "removals": removals,
+        "costs": costs_text(t, game),
     }
 
 
@@ -59,27 +69,13 @@ def places(t: Translator, game: Game, player: str, tile: Tile) -> list[Json]:
             choices = error.details["tiles"]
             assert isinstance(choices, list)
             plays = [Event.play(player, tile, on) for on in choices]
-        elif error.reason is not Reason.NO_MATCH or not (plays := _misfits(game, player, tile)):
+        elif error.reason is not Reason.NO_MATCH or not (plays := misfits(game, player, tile)):
             raise
     return [{"line": str(play), "text": _place(t, game, play), "fits": not play.anyway} for play in plays]
 
 
-def _misfits(game: Game, player: str, tile: Tile) -> list[Event]:
-    found = []
-    for on, value in dict.fromkeys((end.tile, end.value) for end in game.ends):
-        for half in dict.fromkeys(tile):
-            play = Event.play(player, tile, on, anyway=(half, value))
-            try:
-                game.after(play)
-            except IllegalEventError:
-                continue
-            found.append(play)
-    return found
-
-
 def _place(t: Translator, game: Game, play: Event) -> str:
-    if play.anyway and play.on:
-        half, value = play.anyway
-        return f"{play.on.other_half(value)}-{value} | {half}-{play.tile.other_half(half)}"
+    if play.anyway:
+        return misfit_text(play, " | ")
     owner = next((end.owner for end in game.ends if end.tile == play.on and not end.hub), None)
-    return f"{event_text(t, play)} ({owner})" if owner else event_text(t, play)
+    return f"{event_text(t, game, play)} ({owner})" if owner else event_text(t, game, play)

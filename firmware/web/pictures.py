@@ -19,6 +19,7 @@ from firmware.web.lines import Json
 from firmware.web.lock import Lock
 from firmware.web.replies import LARGEST_UPLOAD, number_asked, read_body
 from hardware.camera import Frame
+from scoring import Event, Kind, Tile
 from vision.annotate import annotate
 from vision.pictures import decode_picture
 from vision.pose import Array
@@ -69,13 +70,21 @@ class Pictures:
             return JSONResponse(await run_in_threadpool(self._read, data, highest))
 
     def _read(self, data: bytes, highest: int) -> Json:
+        """`total` is the pips, and `counts` what they cost as a hand in the game in play."""
         pixels = decode_picture(data).pixels
         reading = self._reader(highest).read(pixels)
         drawing = base64.b64encode(_jpeg(annotate(pixels, reading, None))).decode()
+        tiles, game = (
+            tuple(sorted((Tile(*tile.pips) for tile in reading.tiles), reverse=True)),
+            self._view().game,
+        )
+        counted = (
+            game.hand_value(Event(Kind.HAND, game.players[0], tiles)) if game and tiles else reading.total
+        )
         return {
-            "tiles": sorted((sorted(tile.pips, reverse=True) for tile in reading.tiles), reverse=True),
+            "tiles": tiles,
             "total": reading.total,
-            "sure": reading.sure,
+            "counts": counted,
             "doubts": sorted(map(str, reading.doubts)),
             "picture": f"data:image/jpeg;base64,{drawing}",
         }

@@ -7,9 +7,9 @@ from functools import partial
 from typing import NamedTuple
 
 from firmware.device import edits
+from firmware.device.edits import CORRECTABLE
 from firmware.device.view import Calling, View
 from firmware.screens.console import Console
-from firmware.screens.entry import CORRECTABLE
 from firmware.screens.questions import main_event
 from firmware.screens.wording import event_text, question_text, tiles_text
 from firmware.tracking import Answer, Proposal
@@ -141,5 +141,5 @@ def _answer_words(t: Translator, game: Game, answer: Answer) -> str:
 
 def _event_words(t: Translator, game: Game, event: Event) -> str:
     counted = event.kind is Kind.HAND and event.tiles
-    text = f"{tiles_text(event.tiles)} = {game.hand_value(event)}" if counted else event_text(t, event)
+    text = f"{tiles_text(event.tiles)} = {game.hand_value(event)}" if counted else event_text(t, game, event)
     return f"{event.player} {text}" if event.player else text

@@ -38,15 +38,26 @@ def refusal(status: int, reason: str) -> Response:
     return JSONResponse({"error": reason}, status)
 
 
+def said(t: Translator, error: Exception) -> str:
+    """A refusal by the rules, the store, the reader or the printer, in the page's language."""
+    if t.language == "en" or isinstance(error, PrinterError):
+        return str(error)
+    if isinstance(error, ScoringError):
+        return refusal_text(t, error) if error.reason in REFUSALS else t.reason(error)
+    if isinstance(error, StoreError):
+        return refusal_text(t, error) if error.full else t("The saved games are out of reach")
+    if isinstance(error, PictureError):
+        return t("This picture cannot be read: use a JPEG or a PNG")
+    return t("No game yet")
+
+
 async def explain(request: Request, error: Exception) -> Response:
-    """The answer to one of EXPECTED. `said` is the panel's phrase for it, where there is one."""
+    """The answer to one of EXPECTED. Without `said`, it is in fixed words that the page translates."""
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
-    answer: dict[str, object] = {"error": str(error)}
+    answer: dict[str, object] = {"error": str(error), "said": said(translator(request), error)}
     if isinstance(error, RecordError):
         answer["line"] = error.line
-    elif isinstance(error, ScoringError) and error.reason in REFUSALS:
-        answer["said"] = refusal_text(translator(request), error)
     status = next(status for kind, status in _STATUS.items() if isinstance(error, kind))
     return Response(json.dumps(answer), status, media_type="application/json")
 

@@ -47,7 +47,7 @@ def presses(folder, number=100_000, seed=1):
     tracebacks = _Tracebacks()
     logging.getLogger().addHandler(tracebacks)
     seen = thrash(Rig(folder), number, seed, films=len(GAMES))
-    print(f"{number} presses, {len(tracebacks.found)} tracebacks. Screens: {dict(seen.most_common())}")
+    print(f"{number} presses, {len(tracebacks.found)} tracebacks. Steps: {dict(seen.most_common())}")
     if tracebacks.found:
         raise SystemExit("\n".join(set(tracebacks.found)))
 

@@ -99,7 +99,7 @@ def _fill(folder, size):
             break
     with Store(folder / "data") as store:
         for game in islice(cycle(dealt), size - 1):
-            import_game(store, game, time.time())
+            import_game(store, store.next_id(), game, time.time())
         keeper = Keeper(store, Settings())
         keeper.begin(Game("muggins", "A, B"))
         for event in deal_game(keeper.game, 1):

@@ -1,7 +1,7 @@
 // Requests to the device. One that fails throws a Refusal, whose message is for the player.
 
 import { byId } from "./dom.js";
-import { language, t } from "./words.js";
+import { knows, language, t } from "./words.js";
 
 const TOAST_MS = 5000;
 
@@ -22,7 +22,7 @@ export async function request(path, { method = "GET", query, body } = {}) {
   if (response.ok) return answer;
   const wait = path === "api/unlock" && response.headers.get("Retry-After");
   if (wait) throw new Refusal(t("Too many wrong PINs. Wait {wait} s.", { wait }));
-  const text = (language() !== "en" && answer.said) || t(answer.error);
+  const text = answer.said ?? (knows(answer.error) ? t(answer.error) : t("The device refused that."));
   const sentence = text[0].toUpperCase() + text.slice(1);
   throw new Refusal(answer.line ? t("Line {line}: {text}", { line: answer.line, text }) : sentence);
 }

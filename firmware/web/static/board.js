@@ -6,6 +6,7 @@ import { drawLine } from "./tiles.js";
 import { reason, sideName, signed, t } from "./words.js";
 
 const HALF_TILE_REMS = [1.6, 3]; // on a phone, and on a wide screen
+const MOST_SHRINKING = [1.3, 1.6]; // A phone scrolls, and twelve pips need the room.
 
 export class Board {
   #sides = html("ul", { class: "sides" });
@@ -43,8 +44,10 @@ export class Board {
   #halvesAcross({ lines }) {
     const rems = this.#felt.clientWidth / parseFloat(getComputedStyle(document.documentElement).fontSize) - 2;
     const crowd = lines.reduce((count, { tiles }) => count + tiles.length + 6, 0);
-    const roomy = Math.floor(rems / HALF_TILE_REMS[+(innerWidth >= 900)]);
-    return Math.max(10, roomy, Math.min(2 * roomy, Math.ceil(Math.sqrt(crowd / 30) * roomy)));
+    const wide = +(innerWidth >= 900);
+    const roomy = Math.floor(rems / HALF_TILE_REMS[wide]);
+    const shrinking = Math.min(MOST_SHRINKING[wide], Math.sqrt(crowd / 30));
+    return Math.max(10, roomy, Math.ceil(shrinking * roomy));
   }
 }
 
@@ -64,33 +67,40 @@ function drawSide({ scored, target, phase, toShow }, side, at, credited, provisi
 }
 
 function drawFelt(board, width) {
-  const { title, lines, ends, target, outcome, rounds, phase, scored } = board;
-  const begun = board.moves.at(-1)?.round ?? 0;
-  const round = Math.max(rounds.length, begun) + (phase === "opening" && !lines.length ? 1 : 0);
-  const facts = [
-    title,
-    scored && t("Round {round}", { round: Math.max(1, round) }),
-    target && t("to {target}", { target }),
-  ];
-  const drawings = lines.map((line) => [
-    lines.length > 1 && lineTitle(line),
-    drawLine(line, width, { centred: lines.length === 1 }),
-  ]);
+  const { lines, outcome, hasLayout } = board;
+  const several = lines.length > 1;
+  const drawings = lines.map((line) =>
+    html("div", { class: "line" }, several && lineTitle(line), drawLine(line, width, { centred: !several })),
+  );
   return [
-    html(
-      "div",
-      { class: "row heading" },
-      html("h2", {}, facts.filter(Boolean).join(" · ")),
-      ends.length > 0 && html("p", { class: "soft ends" }, t("Open ends: {ends}", { ends: ends.join(", ") })),
-    ),
-    html(
-      "div",
-      { class: "layout" },
-      lines.length ? drawings : html("p", { class: "soft" }, t("The table is empty.")),
-    ),
+    html("div", { class: "row heading" }, html("h2", {}, facts(board)), drawEnds(board)),
+    hasLayout &&
+      html(
+        "div",
+        { class: several ? "layout several" : "layout" },
+        lines.length ? drawings : html("p", { class: "soft" }, t("The table is empty.")),
+      ),
     outcome && html("p", { class: "outcome" }, outcome),
     drawNews(board),
   ];
+}
+
+function facts({ title, lines, target, rounds, phase, scored, lowest, lastRound, moves }) {
+  const begun = Math.max(rounds.length, moves.at(-1)?.round ?? 0);
+  const round = Math.max(1, begun + (phase === "opening" && !lines.length ? 1 : 0));
+  return [
+    title,
+    scored && t("Round {round}", { round: lastRound > 1 ? `${round}/${lastRound}` : round }),
+    target && t("to {target}", { target }),
+    lowest && t("lowest wins"),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function drawEnds({ ends, cover }) {
+  if (cover) return html("p", { class: "news" }, html("strong", {}, t("Cover {cover} first", { cover })));
+  return ends.length > 0 && html("p", { class: "soft" }, t("Open ends: {ends}", { ends: ends.join(", ") }));
 }
 
 function lineTitle({ owner, on, marker }) {
@@ -103,7 +113,8 @@ function drawNews({ moves }) {
   const latest = moves.findLast(({ kind, awards }) => awards.length || kind === "play");
   if (!latest) return null;
   if (!latest.awards.length) return html("p", { class: "news" }, `${latest.player} · ${latest.text}`);
-  return latest.awards.map((award) => html("p", { class: "news" }, awardWords(award)));
+  const size = latest.awards.length > 2 ? "news many" : "news";
+  return latest.awards.map((award) => html("p", { class: size }, awardWords(award)));
 }
 
 export const awardWords = (award) => [

@@ -8,6 +8,7 @@ import { newGame } from "./new-game.js";
 import { tryPhoto } from "./photo.js";
 import { t } from "./words.js";
 
+const FEW_PLAYERS = 4;
 const ENTERED = ["remove", "deal", "play"];
 const ON_TURN = ["draw", "pass"];
 const PLAIN = ["domino", ...ON_TURN, "stuck", "topple"];
@@ -26,16 +27,15 @@ export async function print(number) {
 
 export function drawControls(state) {
   const { board, offers, moment, canUndo } = state;
-  return html(
-    "section",
-    { class: "card controls", "aria-label": t("Controls") },
-    !board.outcome && offers.calls && board.players.map((player) => callouts(state, player)),
-    row(
-      board.outcome ? again(state) : [entries(state), plain(state)],
-      action(t("Undo"), () => command("undo", { moment }), { disabled: !canUndo }),
-      action(t("More…"), () => more(state)),
-    ),
+  const seats = !board.outcome && offers.calls && board.players.map((player) => callouts(state, player));
+  const moves = row(
+    board.outcome ? again(state) : [entries(state), plain(state)],
+    action(t("Undo"), () => command("undo", { moment }), { disabled: !canUndo }),
+    action(t("More…"), () => more(state)),
   );
+  // A row for each of many players would push the moves off a phone's screen.
+  const rows = board.players.length > FEW_PLAYERS ? [moves, seats] : [seats, moves];
+  return html("section", { class: "card controls", "aria-label": t("Controls") }, rows);
 }
 
 const allowedTo = ({ board, offers }, kind) =>

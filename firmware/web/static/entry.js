@@ -48,17 +48,17 @@ async function askPlay(title, player, offers, where) {
 }
 
 /** A photo fills in the total, which its owner then checks. */
-function askHand(title, player, { highest }) {
+function askHand(title, player, { highest, costs }) {
   const pips = html("input", { type: "number", min: 0, max: 9999, required: true, inputmode: "numeric" });
   const photo = photoPicker(
     t("Count from a photo"),
     () => highest,
-    ({ total }) => (pips.value = total),
+    ({ counts }) => (pips.value = counts),
   );
   return askForm(
     title,
     t("OK"),
-    [field(t("Pips left"), pips), photo],
+    [field(t("Pips left"), pips), costs && html("p", { class: "soft" }, costs), photo],
     () => `${player}: hand ${pips.valueAsNumber}`,
   );
 }

@@ -66,7 +66,8 @@ export function newGame({ games, names, board, offers }) {
     );
     const before = game.id === offers?.game ? offers.options : {};
     chosen = game.options.map((option) => [option, optionInput(option, before[option.key])]);
-    fill(brief, game.brief);
+    const teams = game.teams.map((team) => team.join(" & ")).join(", ");
+    fill(brief, game.brief, teams && html("span", {}, t("Seats that play together: {teams}.", { teams })));
     fill(count, field(t("Players"), numbers));
     showSeats();
   }

@@ -7,6 +7,8 @@ export function language() {
   return (recall("language") ?? navigator.language).startsWith("fr") ? "fr" : "en";
 }
 
+export const knows = (phrase) => language() === "en" || Object.hasOwn(FRENCH, phrase);
+
 export function t(phrase, values = {}) {
   const text = language() === "fr" && Object.hasOwn(FRENCH, phrase) ? FRENCH[phrase] : phrase;
   return text.replace(/\{(\w+)\}/g, (blank, name) => values[name] ?? blank);

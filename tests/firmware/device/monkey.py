@@ -1,12 +1,14 @@
 """Random presses, frames, serial noise and waits, checking after each that the device is sound."""
 
+import json
 import random
 from collections import Counter
-from itertools import cycle
+from itertools import cycle, islice
 
 from firmware.screens.drawing import hints_width
 from firmware.simulator.dealer import deal_game
 from firmware.simulator.film import Film
+from firmware.web.live import table
 from hardware.camera import Frame
 from hardware.gpio import Key
 from hardware.panel import WIDTH
@@ -15,12 +17,27 @@ from scoring import GAMES, Game, read_record, write_record
 _BUTTONS = [*[key for key in Key if key is not Key.SEAT] * 3, Key.A, Key.A, Key.A, 1, 2, 3, 8]
 _NAMES = ("Éléonore-Charlotte de la Tour d’Auvergne", "B", "new", "Zoé", "李", "F", "G", "H")
 _DEEPEST = 30
+PRESSES_A_GAME = 150
 
 
-def _start(luck, rules):
+def _start(luck, rules, **fixed):
     seats = luck.choice(list(rules.traits.deal))
-    offered = [o for o in rules.traits.own_options if o.choices and o.players in (None, seats)]
-    return Game(rules, _NAMES[:seats], {"set": 6} | {o.key: luck.choice(o.choices) for o in offered})
+    offered = [o for o in rules.traits.options.values() if o.players in (None, seats) and luck.random() < 0.7]
+    options = {
+        o.key: luck.choice(o.choices or ((100, 200) if o.key == "target" else (o.least, 3))) for o in offered
+    }
+    return Game(rules, _NAMES[:seats], options | fixed)
+
+
+def _deal(rig, luck, rules):
+    """Begin a game and play part of it. Returns the rest."""
+    game = _start(luck, rules)
+    events = deal_game(game, luck.randrange(1000))
+    rig.keeper.begin(game)
+    if played := list(islice(events, luck.choice([0, 5, 30, 90]))):
+        rig.keeper.add(*played)
+    rig.settle()
+    return events
 
 
 def _new_line(game):
@@ -29,27 +46,21 @@ def _new_line(game):
 
 
 def thrash(rig, presses, seed, films):
-    """`films` is how many games are filmed. Returns how often each screen was on show."""
-    luck, seen = random.Random(seed), Counter()
-    filmed = [_start(luck, rules) for rules in luck.sample(list(GAMES.values()), films)]
+    """Each game has its turn, and `films` are filmed. Counts the steps spent on each screen and game."""
+    luck, seen, games = random.Random(seed), Counter(), list(GAMES.values())
+    filmed = [_start(luck, rules, set=6) for rules in luck.sample(games, films)]
     filmed = [(game, list(Film(game, seed, rounds=1).stills())) for game in filmed]
-    frames, events = cycle(filmed[0][1]), iter(())
+    turns, dealt = cycle(luck.sample(games, len(games))), 0
     while rig.presses < presses:
         dice = luck.random()
-        if dice < 0.003:
+        if rig.presses >= dealt * PRESSES_A_GAME:
+            frames, events, dealt = iter(()), _deal(rig, luck, next(turns)), dealt + 1
+        elif dice < 0.003:
             game, stills = luck.choice(filmed)
             frames, events = cycle(stills), iter(())
             rig.cable.write(f"\n{_new_line(game)}\n".encode())
-        elif dice < 0.006:
-            game = _start(luck, luck.choice(list(GAMES.values())))
-            frames, events = iter(()), deal_game(game, luck.randrange(1000))
-            rig.cable.write(f"\n{_new_line(game)}\n".encode())
         elif dice < 0.016:
-            rig.cable.write(
-                "".join(
-                    f"{event}\n" for _, event in zip(range(luck.choice([1, 40])), events, strict=False)
-                ).encode()
-            )
+            rig.cable.write("".join(f"{event}\n" for event in islice(events, luck.choice([1, 40]))).encode())
         elif dice < 0.03:
             rig.cable.write(
                 luck.choice(
@@ -62,11 +73,12 @@ def thrash(rig, presses, seed, films):
         elif dice < 0.06:
             rig.wait(luck.choice([1, 3, 3, 25, 700]))
         elif dice < 0.065:
+            json.dumps(table(rig.console.t, rig.device.view))
             _check_exit(rig)
         else:
             rig.press(luck.choice(_BUTTONS))
         rig.cable.read()
-        seen[type(rig.console.top).__name__] += 1
+        seen.update([type(rig.console.top).__name__, rig.game.traits.id])
         if rig.console.shutting_down or dice > 0.9995:
             _check_restart(rig)
         page = rig.page

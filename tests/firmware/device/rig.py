@@ -111,6 +111,14 @@ class Rig:
             self.press(Key.DOWN)
         self.press(Key.A)
 
+    def turn_to(self, value):
+        """Push right until the row under the cursor has this value."""
+        for _ in range(60):
+            if self.page.rows[self.page.cursor][1] == value:
+                return
+            self.press(Key.RIGHT)
+        raise AssertionError(f"{value} is not offered")
+
     def ask(self, line):
         """Send a line down the cable, and return the reply."""
         self.cable.read()

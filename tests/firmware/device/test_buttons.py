@@ -19,7 +19,8 @@ def test_each_game_is_kept_from_power_on_to_winner_on_the_buttons(rig, id):
     rig.choose("Continue")
     if options := brief_options(id, rounds=1):
         row = [label for label, _ in rig.page.rows].index("Rounds")
-        rig.press(*[Key.DOWN] * row, Key.RIGHT)
+        rig.press(*[Key.DOWN] * row)
+        rig.turn_to("1")
     rig.choose("Start")
     truth = Game(id, rig.game.players, options)
     for event in deal_game(truth, 4):
@@ -40,17 +41,6 @@ def test_set_up_offers_remembered_names_typed_names_and_options(rig):
     rig.choose("Start")
     assert rig.game.players == ("Zoé", "Ba")
     assert rig.game.chosen_options == {"callouts": "strict", "set": 9, "target": 95}
-
-
-def test_teams_are_offered_to_four_players_only(rig):
-    rig.send("new all-fives A, B, C, D; teams=on")
-    rig.menu("New game", "All Fives", "Continue")
-    assert ("Teams", "yes") in rig.page.rows
-    rig.press(Key.B, Key.DOWN, Key.LEFT)
-    rig.choose("Continue")
-    assert "Teams" not in [label for label, _ in rig.page.rows]
-    rig.choose("Start")
-    assert rig.game.teams == (("A",), ("B",), ("C",))
 
 
 def test_any_double_six_tile_is_corrected_in_six_presses(rig):

@@ -14,7 +14,8 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from PIL import Image
 
-from tests.firmware.device.monkey import thrash
+from scoring import GAMES
+from tests.firmware.device.monkey import PRESSES_A_GAME, thrash
 from tests.firmware.device.process import COMMAND, Running, kill_repeatedly
 
 
@@ -118,4 +119,5 @@ def test_kills_lose_no_acknowledged_event(tmp_path):
 
 
 def test_random_presses_frames_and_noise_break_nothing(rig):
-    assert len(thrash(rig, presses=2500, seed=1, films=1)) > 8
+    seen = thrash(rig, presses=PRESSES_A_GAME * len(GAMES), seed=1, films=1)
+    assert set(GAMES) | {"Turn", "Hands", "Totals", "Winner", "Menu", "Pad", "Number"} <= set(seen)

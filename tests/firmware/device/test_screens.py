@@ -13,7 +13,7 @@ from firmware.screens.drawing import hint_lines, hints_width
 from firmware.tracking import Ask, Notice
 from firmware.translations import LANGUAGES, catalogue
 from hardware.panel import WIDTH
-from scoring import Kind
+from scoring import Kind, Reason
 from tests.firmware.device.tour import CHAPTERS, PICTURES, contact_sheet, visit
 from vision.aiming import Advice
 
@@ -49,13 +49,22 @@ def phrases():
     return found
 
 
-def test_every_phrase_has_its_french_with_the_same_blanks():
-    def blanks(text):
-        return {name for _, name, _, _ in Formatter().parse(text) if name}
+def blanks(text):
+    return {name for _, name, _, _ in Formatter().parse(text) if name}
 
+
+def test_every_phrase_has_its_french_with_the_same_blanks():
     french = catalogue("fr")
     assert set(french) == phrases()
     assert all(blanks(english) == blanks(text) for english, text in french.items())
+
+
+def test_every_refusal_of_the_rules_has_its_french():
+    french = catalogue("fr", "-reasons")
+    assert set(french) == {reason.name for reason in Reason if reason not in wording.REFUSALS}
+    assert [
+        name for name, text in french.items() if blanks(text) - blanks(Reason[name].value) - {"tiles"}
+    ] == []
 
 
 def test_every_piece_of_advice_has_a_hint_that_fits():

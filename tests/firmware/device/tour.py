@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from firmware.device.messages import Seen
 from firmware.simulator.disturbances import Disturbance
 from firmware.simulator.film import Film
 from firmware.translations import LANGUAGES
@@ -13,6 +14,7 @@ from hardware.panel import HEIGHT, SMALL, WIDTH
 from scoring import GAMES, Game
 from tests.firmware.device.rig import Rig
 from vision.aiming import Advice, Aim, Area
+from vision.watching import TableView
 
 PICTURES = Path(__file__).resolve().parents[3] / "docs" / "screens"
 LONG, SHORT = "Éléonore-Charlotte de la Tour d’Auvergne", "Inès"
@@ -148,6 +150,31 @@ def calling(rig, t):
     yield "lost"
 
 
+def large_tables(rig, t):
+    rig.send(f"new partners {SHORT}, Tom, Zoé, Omar", f"{SHORT}: play 6-6", "Tom: play 6-1")
+    rig.menu(t("New game"), t(GAMES["partners"].traits.name))
+    yield "partners' seats"
+    rig.send("Tom: domino", f"{SHORT}: hand 20", "Zoé: hand 4", "Omar: hand 9")
+    yield "teams' totals"
+    rig.send("Tom: adjust 200")
+    yield "a team wins"
+    rig.send(f"new mexican-train {SHORT}, Tom, Zoé, Omar, Léa, Sam, Noé, {LONG}")
+    yield "the round's double"
+    rig.send(f"new chicken-foot {SHORT}, Tom, Zoé", "start 9-9", f"{SHORT}: play 9-3")
+    yield "a double to cover"
+    rig.send(f"{SHORT}: domino")
+    rig.press(Key.A)
+    yield "a hand's total"
+    rig.send(f"new tally {SHORT}, Tom, Zoé, Omar, Léa", f"{SHORT}: hand 31")
+    yield "a tally"
+    rig.send("Tom: hand 0", "Zoé: hand 104", "Omar: hand 17", "Léa: hand 58")
+    yield "five totals"
+    rig.device.inbox.put(Seen(rig.device.view.number, TableView(too_small=True)))
+    rig.press(Key.A)
+    rig.wait(6)
+    yield "too small"
+
+
 def looking_after(rig, t):
     rig.send(f"new block {SHORT}, {LONG}", "new bergen Tom, Zoé", "Tom: play 4-4")
     rig.menu(t("Earlier games"))
@@ -183,7 +210,7 @@ def aiming(rig, t):
 
 CHAPTERS = {
     each.__name__.replace("_", "-"): each
-    for each in (setting_up, playing, correcting, calling, looking_after, aiming)
+    for each in (setting_up, playing, correcting, calling, large_tables, looking_after, aiming)
 }
 
 

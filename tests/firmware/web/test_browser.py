@@ -2,7 +2,9 @@
 
 import json
 import re
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -10,6 +12,7 @@ from firmware.simulator.dealer import deal_game
 from firmware.web.routes import STATIC
 from scoring import Game, parse_event, write_record
 from tests.firmware.web.browser import CHROMIUM, PHONE, TELEVISION, Visitor, chromium
+from vision.reader import Reader
 from vision.reading import Doubt
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -99,6 +102,7 @@ def test_a_phone_keeps_games_with_an_engine_with_no_layout_and_with_teams(
     phone.shows_scores(*scores)
     phone.sees(f"Won by {', '.join(game.winners)}")
     assert phone.findings() == []
+    assert phone.page.locator("#live .sheet").evaluate("sheet => sheet.scrollWidth <= sheet.clientWidth")
 
 
 def test_a_phone_calls_corrects_undoes_and_counts_a_hand_from_a_photo(serve, visit, photo):
@@ -123,6 +127,28 @@ def test_a_phone_calls_corrects_undoes_and_counts_a_hand_from_a_photo(serve, vis
     assert phone.findings() == []
     phone.pick("OK")
     phone.shows_scores(15, 26)
+
+
+def test_a_hand_in_a_photo_costs_what_the_game_says(serve, visit, photo, monkeypatch):
+    read = Reader.read
+
+    def with_a_blank(reader, pixels):
+        reading = read(reader, pixels)
+        first, *others = sorted(reading.tiles, key=lambda tile: -sum(tile.pips))
+        blank = np.zeros_like(first.chances)
+        blank[:, 0] = 1
+        return replace(reading, tiles=(replace(first, chances=blank), *others))
+
+    monkeypatch.setattr(Reader, "read", with_a_blank)
+    served = serve().unlock()
+    served.play("chicken-foot", ["A", "B"], "start 9-9", "A: play 9-1", "A: domino")
+    phone = visit(scanned(served), PHONE)
+    phone.tap("Hand · B")
+    phone.sees("0-0 counts 50")
+    phone.choose_file("Count from a photo", photo)
+    phone.sees("Tiles: 3. Pips: 14.")
+    phone.pick("OK")
+    phone.shows_scores(0, 64)
 
 
 def test_history_imports_replays_exports_and_deletes(serve, visit, tmp_path):
@@ -187,5 +213,7 @@ def test_every_phrase_of_the_page_has_its_french():
     used = {*re.findall(r'\bt\("([^"]+)"', scripts), *map(str, Doubt)}
     assert used <= set(french)
     server = "".join(file.read_text(encoding="utf-8") for file in STATIC.parents[1].rglob("*.py"))
+    met = re.findall(r'(?:HTTPException\((?:403|404|409|429|503)|Turnstile\(\w+), "([^"]+)"', server)
+    assert set(met) - set(french) == {"there is no game yet"}  # Only other programs ask for /api/game.
     assert [phrase for phrase in set(french) - used if f'"{phrase}"' not in server] == []
     assert all(sorted(re.findall(r"{\w+}", a)) == sorted(re.findall(r"{\w+}", b)) for a, b in french.items())

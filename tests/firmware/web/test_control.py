@@ -123,4 +123,29 @@ def test_every_layout_is_drawn_with_each_tile_once_touching_and_its_ends_marked(
 
 def test_a_photo_is_counted(served, photo):
     reading = served.send("POST", "/api/photo", photo.read_bytes()).json
-    assert (reading["tiles"], reading["total"]) == ([[6, 6], [6, 3], [3, 2]], 26)
+    assert (reading["tiles"], reading["total"], reading["counts"]) == ([[6, 6], [6, 3], [3, 2]], 26, 26)
+
+
+def test_the_board_names_the_double_to_cover_the_last_round_and_what_a_hand_costs(served):
+    served.play("chicken-foot", ["A", "B"], "start 9-9", "void", "start 9-9", "A: play 9-3")
+    board = served.table()["board"]
+    assert (board["cover"], board["lastRound"]) == ("9-9", 11)
+    for line in ("A: domino", "B: hand 0-0 4-3"):
+        served.do("add", line=line)
+    assert served.table()["board"]["moves"][-1]["text"] == "Hand 57"
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "french"),
+    [
+        ("command", {"do": "undo"}, "Aucune partie"),
+        ("command", {"do": "new", "game": "partners", "players": ["A", "B"]}, "ne se joue pas à 2"),
+        ("history", b"game muggins\nplayers A, B\nC: pass", "des joueurs\xa0: A, B"),
+        ("history", b"game muggins\nplayers A, B\nA: play 6-6\nA: pass", "pas son tour"),
+        ("photo", b"no picture", "illisible"),
+    ],
+)
+def test_refusals_are_said_in_the_language_of_the_page(served, path, body, french):
+    english = served.send("POST", f"/api/{path}", body).json
+    assert english["said"] == english["error"]
+    assert french in served.send("POST", f"/api/{path}?lang=fr", body).json["said"]

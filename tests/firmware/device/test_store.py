@@ -1,0 +1,178 @@
+"""A damaged store, a full disk, and the stores of other releases."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from firmware.cli.app import app
+from firmware.device.settings import Confirm
+from firmware.device.viewfinder import Framing
+from firmware.store import Archive, Store, StoreError
+from firmware.store.records import record_text
+from hardware.gpio import Key
+from scoring import Game, read_record
+from tests.firmware.device.test_camera import stills
+from vision.aiming import Area
+
+
+@pytest.mark.parametrize("start", [0, 4096])
+def test_a_damaged_store_is_named_kept_and_replaced(rig, start, caplog):
+    rig.send("new muggins A, B", "A: play 5-5")
+    rig.store.close()
+    file = rig.folder / "data/games.sqlite"
+    good = file.read_bytes()
+    file.write_bytes(good[:start] + b"\xff" * (len(good) - start))
+    damaged = file.read_bytes()
+    rig.restart()
+    assert (rig.folder / "data/damaged-1.sqlite").read_bytes() == damaged
+    assert "damaged-1.sqlite" in rig.page.lines[-1]
+    assert "damaged-1.sqlite" in caplog.text
+    assert rig.device.view.state is None
+    rig.send("new block A, B")
+
+
+class Disk:
+    """Makes SQLite fail with `code`, for as long as `failing()`."""
+
+    def __init__(self, monkeypatch):
+        self.failing, self.code = lambda: False, sqlite3.SQLITE_FULL
+        self.at = "INTO places"  # The last statement of an action, so that the others are rolled back.
+        disk, connect = self, sqlite3.connect
+
+        class Connection(sqlite3.Connection):
+            def execute(self, query, *values):
+                if disk.at in query and disk.failing():
+                    error = sqlite3.OperationalError("simulated")
+                    error.sqlite_errorcode = disk.code
+                    raise error
+                return super().execute(query, *values)
+
+        monkeypatch.setattr(sqlite3, "connect", lambda *a, **k: connect(*a, **k, factory=Connection))
+
+
+@pytest.fixture
+def disk(monkeypatch):
+    return Disk(monkeypatch)
+
+
+def test_damage_in_mid_game_loses_none_of_that_game(disk, rig):
+    rig.send("new muggins A, B", "A: play 5-5")
+    disk.failing, disk.code = lambda: not rig.store.set_aside, sqlite3.SQLITE_CORRUPT
+    rig.send("B: play 5-0")
+    assert rig.page.title == "Damaged store"
+    disk.failing = lambda: False
+    rig.restart()
+    assert rig.log == ["A: play 5-5", "B: play 5-0"]
+
+
+def test_an_import_that_meets_the_damage_does_not_take_the_id_of_the_game_in_play(disk, rig):
+    rig.send("new muggins A, B", "A: play 5-5")
+    disk.failing, disk.code, disk.at = (
+        lambda: not rig.store.set_aside,
+        sqlite3.SQLITE_CORRUPT,
+        "sqlite_sequence",
+    )
+    rig.keeper.bring_in(Game("block", "C, D").after("C: play 1-1"))
+    rig.settle()
+    rig.restart()
+    assert (rig.log, [game.game for game in rig.store.games(9)]) == (["A: play 5-5"], ["block", "muggins"])
+
+
+def test_a_full_disk_frees_the_reserve_and_then_refuses_every_input(disk, make_rig):
+    rig = make_rig(confirm=Confirm.AUTO)
+    rig.send("new muggins A, B")
+    reserve = rig.folder / "data/reserve"
+    assert reserve.stat().st_blocks * 512 >= 8 << 20
+    disk.failing = reserve.exists
+    rig.send("A: play 6-6")
+    assert (rig.banner, reserve.exists()) == ("Disk nearly full", False)
+
+    disk.failing = lambda: True
+    assert rig.ask("B: pass") == rig.ask("new block C, D") == "error the disk is full"
+    for attempt in (lambda: rig.press(Key.RIGHT), lambda: rig.show(stills()[1])):
+        rig.wait(10)
+        attempt()
+        assert (rig.banner, rig.log) == ("Not saved: the disk is full", ["A: play 6-6"])
+
+    disk.failing = lambda: False
+    rig.wait(10)
+    rig.restart()
+    assert rig.log == ["A: play 6-6", "B: play 6-3 on 6-6"]
+    assert reserve.exists()
+
+
+def rewrite(rig, query):
+    rig.store.close()
+    with sqlite3.connect(rig.folder / "data/games.sqlite") as db:
+        db.execute(query)
+    db.close()
+
+
+def test_a_log_that_the_rules_now_refuse_still_opens(rig):
+    rig.send("new muggins A, B; target=20", "A: play 5-5", "B: play 5-0", "A: play 5-1")
+    rewrite(rig, "UPDATE actions SET events = 'A: play 2-1' WHERE number = 2")
+    rig.restart()
+    assert (len(rig.log), rig.page.title) == (2, "Illegal: 2-1")
+    rig.send("A: adjust 10")
+    rewrite(rig, "UPDATE actions SET events = 'A: play 5-0' WHERE number = 1")
+    rig.restart()
+    assert rig.state["winners"] == ["A"]
+
+
+def test_a_second_writer_is_refused(rig):
+    with pytest.raises(StoreError, match="another dominoscope"):
+        Store(rig.folder / "data")
+
+
+@pytest.mark.parametrize("command", ["run --simulate --port 0", "history list", "history import none.txt"])
+def test_a_later_format_is_refused_in_one_line_and_left_untouched(rig, command):
+    rewrite(rig, "PRAGMA user_version = 99")
+    file = rig.folder / "data/games.sqlite"
+    before = file.read_bytes()
+    result = CliRunner().invoke(app, [*command.split(), "--data", str(file.parent)])
+    assert (result.exit_code, result.stderr.count("\n"), "later release" in result.stderr) == (1, 1, True)
+    assert file.read_bytes() == before
+
+
+def tables(rig):
+    with closing(sqlite3.connect(rig.folder / "data/games.sqlite")) as db:
+        return {
+            " ".join(sql.split()) for [sql] in db.execute("SELECT sql FROM sqlite_master WHERE sql NOTNULL")
+        }
+
+
+def test_a_store_of_the_first_format_opens_with_all_that_it_holds(rig):
+    new = tables(rig)
+    rig.store.close()
+    (rig.folder / "data/games.sqlite").unlink()
+    with closing(sqlite3.connect(rig.folder / "data/games.sqlite")) as db:
+        db.executescript(Path(__file__).with_name("store-1.sql").read_text(encoding="utf-8"))
+    rig.restart()
+    assert tables(rig) == new, "a change to the tables needs a new step in STEPS"
+
+    archive = Archive(rig.store.folder)
+    games = list(archive.every_game())
+    assert [(game.id, game.imported) for game in games] == [(4, True), (3, False), (1, False)]
+    for game in games:
+        assert game.result.items() <= read_record(record_text(archive, game)).summary().items()
+    assert ("Tom", "partners", 1, 1, 32) in archive.standings()
+    assert (rig.console.t.language, rig.keeper.confirm) == ("fr", "auto")
+    assert rig.console.viewfinder.framing == Framing(Area(0.1, 0.2, 0.9, 0.8), 1.25)
+    assert [pips for pips, _ in rig.keeper.sight.memory()["places"]] == [[5, 5]]
+
+    assert [str(event) for event in rig.keeper.now.held] == ["Inès: play 3-0 on 5-1"]
+    rig.keeper.undo()
+    assert rig.log == ["Inès: play 5-5", "Tom: play 5-0", "Inès: play 3-0 on 5-0"]
+
+
+def test_a_reserve_that_cannot_be_written_is_not_a_full_disk(rig, monkeypatch):
+    def refuse(*_):  # File modes would not stop a test that runs as root.
+        raise PermissionError
+
+    reserve = rig.store.folder / "reserve"
+    monkeypatch.setattr("os.posix_fallocate", refuse)
+    rig.restart()
+    assert (rig.console.faults, reserve.exists()) == ({}, True)

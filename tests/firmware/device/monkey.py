@@ -6,6 +6,7 @@ from collections import Counter
 from itertools import cycle, islice
 
 from firmware.screens.drawing import hints_width
+from firmware.screens.turn import Turn
 from firmware.simulator.dealer import deal_game
 from firmware.simulator.film import Film
 from firmware.web.live import table
@@ -40,11 +41,6 @@ def _deal(rig, luck, rules):
     return events
 
 
-def _new_line(game):
-    options = " ".join(f"{key}={value}" for key, value in game.chosen_options.items())
-    return f"new {game.traits.id} {', '.join(game.players)}; {options}"
-
-
 def thrash(rig, presses, seed, films):
     """Each game has its turn, and `films` are filmed. Counts the steps spent on each screen and game."""
     luck, seen, games = random.Random(seed), Counter(), list(GAMES.values())
@@ -58,18 +54,30 @@ def thrash(rig, presses, seed, films):
         elif dice < 0.003:
             game, stills = luck.choice(filmed)
             frames, events = cycle(stills), iter(())
-            rig.cable.write(f"\n{_new_line(game)}\n".encode())
+            rig.keeper.begin(game.copy())
+            rig.settle()
+            rig.keeper.opens(game.players[0])
+            for frame in islice(frames, luck.choice([2, 4, 8, len(stills)])):
+                _show(rig, frame)
+                if luck.random() < 0.9 and rig.keeper.proposal and type(rig.console.top) is Turn:
+                    rig.press(Key.A)
         elif dice < 0.016:
             rig.cable.write("".join(f"{event}\n" for event in islice(events, luck.choice([1, 40]))).encode())
         elif dice < 0.03:
             rig.cable.write(
                 luck.choice(
-                    [luck.randbytes(luck.choice([5, 1500])), b"\nundo\n", b"\nblocked\n", b"\nB: claim\n"]
+                    [
+                        luck.randbytes(luck.choice([5, 1500])),
+                        b"\nundo\n",
+                        b"\nblocked\n",
+                        b"\nB: claim\n",
+                        b"\nnew draw B, new\n",
+                    ]
                 )
             )
         elif dice < 0.04:
             frame = next(frames, None) if luck.random() < 0.95 else Frame(0, "noise", luck.randbytes(99))
-            rig.show(frame and Frame(0, frame.name, frame.data, rig.clock.now, still=True))
+            _show(rig, frame)
         elif dice < 0.06:
             rig.wait(luck.choice([1, 3, 3, 25, 700]))
         elif dice < 0.065:
@@ -86,6 +94,10 @@ def thrash(rig, presses, seed, films):
         assert max(hints_width(page.keys), hints_width(page.arrows)) <= WIDTH, page
     _check_restart(rig)
     return seen
+
+
+def _show(rig, frame):
+    rig.show(frame and Frame(0, frame.name, frame.data, rig.clock.now, still=True))
 
 
 def _check_exit(rig):

@@ -9,6 +9,8 @@ from vision.pose import Pose
 from vision.watching import Sight, TableView, Track
 
 APART = 2.0  # tile widths: a tile further than its own length from the layout is not a play
+SAME_MOMENT = 0.05  # seconds
+_EDGE_ROOM = 2.2  # tile widths that the next tile needs
 
 
 def tile_of(track: Track) -> Tile:
@@ -80,6 +82,16 @@ class Board:
     def open_halves(self, end: End) -> Iterator[tuple[Pose, int]]:
         if place := self.places.get(end.tile):
             yield from ((place.pose, half) for half in (0, 1) if place.pips[half] == end.value)
+
+    def near_edge(self) -> bool:
+        """Whether the next tile might not fit in the picture."""
+        rows, columns = self.view.shape
+        ends = (half for end in self.game.ends if not end.hub for half in self.open_halves(end))
+        points = ((pose.halves[half], pose.width) for pose, half in ends)
+        return rows > 0 and any(
+            min(at.real, at.imag, columns - at.real, rows - at.imag) < _EDGE_ROOM * width
+            for at, width in points
+        )
 
     def after(self, game: Game, laid: Mapping[Tile, Place], used: tuple[int, ...] = ()) -> "Board":
         return replace(self, game=game, places={**self.places, **laid}, ignored=self.ignored | set(used))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise, permutations
 
-from firmware.tracking.board import APART, chance_of, distance, tile_of
+from firmware.tracking.board import APART, SAME_MOMENT, chance_of, distance, tile_of
 from firmware.tracking.plays import turns
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from scoring import Drawing, Event, Game, Kind, Phase, ScoringError, Tile, full_set
@@ -14,7 +14,6 @@ Group = tuple[Track, ...]
 
 SURE_TILE = 0.85
 _ONE_GO = 0.7  # seconds
-_SAME_MOMENT = 0.05
 _MOST_ARRANGEMENTS = 24
 
 
@@ -174,7 +173,7 @@ def _owners(game: Game, groups: list[Group], named: Sequence[str], *, over: bool
     named = [name for name in named if name in due]
     rest = [name for name in due if name not in named]
     times = [arrival(group) for group in groups]
-    in_turn = all(later - earlier > _SAME_MOMENT for earlier, later in pairwise(times))
+    in_turn = all(later - earlier > SAME_MOMENT for earlier, later in pairwise(times))
     fixed, free = (tuple(named), rest) if in_turn else ((), named + rest)
     orders = [fixed + order for order in islice(permutations(free), 5040)]
     fitting = [order for order in orders if _sizes_agree(game, game, order, groups)]

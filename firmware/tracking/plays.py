@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from firmware.tracking.board import APART, Board, Place, chance_of, distance, tile_of
+from firmware.tracking.board import APART, SAME_MOMENT, Board, Place, chance_of, distance, tile_of
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from scoring import End, Event, Game, Kind, ScoringError, Shape, Tile
 from vision.layout import TOUCHING, gap
@@ -18,8 +18,7 @@ _RIVAL = 0.04
 _PASS_ODDS = 0.05
 _HELD_BY_HUB = 0.45  # the gap that a train counts as having, however far from its double the hub holds it
 _ROOM_FOR_A_TILE = 1.7  # a gap in which an unseen tile may lie
-_BETWEEN = 0.75
-_SAME_MOMENT = 0.05
+BETWEEN = 0.75  # a gap that a crosswise double could fill
 _MOST_CHOICES = 6
 
 
@@ -98,7 +97,7 @@ def options(board: Board, track: Track, player: str | None = None) -> list[Optio
                         reading,
                         closeness,
                         end.hub,
-                        width > _BETWEEN,
+                        width > BETWEEN,
                     )
                     if (tile, end.tile) not in found or option.weight > found[tile, end.tile].weight:
                         found[tile, end.tile] = option
@@ -185,7 +184,7 @@ def next_play(board: Board, player: str | None = None) -> tuple[Proposal, Board]
     first, *others = playable
     proposal, following = proposal_for(board, first), play(board, first[0])
     rank, since = _order(first)
-    together = [r[0] for r in others if _order(r)[0] == rank and r[0].track.since < since + _SAME_MOMENT]
+    together = [r[0] for r in others if _order(r)[0] == rank and r[0].track.since < since + SAME_MOMENT]
     if together and proposal.ask is None:
         scores = play_out(following).game.scores
         swaps = [option for option in together if play_out(play(board, option)).game.scores != scores]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from firmware.tracking.board import APART, Board, chance_of, distance, tile_of
+from firmware.tracking.board import APART, SAME_MOMENT, Board, chance_of, distance, tile_of
 from firmware.tracking.hands import SURE_TILE, Group, arrival, gather, likeliest_tiles, shown_tiles
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from scoring import Event, Game, Kind
@@ -10,7 +10,6 @@ from vision.layout import open_ends
 from vision.watching import Sight, Track
 
 _LAYOUT = 4  # so many tiles that match end to end are the game itself, not a hand
-_SAME_MOMENT = 0.05
 _BURIED = 1.0  # seconds for which a whole hand must be out of sight
 _SWEEP = 3.0  # seconds for which a tile that left its hand may be only the first to be swept up
 
@@ -73,7 +72,7 @@ class Showing:
             ask = Ask.HAND_CUT
         elif len(values) < len(group) or any(chance < SURE_TILE for _, chance in values.values()):
             ask = Ask.UNCLEAR
-        elif others and later and (one_unseen or arrival(later[0]) - arrival(group) < _SAME_MOMENT):
+        elif others and later and (one_unseen or arrival(later[0]) - arrival(group) < SAME_MOMENT):
             ask = Ask.WHOSE_HAND
         ids = tuple(sorted(track.id for track in group))
         return Proposal(
@@ -91,7 +90,7 @@ class Showing:
 
 def _laid_with(one: Group, other: Group) -> bool:
     near = any(distance(a.pose, b.pose) < 2 * APART for a in one for b in other)
-    return near and abs(arrival(one) - arrival(other)) < _SAME_MOMENT
+    return near and abs(arrival(one) - arrival(other)) < SAME_MOMENT
 
 
 def _may_be_a_hand(group: Group) -> bool:

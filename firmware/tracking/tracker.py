@@ -8,7 +8,9 @@ from typing import Any
 from firmware.tracking import hands, openings, pile, plays, row
 from firmware.tracking.board import Board, Place
 from firmware.tracking.ledger import Ledger
+from firmware.tracking.leftovers import Leftovers
 from firmware.tracking.openings import Opener
+from firmware.tracking.overlooked import overlooked
 from firmware.tracking.passes import TurnedUp, marker_key, marker_passes
 from firmware.tracking.proposals import Ask, Notice, Proposal
 from firmware.tracking.showing import Showing
@@ -16,9 +18,8 @@ from firmware.tracking.sweep import Sweep
 from firmware.tracking.takebacks import takeback
 from scoring import Event, Game, Kind, Phase, Shape, Tile
 from vision.pose import Pose
-from vision.watching import Sight, TableView, Watcher
+from vision.watching import TableView, Watcher
 
-_EDGE_ROOM = 2.2  # tile widths that the next tile needs
 _MOST_PROPOSALS = 120
 _LAYING = (Kind.PLAY, Kind.START, Kind.DEAL)
 
@@ -44,9 +45,7 @@ class Tracker:
         self._opener: Opener | None = None
         self._named: list[str] = []
         self._answered: dict[str, None] = {}
-        self._dismissed: dict[int, float] = {}  # by track, with when it came to lie where it was dismissed
-        self._leftovers: dict[int, float] | None = {}  # the last round's tiles; None until the first view
-        self._clearing = False
+        self._leftovers = Leftovers()
         self._last_play = 0.0
         self._top: Pose | None = None
         self._turned_up = TurnedUp()
@@ -93,7 +92,7 @@ class Tracker:
         self._showing.forget(proposal.tracks)
         # A misfit stays in view, since play may yet go on from it.
         if game.shape in (Shape.PILE, Shape.HANDS) or not (changed or proposal.ask is Ask.MISFIT):
-            self._dismissed |= {track.id: track.since for track in tracks}
+            self._leftovers.dismiss(tracks)
         self._follow(game)
 
     def proposals(self, game: Game) -> list[Proposal]:
@@ -112,20 +111,8 @@ class Tracker:
         return proposals
 
     def notices(self, game: Game) -> list[Notice]:
-        board = self._follow(game)
-        rows, columns = self._view.shape
-        halves = [
-            (pose, pose.halves[half])
-            for end in game.ends
-            if not end.hub
-            for pose, half in board.open_halves(end)
-        ]
-        near = any(
-            min(at.real, at.imag, columns - at.real, rows - at.imag) < _EDGE_ROOM * pose.width
-            for pose, at in halves
-        )
         raised = {
-            Notice.NEAR_EDGE: near and rows > 0 and game.phase is Phase.PLAYING,
+            Notice.NEAR_EDGE: self._follow(game).near_edge() and game.phase is Phase.PLAYING,
             Notice.TOO_SMALL: self._view.too_small,
         }
         return [notice for notice, holds in raised.items() if holds]
@@ -136,12 +123,8 @@ class Tracker:
         view = self._view
         if game.events != self._events:
             self._follow_log(game)
-        tracks = {track.id: track for track in view.tracks}
-        if self._leftovers is None and view.shape != (0, 0):
-            self._leftovers = {track.id: track.since for track in view.tracks}
-        self._follow_clearing()
-        self._dismissed = {i: t for i, t in self._dismissed.items() if i in tracks and tracks[i].since == t}
-        ignored = set(self._dismissed) | set(self._leftovers or ())
+        self._leftovers.follow(view)
+        ignored = self._leftovers.ids
         self._ledger.follow_view(game, view, ignored)
         if (
             game.shape is Shape.PILE
@@ -168,7 +151,7 @@ class Tracker:
         if between and (first or counted or (self._ledger.table and len(game.events) >= len(before))):
             self._new_round(first=first)
         elif game.table and not self._ledger.table and len(game.events) < len(before):
-            self._leftovers, self._clearing = {}, False  # The end of the round was undone.
+            self._leftovers.reopen_round()  # The end of the round was undone.
         laid = sum(event.kind in _LAYING for event in game.events) > sum(e.kind in _LAYING for e in before)
         self._ledger.follow_log(game, self._view)
         if laid and game.table:
@@ -178,34 +161,13 @@ class Tracker:
             self._named = []
 
     def _new_round(self, *, first: bool) -> None:
-        """Whatever lies on the table belongs to the last round, until the table has been cleared."""
         swept = self._showing.taken_away_at or self._sweep.broken_since
+        self._leftovers.end_round(self._view, swept, first=first)
         self._showing = Showing()
-        # A tile may come back to the very place where it lay in the last round.
-        seen = {track.id for track in self._view.tracks if track.seen}
-        self._dismissed = {id_: since for id_, since in self._dismissed.items() if id_ in seen}
-        old = [track for track in self._view.tracks if swept is None or track.since < swept]
-        self._leftovers = None if first else {track.id: track.since for track in old}
-        self._clearing = swept is None or not self._view.still
         self._ledger.reset()
         self._sweep, self._named, self._top, self._turned_up = Sweep(), [], None, TurnedUp()
         if not first:
             self._opener = None
-
-    def _follow_clearing(self) -> None:
-        if self._leftovers is None:
-            return
-        tracks = [track for track in self._view.tracks if track.sight is not Sight.GONE]
-        if self._clearing:
-            seen = [track for track in tracks if track.seen]
-            unmoved = sum(self._leftovers.get(track.id) == track.since for track in seen)
-            self._clearing = len(seen) > 2 or unmoved > 0.25 * len(self._leftovers)
-            if self._clearing:
-                self._leftovers |= {
-                    track.id: track.since for track in seen if track.id not in self._leftovers
-                }
-                return
-        self._leftovers = {t.id: t.since for t in tracks if self._leftovers.get(t.id) == t.since and t.seen}
 
     # Explaining the difference
 
@@ -274,6 +236,8 @@ class Tracker:
                     yield proposal, board.after(proposal.answer.after(game) if proposal.answer else game, {})
         if game.traits.shape is Shape.OWN_LINES and first:
             yield from self._turned_up.passes(board, game.turn or opener, hands_due=bool(self._named))
+        if first and (step := overlooked(board)):
+            yield step
         if step := plays.next_play(board, opener):
             yield step
         if first and (step := openings.false_start(board)):

@@ -102,6 +102,16 @@ def test_the_rules_never_overrule_a_clear_reading():
     )
 
 
+def test_a_double_seen_only_after_the_next_tile_is_put_in_its_place():
+    table = Table().line("1-2", "2-3")
+    assert table.put("3-5", 5).take() == (["A: play 5-3 on 3-2"], [])
+    assert table.put("3-3", 3.5, 1j).take() == (
+        ["undo", "A: play 3-3 on 3-2", "B: play 5-3 on 3-3"],
+        [Ask.OVERLOOKED],
+    )
+    assert table.take() == ([], [])
+
+
 def test_a_tile_exists_once():
     table = Table().line("1-2")
     assert table.put("2-1", 2).take() == ([], [Ask.REPEATED])

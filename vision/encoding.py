@@ -1,4 +1,4 @@
-"""What the two networks take and give. Training and reading share it, so that they cannot drift apart."""
+"""What the networks take and give. Training and reading share it, so that they cannot drift apart."""
 
 import cmath
 import math
@@ -26,6 +26,13 @@ HIDDEN = VALUES  # one more answer for a half: covered, cut off or washed out
 KIND, NUDGE, DIVIDER = slice(0, 4), slice(4, 10), 10
 PIPS = slice(11, 11 + 2 * (VALUES + 1))
 _NUDGE_SCALE = 0.2
+
+# The station network looks at the table around a tile, as if from above, and answers for each cell too.
+SURROUNDINGS_SIDE, SURROUNDINGS_UNIT = 96, 8
+_STEPS = (np.arange(0, SURROUNDINGS_SIDE, STRIDE) + (STRIDE - SURROUNDINGS_SIDE) / 2) / SURROUNDINGS_UNIT
+SURROUNDINGS_CELLS = _STEPS[None, :] + 1j * _STEPS[:, None]  # in that tile's own coordinates
+START_HEAT, TRAIN_HEAT, ON_HUB = range(3)  # A train's heat is on the inner half of its first tile.
+STATION_CHANNELS = 3
 
 
 class Kind(IntEnum):
@@ -63,11 +70,19 @@ def decode_shape(center: complex, cell: Array) -> Pose:
 
 
 def crop(picture: Array, pose: Pose) -> Array:
-    along, across = pose.along / CROP_UNIT, pose.across / CROP_UNIT
-    origin = pose.center - along * (CROP_SIZE[0] - 1) / 2 - across * (CROP_SIZE[1] - 1) / 2
+    return _squared_up(picture, pose, CROP_SIZE, CROP_UNIT)
+
+
+def surroundings(picture: Array, pose: Pose) -> Array:
+    return _squared_up(picture, pose, (SURROUNDINGS_SIDE, SURROUNDINGS_SIDE), SURROUNDINGS_UNIT)
+
+
+def _squared_up(picture: Array, pose: Pose, size: tuple[int, int], unit: int) -> Array:
+    along, across = pose.along / unit, pose.across / unit
+    origin = pose.center - along * (size[0] - 1) / 2 - across * (size[1] - 1) / 2
     warp = np.array([[along.real, across.real, origin.real], [along.imag, across.imag, origin.imag]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(picture, warp, CROP_SIZE, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.warpAffine(picture, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
 def judge_input(crops: Array) -> Array:

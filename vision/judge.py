@@ -97,13 +97,16 @@ def tones(crops: Array) -> Array:
     return np.sort(halves.reshape(len(crops), 2, 56, 3), axis=2)[:, :, 28].astype(float)
 
 
+def like_tones(colours: Array, tones: Array) -> Array:
+    """For each colour and each tone, whether they are the same, give or take some shade."""
+    colours, tones = np.atleast_2d(colours)[:, None], np.atleast_2d(tones)
+    shade = np.clip((colours.sum(-1) + 20) / (tones.sum(-1) + 20), 0.78, 1.25)
+    return np.asarray(np.abs(colours - tones * shade[..., None]).max(-1) < 10 + 0.08 * tones.max(1))
+
+
 def same_tone(colours: Array, tones: Array) -> bool:
-    """Whether all the colours are near one of the tones, give or take some shade."""
-    tones = np.atleast_2d(tones)
-    colours = np.atleast_2d(colours)[None]
-    shade = np.clip((colours.sum(-1) + 20) / (tones.sum(-1)[:, None] + 20), 0.78, 1.25)
-    furthest = np.abs(colours - tones[:, None] * shade[..., None]).max((1, 2))
-    return bool((furthest < 10 + 0.08 * tones.max(1)).any())
+    """Whether all the colours are like one of the tones."""
+    return bool(like_tones(colours, tones).all(0).any())
 
 
 def _softmax(logits: Array) -> Array:

@@ -3,11 +3,12 @@
 import math
 
 import cv2
+import numpy as np
 
 from vision import encoding
 from vision.pose import Array, Pose
 
-_SMALLEST_CROPPED = 20  # A tile is cropped from the level at which it is one to two times this wide.
+_SMALLEST_CROPPED = 20
 
 
 class Pyramid:
@@ -34,5 +35,26 @@ class Pyramid:
         return cv2.resize(level, None, fx=rest, fy=rest)
 
     def crop(self, pose: Pose) -> Array:
-        index = max(0, math.floor(math.log2(max(pose.width, 1) / _SMALLEST_CROPPED)))
+        index = _halvings(pose.width, _SMALLEST_CROPPED)
         return encoding.crop(self.level(index), pose.resized(0.5**index))
+
+    def surroundings(self, pose: Pose) -> Array:
+        index = _halvings(pose.width, encoding.SURROUNDINGS_UNIT)
+        return encoding.surroundings(self.level(index), pose.resized(0.5**index))
+
+    def sample(self, points: Array, width: float) -> Array:
+        """The colours at points on tiles of this width."""
+        index = _halvings(width, _SMALLEST_CROPPED)
+        return colours_at(self.level(index), (points + 0.5 + 0.5j) * 0.5**index - 0.5 - 0.5j)
+
+
+def colours_at(picture: Array, points: Array) -> Array:
+    rows = np.clip(points.imag.round().astype(int), 0, picture.shape[0] - 1)
+    columns = np.clip(points.real.round().astype(int), 0, picture.shape[1] - 1)
+    colours: Array = picture[rows, columns]
+    return colours
+
+
+def _halvings(width: float, least: float) -> int:
+    """How many leave a tile one to two times the `least` width."""
+    return max(0, math.floor(math.log2(max(width, 1) / least)))

@@ -1,15 +1,14 @@
 """Reads the tiles in a picture, with no calibration."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
-import numpy as np
-
 from vision.encoding import FINDER_WIDTHS
 from vision.finder import Finder, Peaks, Region
-from vision.judge import Judge, same_tone, tones
+from vision.guesses import complete, try_double_blanks
+from vision.judge import Judge
 from vision.pose import Array, Pose
 from vision.pyramid import Pyramid
 from vision.reading import Look, Reading, Sighting
@@ -52,12 +51,10 @@ class Reader:
             self._search_every_size(pyramid, search, regions)
         else:
             search.add(self._find(pyramid, [_scale_for(median(look.widths))], regions), seeds)
-        search.complete()
-        if search.look.undivided:
+        complete(search, pyramid, regions)
+        if search.clues.look.undivided:
             faces = [sighting(verdict, self.highest) for verdict in search.kept() if not verdict.plain]
-            places = (pose for pose in _beside_blanks([*faces, *fixed]) if _within(pose, regions))
-            known = np.array(search.look.tones)
-            search.consider(pose for pose in places if same_tone(tones(pyramid.crop(pose)[None])[0], known))
+            try_double_blanks(search, pyramid, regions, [*faces, *fixed])
         return weigh(search, pyramid.shape, self.highest, fixed)
 
     def _find(self, pyramid: Pyramid, scales: Sequence[float], regions: Sequence[Region]) -> Peaks:
@@ -93,20 +90,3 @@ def _scale_for(width: float) -> float:
     """A plain halving where one will do, since it needs no further resizing."""
     halving = 0.5 ** math.floor(math.log2(width / _FAIR_WIDTH))
     return halving if width * halving < _BEST_WIDTH * 1.15 else _BEST_WIDTH / width
-
-
-def _within(pose: Pose, regions: Sequence[Region]) -> bool:
-    x, y = pose.center.real, pose.center.imag
-    return not regions or any(left < x < right and top < y < foot for left, top, right, foot in regions)
-
-
-def _beside_blanks(tiles: list[Sighting]) -> Iterator[Pose]:
-    """Where a double blank could lie. With no divider and no pip, it gives the finder nothing to see."""
-    places = [(1.5, 0, 2.5, 0), (1.5, -0.5, 1.5, 0.5)]
-    places += [(x, y * side, x, (y + 1) * side) for side in (-1, 1) for x, y in ((1.5, 0), (0.5, 1))]
-    for tile in tiles:
-        for sign, value in zip((-1, 1), tile.pips, strict=True):
-            for x0, y0, x1, y1 in places if value == 0 else ():
-                halves = tile.pose.at(sign * x0, y0), tile.pose.at(sign * x1, y1)
-                if not any(other.pose.covers(half) for other in tiles for half in halves):
-                    yield tile.pose.between(*halves)

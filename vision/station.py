@@ -5,13 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.hub import Surroundings
 from vision.layout import gap, groups
 from vision.pose import Array, Pose
 from vision.pyramid import Pyramid
+from vision.reader import MODELS
 from vision.reading import Sighting
+from vision.surroundings import Surveyor
 
 HUB_REACH = 3.6  # how far from its double a hub may hold a train, in tile widths
+_FAINT_START = 0.1
+_SURE_TRAIN = 0.7  # for one whose first tile the reader did not find
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,8 @@ def leaves(double: Pose, half: int, tile: Pose, near: int) -> float | None:
 
 def find_station(pixels: Array, tiles: Sequence[Sighting]) -> Station | None:
     """A double in a train has two neighbours at most and no hub. Failing both signs, the highest wins."""
-    pyramid, ranked = Pyramid(pixels), []
-    poses = [tile.pose for tile in tiles]
-    layout = max(groups(poses, HUB_REACH), key=len, default=[])
+    pyramid, surveyor, ranked = Pyramid(pixels), Surveyor(MODELS / "station.onnx"), []
+    layout = max(groups([tile.pose for tile in tiles], HUB_REACH), key=len, default=[])
     for index, tile in enumerate(tiles):
         both = tile.chances.prod(0) * (tile.chances.shape[1] if sum(tile.hidden) == 1 else 1)
         value = int(both.argmax())
@@ -42,13 +44,16 @@ def find_station(pixels: Array, tiles: Sequence[Sighting]) -> Station | None:
         firsts = _first_tiles(tile, value, tiles)
         if any(tile.hidden) and len(firsts) < 3:
             continue
-        around = Surroundings(pyramid, tile.pose, poses)
-        hub = around.shows_hub()
+        around = surveyor.survey(pyramid, tile.pose)
+        hub = around.hub > 0.5 and around.start > _FAINT_START
         if hub or len(firsts) > 2 or (index in layout and (firsts or len(layout) == 1)):
             held_off = sum(width > 0.45 for _, width in firsts)
             rank = (2 * hub + 1.2 * max(0, len(firsts) - 2) + held_off, value)
-            trains = len(firsts) + around.unread_tiles([pose for pose, _ in firsts])
-            ranked.append((rank, Station(tile, value, hub, trains)))
+            unread = sum(
+                chance > _SURE_TRAIN and not any(pose.covers(point, 0.3) for pose, _ in firsts)
+                for point, chance in around.trains
+            )
+            ranked.append((rank, Station(tile, value, hub, len(firsts) + unread)))
     return max(ranked, key=lambda each: each[0])[1] if ranked else None
 
 

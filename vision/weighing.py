@@ -52,7 +52,7 @@ def weigh(search: Search, shape: tuple[int, int], highest: int, fixed: Sequence[
         doubts.add(Doubt.BIGGER_SET)
     backs, around = [], [*tiles, *fixed]
     for plain in (choice for choice in choices if choice.verdict.plain):
-        pose, chance = plain.verdict.pose, _double_blank_chance(plain.verdict, around, search.look)
+        pose, chance = plain.verdict.pose, _double_blank_chance(plain.verdict, around, search.clues.look)
         if chance > 0.5:
             tiles.append(Sighting(pose, np.eye(highest + 1)[[0, 0]], chance))
         elif chance > 1 - SURE and whole(pose, shape):
@@ -62,7 +62,7 @@ def weigh(search: Search, shape: tuple[int, int], highest: int, fixed: Sequence[
     cut = tuple(tile for tile in tiles if not whole(tile.pose, shape))
     tiles = _without_repeats(_with_neighbours([tile for tile in tiles if tile not in cut]))
     explained = [choice.verdict.pose for choice in choices]
-    missed = bool(search.loose_halves(explained, _UNEXPLAINED_HALF))
+    missed = bool(search.clues.loose_halves(explained, _UNEXPLAINED_HALF))
     missed |= any(verdict.kinds[Kind.FACE] > verdict.kinds[Kind.BACK] for verdict in search.near_misses())
     raised = {
         Doubt.NO_TILE: not tiles,
@@ -75,7 +75,7 @@ def weigh(search: Search, shape: tuple[int, int], highest: int, fixed: Sequence[
     }
     doubts |= {doubt for doubt, holds in raised.items() if holds}
     tiles.sort(key=lambda tile: (tile.pose.center.real, tile.pose.center.imag))
-    return Reading(tuple(tiles), frozenset(doubts), tuple(backs), cut, search.look)
+    return Reading(tuple(tiles), frozenset(doubts), tuple(backs), cut, search.clues.look)
 
 
 def _presence(choice: Choice) -> float:

@@ -2,38 +2,26 @@
 
 import argparse
 import sys
-from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from vision.reader import Reader
-from vision.rendering import stations
-from vision.rendering.film_stage import overhead_view
-from vision.rendering.stations import random_station
+from vision.rendering.stations import legible_station
 from vision.station import find_station
 
 LEAST_RIGHT = 0.95
 
 
-def tilted_view(degrees):
-    """What stands in for `overhead_view` to lean the camera further."""
-
-    def view(*arguments):
-        upright = overhead_view(*arguments)
-        return replace(upright, tilt=upright.tilt + degrees)
-
-    return view
-
-
-def fault(seed, readers, highest=None):
+def fault(seed, readers, highest, tilt):
     """What is wrong with the reading of this seed's table, or None."""
     highest = highest or (6, 6, 9, 12)[seed % 4]
-    scene = random_station(np.random.default_rng(seed), highest)
+    scene = legible_station(np.random.default_rng(seed), highest, tilt)
+    truth = scene.value, scene.hub > 0, len(scene.firsts)
     found = find_station(scene.picture, readers[highest].read(scene.picture).tiles)
-    if found is None or abs(found.double.pose.center - scene.center) > found.double.pose.width / 2:
-        return f"no start at the double, with hub {scene.hub} and {scene.trains} trains"
-    seen, truth = ((each.value, each.hub, each.trains) for each in (found, scene))
+    if found is None or not scene.tiles[0].covers(found.double.pose.center):
+        return f"no start at the double, whose value, hub and trains are {truth}"
+    seen = found.value, found.hub, found.trains
     return None if seen == truth else f"value, hub and trains {seen}, not {truth}"
 
 
@@ -44,11 +32,10 @@ def main():
     parser.add_argument("--set", type=int, choices=(6, 9, 12), help="only this set")
     parser.add_argument("--tilt", type=float, default=0, help="the camera's lean, in degrees")
     args = parser.parse_args()
-    stations.overhead_view = tilted_view(args.tilt)
     cv2.setNumThreads(1)
     readers, right = {highest: Reader(highest) for highest in (6, 9, 12)}, 0
     for seed in range(args.seed, args.seed + args.count):
-        if wrong := fault(seed, readers, args.set):
+        if wrong := fault(seed, readers, args.set, args.tilt):
             print(f"seed {seed}: {wrong}", flush=True)
         right += wrong is None
     print(f"{right} of {args.count} right")

@@ -9,11 +9,9 @@ import pytest
 from typer.testing import CliRunner
 
 from firmware.cli.app import app
-from tests.benchmarks.stations import tilted_view
-from vision.rendering import stations
 from vision.rendering.film_stage import legible_stage, legible_tile_set
 from vision.rendering.placing import Piece
-from vision.rendering.stations import random_station
+from vision.rendering.stations import legible_station
 from vision.rendering.viewpoint import Viewpoint
 
 
@@ -69,13 +67,12 @@ def test_a_reduced_picture_reports_the_files_own_pixels(photo, tmp_path):
     [("quick-train", 6, 0, seed) for seed in range(6)]
     + [("mexican-train", 12, tilt, seed) for tilt in (0, 40) for seed in range(2)],
 )
-def test_a_train_game_reports_its_starting_piece(tmp_path, monkeypatch, game, highest, tilt, seed):
-    monkeypatch.setattr(stations, "overhead_view", tilted_view(tilt))
-    scene = random_station(np.random.default_rng(seed), highest)
+def test_a_train_game_reports_its_starting_piece(tmp_path, game, highest, tilt, seed):
+    scene = legible_station(np.random.default_rng(seed), highest, tilt)
     cv2.imwrite(str(tmp_path / "trains.png"), scene.picture)
     start = read(tmp_path / "trains.png", "--game", game, "--set", str(highest))[0]["start"]
-    assert (start["pips"], start["hub"], start["trains"]) == ([scene.value] * 2, scene.hub, scene.trains)
-    assert abs(complex(*start["center"]) - scene.center) < 8
+    assert abs(complex(*start.pop("center")) - scene.tiles[0].center) < 8
+    assert start == {"pips": [scene.value] * 2, "hub": scene.hub > 0, "trains": len(scene.firsts)}
 
 
 def test_annotate_draws_tiles_and_ends_and_overwrites_nothing(photo, tmp_path):

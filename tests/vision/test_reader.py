@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from vision.finder import Finder, Peaks
 from vision.layout import open_ends
 from vision.reader import MODELS, Reader
 from vision.reading import Doubt
@@ -56,6 +57,20 @@ def test_touching_tiles_with_no_divider_are_paired_rightly(reader, stage):
     pieces = [Piece(pips, 2 * index - 4, 1) for index, pips in enumerate(run)]
     picture, _ = shoot(stage(5, bevel=0.01, corner=0.02, **black), pieces)
     assert values(reader.read(picture).tiles) == values(pieces)
+
+
+@pytest.mark.parametrize("missed", [0, 1, 5])
+def test_a_tile_that_the_finder_overlooks_is_found_beside_its_neighbour(reader, stage, monkeypatch, missed):
+    picture, truths = shoot(stage(1, **DIVIDED), LINE)
+    find = Finder.find
+
+    def overlooking(*arguments):
+        peaks = find(*arguments)
+        kinds = (peaks.tiles, peaks.halves)
+        return Peaks(*([p for p in kind if not truths[missed].pose.covers(p.pose.center)] for kind in kinds))
+
+    monkeypatch.setattr(Finder, "find", overlooking)
+    assert values(reader.read(picture).tiles) == values(LINE)
 
 
 @pytest.mark.parametrize("highest", [9, 12])

@@ -1,3 +1,5 @@
+from functools import partial
+
 import cv2
 import numpy as np
 import pytest
@@ -7,15 +9,21 @@ from vision.finder import Finder
 from vision.judge import Judge
 from vision.pyramid import Pyramid
 from vision.reader import MODELS
+from vision.rendering.placing import Piece
+from vision.rendering.stage import Stage
+from vision.rendering.viewpoint import Viewpoint
 from vision.training import pool
 
 torch = pytest.importorskip("torch", reason="training needs the 'train' extra")
 
-from vision.training import finder_task, judge_task, networks  # noqa: E402
+from vision.training import finder_task, judge_task, networks, station_task  # noqa: E402
 from vision.training.loop import fit  # noqa: E402
 from vision.training.mining import mine_shard  # noqa: E402
+from vision.training.muon import Muon  # noqa: E402
 
-TASKS = [(networks.Finder, finder_task), (networks.Judge, judge_task)]
+FINDER = partial(networks.Mapper, encoding.FINDER_CHANNELS)
+STATION = partial(networks.Mapper, encoding.STATION_CHANNELS)
+TASKS = [(FINDER, finder_task), (networks.Judge, judge_task), (STATION, station_task)]
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +38,9 @@ def test_a_seed_gives_the_same_render(examples):
 
 @pytest.mark.parametrize(("build", "task"), TASKS)
 def test_a_stopped_run_ends_as_an_unbroken_one_does(examples, tmp_path, build, task):
+    if task is station_task:
+        examples = [task.render_example(0, index) for index in range(4)]
+
     def trained(name, *stops):
         for until in stops:
             torch.manual_seed(0)
@@ -43,9 +54,23 @@ def test_a_stopped_run_ends_as_an_unbroken_one_does(examples, tmp_path, build, t
     assert not torch.equal(trained("short", 1), whole)
 
 
-@pytest.mark.parametrize(
-    ("build", "shape"), [(networks.Finder, (1, 3, 48, 96)), (networks.Judge, (5, 3, 40, 64))]
-)
+@pytest.mark.parametrize("shape", [(32, 16, 3, 3), (48, 16, 1, 1)])
+def test_muon_steps_as_pytorchs_own_does(shape):
+    torch.manual_seed(0)
+    start = torch.randn(shape)
+    kernel, matrix = torch.nn.Parameter(start.clone()), torch.nn.Parameter(start.flatten(1).clone())
+    ours = Muon([kernel])
+    ours.param_groups[0]["lr"] = 0.01
+    theirs = torch.optim.Muon([matrix], lr=0.01, weight_decay=0.05, adjust_lr_fn="match_rms_adamw")
+    for _ in range(5):
+        kernel.grad = torch.randn(shape)
+        matrix.grad = kernel.grad.flatten(1).clone()
+        ours.step()
+        theirs.step()
+    assert (kernel.flatten(1) - matrix).norm() < 0.03 * (kernel - start).norm()
+
+
+@pytest.mark.parametrize(("build", "shape"), [(FINDER, (1, 3, 48, 96)), (networks.Judge, (5, 3, 40, 64))])
 def test_opencv_runs_an_export_as_torch_does(tmp_path, build, shape):
     network, sample = build(), torch.randn(shape)
     networks.export(network, tmp_path / "net.onnx")
@@ -75,3 +100,15 @@ def test_mining_keeps_only_what_is_not_a_tile(examples, tmp_path):
     mined = [(decoy, example) for example in pool.load_shard(tmp_path, 0) for decoy in example.decoys]
     assert mined
     assert not any(decoy.same_place(t.pose) for decoy, example in mined for t in example.truths)
+
+
+@pytest.mark.parametrize("twist", [1j, 1])
+def test_the_top_of_a_pile_is_labelled_as_a_tile_and_one_buried_under_it_is_not(twist):
+    rng = np.random.default_rng(0)
+    stage = Stage.random(rng, Viewpoint((200, 200), 30), harshness=0)
+    pile = [Piece((1, 2), 0.1, twist), Piece((5, 6), 0, 1, level=1)]
+    _, (under, top) = stage.photograph(pile, [], rng)
+    example = pool.Example(b"", [under, top], 30, upright=False, divider=True, props=[])
+    assert (under.buried, top.buried) == (True, False)
+    assert judge_task.label(example, top.pose)[:3] == [encoding.Kind.FACE, 5, 6]
+    assert judge_task.label(example, under.pose)[1:3] != [1, 2]

@@ -14,7 +14,7 @@ from vision.rendering import paint
 from vision.rendering.film_shot import Room, Shot
 from vision.rendering.placing import Piece
 from vision.rendering.props import Prop
-from vision.rendering.stage import Stage, _Box
+from vision.rendering.stage import Stage
 from vision.rendering.viewpoint import Viewpoint
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
@@ -37,24 +37,10 @@ class _MovedView(Viewpoint):
         return seen
 
 
-class _StackingStage(Stage):
-    """Here a tile shades those under it too, without which the top of a pile has no outline."""
-
-    def _draw_sides(self, canvas: Array, owner: Array, box: _Box) -> None:
-        if box.piece.level:
-            below = self._points(box, self._outline(inset=-0.1), self.tile_set.thickness / 2)
-            slant = self.lighting.lamp * self.tile_set.thickness / 2
-            below[:, :2] -= (slant.real, slant.imag)
-            self._darken(canvas, [self._seen(below)], 0.2 + 0.3 * self.lighting.shadow, 0.05)
-        super()._draw_sides(canvas, owner, box)
-
-
 class TablePicture:
     def __init__(self, stage: Stage) -> None:
         # A new stage has a face painter of its own, so no earlier film changes this one.
-        self._home = _StackingStage(
-            stage.view, stage.tile_set, stage.surface, stage.lighting, stage.sensor, stage.seed
-        )
+        self._home = replace(stage)
         self._sensor = replace(stage.sensor, noise=0)
         self._rng = np.random.default_rng(stage.seed)
         self._picture = np.empty((*stage.view.shape, 3), np.uint8)

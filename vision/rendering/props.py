@@ -1,4 +1,4 @@
-"""Things on a table that are not tiles: hands, cups, phones, dice, coins, markers and hubs."""
+"""Things on a table that are not tiles: hands, cups, phones, dice, coins and markers."""
 
 from dataclasses import dataclass, replace
 
@@ -56,23 +56,13 @@ def marker(rng: Rng) -> Prop:
         stamp = paint.ring(9) * rng.uniform(0.2, 0.6, 9) * radius
         shapes = [(CIRCLE * radius, colour), (CIRCLE * radius * 0.85, colour * 0.85), (stamp, colour * 1.1)]
         return Prop(tuple(shapes), height=0.08, above=True)
-    colour, length = hsv(rng.random(), rng.uniform(0.6, 1), rng.uniform(0.4, 1)), rng.uniform(0.8, 1.3)
+    colour, length = hsv(rng.random(), rng.uniform(0.6, 1), rng.uniform(0.4, 1)), rng.uniform(0.8, 1.4)
     shapes = [
         (rounded_box(length, rng.uniform(0.35, 0.55), 0.1), colour * 0.8),
         (rounded_box(length * 0.35, 0.45, 0.05) - length * 0.3, colour),
         (CIRCLE * 0.11 + length * 0.28, colour * 0.7 + 0.25),
     ]
     return Prop(tuple(shapes), height=0.5, above=True)
-
-
-def hub(rng: Rng, radius: float, slots: list[complex]) -> Prop:
-    """A starting piece of plastic, wood or card, with a well for the double and a notch for each train."""
-    colour = pick(rng, (any_colour(rng), paint.wood(rng)), (2, 1))
-    outline = pick(rng, (paint.ring(32), paint.ring(8) * np.exp(1j * np.pi / 8), rounded_box(1.8, 1.8, 0.2)))
-    well = colour * rng.uniform(0.55, 0.9)
-    shapes = [(outline * radius, colour), (rounded_box(2.25, 1.2, 0.05), well)]
-    shapes += [((rounded_box(0.7, 1.12, 0.04) + radius * 0.9 - 0.35) * slot, well) for slot in slots]
-    return Prop(tuple(shapes), height=pick(rng, (0.01, 0.15)))
 
 
 def _dice(rng: Rng) -> Prop:

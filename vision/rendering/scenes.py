@@ -6,6 +6,7 @@ import numpy as np
 
 from vision.pose import Array
 from vision.rendering import props as prop_makers
+from vision.rendering.hubs import random_hub
 from vision.rendering.paint import Rng, heading, log_uniform, pick, ring
 from vision.rendering.placing import Piece, places_against
 from vision.rendering.props import Prop
@@ -38,7 +39,7 @@ def random_scene(rng: Rng, view: Viewpoint, *, highest: int = 6, harshness: floa
     table = _Table(rng, highest, stage.tile_set.length, min(view.shape) / view.unit / 2)
     arrangements = (table.line, table.scatter, table.block, table.jumble, table.station, table.pile)
     if rng.random() < 0.78:  # The other tables teach what is not a tile.
-        pick(rng, arrangements, (48, 16, 15, 12, 4, 5))()
+        pick(rng, arrangements, (43, 16, 14, 11, 5, 11))()
         if rng.random() < 0.3:
             table.scatter(face_down=0.7)
     if rng.random() < (0.6 if view.tilt > 33 else 0.1):
@@ -78,10 +79,10 @@ class _Table:
 
     def pile(self) -> None:
         rng, at, way = self.rng, self._spot(0.4), heading(self.rng)
-        height, twist = int(rng.integers(2, 8)), pick(rng, (0.15, 1.5))
-        for level in range(height):
-            self.pieces.append(replace(self._new(at, way), level=level))
-            at, way = at + complex(*rng.normal(0, 0.25, 2)), way * np.exp(1j * rng.normal(0, twist))
+        twist, drift = pick(rng, (0.15, 1.5), (1, 3)), pick(rng, (0.0, 0.2))
+        for level in range(rng.integers(2, 10)):
+            self.pieces.append(replace(self._new(at + complex(*rng.normal(0, 0.17, 2)), way), level=level))
+            at, way = at + complex(*rng.normal(0, drift, 2)), way * np.exp(1j * rng.normal(0, twist))
 
     def line(self) -> None:
         first = self._new(self._spot(0.3), self._way())
@@ -135,7 +136,7 @@ class _Table:
         radius, slots = rng.uniform(1.7, 2.6), list(ring(pick(rng, (4, 6, 8))))
         value = self._value()
         self._add(Piece((value, value), middle, way, length=self.length))
-        self.props.append(prop_makers.hub(rng, radius, slots).at(middle, way))
+        self.props.append(random_hub(rng, radius, slots, radius - 0.65).at(middle, way))
         for slot in slots:
             piece = Piece((value, self._value()), middle + slot * way * (radius + 0.4), slot * way)
             if rng.random() < 0.7 and self._add(replace(piece, length=self.length)):
@@ -157,7 +158,7 @@ class _Table:
             at = self._spot(1)
             if all(abs(at - piece.center) > 1.7 for piece in self.pieces):
                 self.props.append(prop_makers.random_clutter(rng).at(at, heading(rng)))
-        if self.pieces and rng.random() < 0.12:
+        if self.pieces and rng.random() < 0.18:
             for _ in range(rng.integers(1, 4)):
                 on = pick(rng, self.pieces).footprint.at(rng.uniform(-0.8, 0.8), rng.normal(0, 0.15))
                 self.props.append(prop_makers.marker(rng).at(on, heading(rng)))

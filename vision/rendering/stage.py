@@ -25,12 +25,16 @@ _HALF_SAMPLES = [(u, v) for u in (0.22, 0.5, 0.78) for v in (-0.28, 0, 0.28)]
 
 @dataclass(frozen=True)
 class Truth:
-    """A tile as the picture shows it. `hidden` is the share of each half that cannot be seen."""
+    """A tile as the picture shows it. `hidden` is the share of each half that cannot be seen.
+
+    A tile is `buried` when other tiles lie on both its halves.
+    """
 
     pose: Pose
     pips: tuple[int, int]
     shows: Literal["face", "back", "standing"]
     hidden: tuple[float, float]
+    buried: bool = False
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,7 @@ class Stage:
 
         for _, group in groupby(sorted(range(len(boxes)), key=layer), key=layer):
             indices = list(group)
+            self._shade_beneath(canvas, [boxes[index] for index in indices if boxes[index].piece.level])
             for index in indices:  # Sides first: no tile's side can hide a face at its own height.
                 self._draw_sides(canvas, owner, boxes[index])
             for index in indices:
@@ -152,6 +157,13 @@ class Stage:
         self._darken(
             canvas, contact, min(0.6, self.tile_set.thickness * (0.3 + 2 * self.lighting.shadow)), 0.05
         )
+
+    def _shade_beneath(self, canvas: Array, stacked: list[_Box]) -> None:
+        """Without the shadow that it casts on the tiles under it, the top of a pile has no outline."""
+        drop = self.tile_set.thickness / 2
+        slant = np.array([self.lighting.lamp.real, self.lighting.lamp.imag, 0]) * drop
+        shadows = [self._seen(self._points(box, self._outline(inset=-0.1), drop) - slant) for box in stacked]
+        self._darken(canvas, shadows, 0.08 + 0.6 * self.lighting.shadow, 0.05)
 
     def _draw_sides(self, canvas: Array, owner: Array, box: _Box) -> None:
         style, lamp = self.tile_set, self.lighting.lamp
@@ -219,14 +231,15 @@ class Stage:
         along, across = complex(second - first), complex(right - left)
         pose = Pose(complex(first + second) / 2, along, across if cross(along, across) > 0 else -across)
         glare, (rows, columns) = self.lighting.glare, self.view.shape
-
-        def hidden(sign: int) -> float:
+        hidden, under = [], []
+        for sign in (-1, 1):
             points = [pose.at(sign * u, v) for u, v in _HALF_SAMPLES]
             pixels = [(round(p.imag), round(p.real)) for p in points]
-            seen = [(y, x) for y, x in pixels if 0 <= y < rows and 0 <= x < columns and owner[y, x] == index]
-            return 1 - sum(glare is None or bool(glare[pixel] < 0.9) for pixel in seen) / len(points)
-
+            inside = [(y, x) for y, x in pixels if 0 <= y < rows and 0 <= x < columns]
+            seen = [pixel for pixel in inside if owner[pixel] == index]
+            hidden.append(1 - sum(glare is None or bool(glare[pixel] < 0.9) for pixel in seen) / len(points))
+            under.append(sum(owner[pixel] not in (index, -1) for pixel in inside) > 1)
         shows: Literal["face", "back", "standing"] = "face" if box.face_seen else "back"
         if box.piece.posture == "standing":
             shows = "standing"
-        return Truth(pose, box.piece.pips, shows, (hidden(-1), hidden(1)))
+        return Truth(pose, box.piece.pips, shows, (hidden[0], hidden[1]), all(under))

@@ -1,61 +1,107 @@
 """Tables of a train game, with the truth about their starting piece."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from vision.pose import Array
+import numpy as np
+
+from vision.pose import Array, Pose
 from vision.rendering import props
 from vision.rendering.film_stage import legible_stage, legible_tile_set, overhead_view
+from vision.rendering.hubs import random_hub
 from vision.rendering.paint import Rng, heading, pick, ring
 from vision.rendering.placing import Piece, places_against
+from vision.rendering.props import Prop
+from vision.rendering.stage import Stage
+
+_NEAREST_MOUTH = {4: 1.1, 6: 1.2, 8: 1.45}  # Closer to the middle, so many trains would collide.
 
 
 @dataclass(frozen=True)
 class StationScene:
+    """`tiles` begins with the double. `hub` is the hub's radius in tile widths, or 0 with none."""
+
     picture: Array
-    center: complex
+    tiles: list[Pose]
     value: int
-    hub: bool
-    trains: int
+    hub: float
+    firsts: list[Pose]  # the first tile of each train, with its first half towards the double
 
 
-def random_station(rng: Rng, highest: int = 6, shape: tuple[int, int] = (800, 800)) -> StationScene:
+def legible_station(rng: Rng, highest: int = 6, tilt: float = 0) -> StationScene:
+    view = overhead_view(rng, (800, 800), 27)
+    view = replace(view, tilt=view.tilt + tilt)
+    return random_station(rng, legible_stage(rng, view, legible_tile_set(rng, highest)))
+
+
+def random_station(rng: Rng, stage: Stage) -> StationScene:
     """The round's highest double, on a hub or not, with up to eight trains, some of which carry markers."""
-    tiles, view = legible_tile_set(rng, highest), overhead_view(rng, shape, 27)
-    value, hub = int(rng.integers(highest // 2, highest + 1)), rng.random() < 0.75
-    slots = ring(pick(rng, (4, 6, 8)))
-    radius = rng.uniform(1.8 if len(slots) < 8 else 2.1, 2.8)
-    double = Piece((value, value), complex(*rng.normal(0, 0.7, 2)), heading(rng), length=tiles.length)
-    pieces, used = [double], {(value, value)}
-    things = [props.hub(rng, radius, list(slots)).at(double.center, double.way)] if hub else []
-
-    def unused(near: int) -> tuple[int, int] | None:
-        for far in map(int, rng.permutation(highest + 1)):
-            if (max(near, far), min(near, far)) not in used and (near != far or near < value):
-                used.add((max(near, far), min(near, far)))
-                return near, far
-        return None
-
-    ends = []
+    highest, slots = stage.tile_set.highest, ring(pick(rng, (4, 6, 8)))
+    value = int(rng.integers(highest // 2, highest + 1))
+    double = Piece(
+        (value, value), complex(*rng.normal(0, 0.5, 2)), heading(rng), length=stage.tile_set.length
+    )
+    mouth = _NEAREST_MOUTH[len(slots)] + rng.random() ** 2 * 1.2
+    radius = max(1.8, mouth + rng.uniform(0.3, 1.1)) if rng.random() < 0.65 else 0
+    table = _Trains(rng, double, highest)
+    if radius:
+        table.props.append(random_hub(rng, radius, list(slots), mouth - 0.05).at(double.center, double.way))
     for slot in rng.permutation(slots)[: rng.integers(len(slots) + 1)]:
-        if pips := unused(value):
-            edge = (0.5 if abs(slot.imag) > 0.9 else tiles.length / 2) + 0.04
-            start = edge if not hub and len(slots) == 4 else radius * 0.9 - 0.65
-            center = double.center + slot * double.way * (max(start, edge) + tiles.length / 2)
-            piece = replace(double, pips=pips, center=center, way=slot * double.way)
-            if not piece.collides(pieces):
-                pieces.append(piece)
-                ends.append(piece)
-    for end in ends:
+        if radius:
+            table.start(slot, mouth + rng.exponential(0.05), 0.02)
+        elif len(slots) == 4:
+            table.start(slot, (0.5 if abs(slot.imag) > 0.9 else double.length / 2) + 0.08, 0.02)
+        else:
+            table.start(slot, min(mouth, 1.9) + rng.exponential(0.05), 0.06)
+    trains = len(table.pieces) - 1
+    for first in table.pieces[1:]:
+        table.extend(first)
+    table.clutter()
+    picture, truths = stage.photograph(table.pieces, table.props, rng)
+    poses = [truth.pose for truth in truths if truth.shows == "face"]
+    return StationScene(picture, poses, value, radius, poses[1 : trains + 1])
+
+
+class _Trains:
+    def __init__(self, rng: Rng, double: Piece, highest: int) -> None:
+        self._rng, self._double, self._highest = rng, double, highest
+        self.pieces = [double]
+        self.props: list[Prop] = []
+
+    def _unused(self, near: int) -> Iterator[tuple[int, int]]:
+        used = {frozenset(piece.pips) for piece in self.pieces}
+        for far in map(int, self._rng.permutation(self._highest + 1)):
+            if frozenset((near, far)) not in used and (near != far or near < self._double.pips[0]):
+                yield near, far
+
+    def start(self, slot: complex, distance: float, crookedness: float) -> None:
+        double = self._double
+        if pips := next(self._unused(double.pips[0]), None):
+            way = slot * double.way * complex(np.exp(1j * self._rng.normal(0, crookedness)))
+            center = double.center + slot * double.way * distance + way * double.length / 2
+            piece = replace(double, pips=pips, center=center, way=way)
+            if not piece.collides(self.pieces):
+                self.pieces.append(piece)
+
+    def extend(self, end: Piece) -> None:
+        rng, middle = self._rng, self._double.center
         for _ in range(rng.integers(4)):
-            pips = unused(end.pips[1])
-            places = places_against(end, 1, pips, rng, turning=0.1) if pips else ()
-            further = (p for p in places if abs(p.center - double.center) > abs(end.center - double.center))
-            if laid := next(
-                (p for p in further if not p.collides([o for o in pieces if o is not end], 0.1)), None
-            ):
-                pieces.append(laid)
-                end = laid
+            pips = next(self._unused(end.pips[1]), None)
+            others = [piece for piece in self.pieces if piece is not end]
+            for piece in places_against(end, 1, pips, rng, turning=0.1) if pips else ():
+                if abs(piece.center - middle) > abs(end.center - middle) and not piece.collides(others, 0.1):
+                    self.pieces.append(end := piece)
+                    break
         if rng.random() < 0.35:
-            things.append(props.marker(rng).at(end.footprint.at(rng.uniform(-0.5, 0.6), 0), heading(rng)))
-    picture, truths = legible_stage(rng, view, tiles).photograph(pieces, things, rng)
-    return StationScene(picture, truths[0].pose.center, value, hub, len(ends))
+            self.props.append(props.marker(rng).at(end.footprint.at(rng.uniform(-0.5, 0.6), 0), heading(rng)))
+
+    def clutter(self) -> None:
+        """The boneyard, and things that were put down between the trains."""
+        rng = self._rng
+        for _ in range(pick(rng, (0, 2, 6))):
+            at = self._double.center + heading(rng) * rng.uniform(5, 9)
+            if all(abs(at - piece.center) > 2.6 for piece in self.pieces):
+                if rng.random() < 0.5:
+                    self.pieces.append(replace(self._double, center=at, way=heading(rng), posture="down"))
+                else:
+                    self.props.append(props.random_clutter(rng).at(at, heading(rng)))

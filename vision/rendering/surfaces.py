@@ -65,7 +65,7 @@ def _material(rng: Rng, shape: Shape, unit: float, tile_colour: Array) -> Array:
     base = tile_colour * rng.uniform(0.75, 1.08) if rng.random() < 0.14 else any_colour(rng)
     makers: list[Callable[[Rng, Shape, float, Array], Array]]
     makers = [_plain, _wood, _checks, _grid, _dots, _swirls, _print, _speckle, _clouds, _room]
-    surface = pick(rng, makers, (24, 17, 6, 10, 6, 6, 10, 5, 8, 8))(rng, shape, unit, base)
+    surface = pick(rng, makers, (21, 16, 6, 10, 11, 6, 10, 5, 7, 8))(rng, shape, unit, base)
     texture = 1 + noise(rng, shape, unit * log_uniform(rng, 0.03, 0.2)) * log_uniform(rng, 0.003, 0.1)
     texture += noise(rng, shape, unit * log_uniform(rng, 0.6, 5)) * log_uniform(rng, 0.005, 0.08)
     if rng.random() < 0.15:  # weave or knit
@@ -126,11 +126,13 @@ def _grid(rng: Rng, shape: Shape, unit: float, base: Array) -> Array:
 
 
 def _dots(rng: Rng, shape: Shape, unit: float, base: Array) -> Array:
-    way, period = heading(rng), unit * log_uniform(rng, 0.22, 2)
-    x, y = (ramp(shape, way * turn) % period - period / 2 for turn in (1, 1j))
+    way, period = heading(rng), unit * log_uniform(rng, 0.22, pick(rng, (0.8, 2)))
+    rows = ramp(shape, way * 1j)
+    stagger = rows // period * period * pick(rng, (0.0, 0.5), (2, 1))
+    x, y = (each % period - period / 2 for each in (ramp(shape, way) + stagger, rows))
     dots = np.clip(period * rng.uniform(0.08, 0.38) - np.hypot(x, y) + 0.5, 0, 1)
-    if rng.random() < 0.5:  # embroidery: dots in trails
-        dots *= np.clip(noise(rng, shape, unit * rng.uniform(0.5, 2)) * 8 - 2, 0, 1)
+    if rng.random() < 0.55:  # embroidery: dots in trails and patches
+        dots *= np.clip(noise(rng, shape, unit * rng.uniform(0.5, 2)) * 8 - rng.uniform(0, 5), 0, 1)
     return mix(base, pick(rng, (any_colour(rng), 1 - base)), dots)
 
 

@@ -122,7 +122,7 @@ def _pip_colours(rng: Rng, family: str, body: Array, highest: int) -> tuple[Arra
 
 def _pip_patterns(rng: Rng, highest: int, divider: float) -> tuple[tuple[Pips, ...], tuple[float, ...]]:
     """Makers agree on 0 to 5, and arrange the higher values in a few ways."""
-    across = pick(rng, (rng.uniform(0.22, 0.345), rng.uniform(0.17, 0.22)), (12, 1))
+    across = pick(rng, (rng.uniform(0.22, 0.345), rng.uniform(0.17, 0.22)), (9, 1))
     along = min(across * rng.uniform(0.82, 1.12), 0.345 - divider / 3)
     radius = min(rng.uniform(0.06, 0.15), along * 0.5, across * 0.5, 0.48 - across)
     tight = min(rng.uniform(0.29, 0.35), 0.36 - divider / 3)
@@ -146,8 +146,8 @@ def _pip_patterns(rng: Rng, highest: int, divider: float) -> tuple[tuple[Pips, .
         rails(-1, 1),
         [*rails(-1, 1), 0],
         six,
-        [*six, 0],
-        eight if two_rails else [*six, -1, 1],
+        pick(rng, ([*six, 0], [*rails(-0.5, 0.5), -1, 0, 1]), (14, 1)),
+        eight if two_rails else [*six, *pick(rng, ((-1, 1), (-0.5, 0.5)), (10, 1))],
         [*six, -1, 0, 1],
         [*eight, *(side * step for step in [pick(rng, (1, 2 / 3, 1 / 3), (6, 2, 2))] for side in (-1, 1))],
         [*eight, 0, *(side * step for step in [pick(rng, (1, 2 / 3), (6, 4))] for side in (-1, 1))],

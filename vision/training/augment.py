@@ -1,5 +1,6 @@
 """Cheap changes that make one render count as many."""
 
+import cmath
 from dataclasses import replace
 
 import cv2
@@ -29,6 +30,15 @@ def recolour(picture: Array, rng: Rng) -> Array:
             picture, np.clip((np.arange(256) - black) * mean / (mean - black + 1), 0, 255).astype(np.uint8)
         )
     return picture
+
+
+def shaken(pose: Pose, rng: Rng, amount: float) -> Pose:
+    """The pose as a finder might misjudge it."""
+    x, y, size, turn, long, wide, shear = (rng.standard_normal(7) * amount).tolist()
+    spin = cmath.exp(complex(size * 0.07, turn * 0.08))
+    along = pose.along * spin * (1 + long * 0.04)
+    across = pose.across * spin * complex(1 + wide * 0.07, shear * 0.06)
+    return Pose(pose.at(x * 0.1, y * 0.08), along, across)
 
 
 def mirror(picture: Array, truths: list[Truth], rng: Rng, *, upright: bool) -> tuple[Array, list[Truth]]:

@@ -56,7 +56,7 @@ def _target(tiles: list[tuple[Truth, Pose]]) -> Array:
     faces = []
     for truth, pose in tiles:
         outside = max(abs(pose.center.real - _SIDE / 2), abs(pose.center.imag - _SIDE / 2)) - _SIDE / 2
-        if truth.shows == "standing" or outside > pose.width * 1.2 or pose.width > high * 1.4:
+        if truth.shows == "standing" or truth.buried or outside > pose.width * 1.2 or pose.width > high * 1.4:
             continue
         visible = min(truth.hidden) < 0.3 and sum(truth.hidden) < 1
         clear = visible and outside < -0.4 * pose.width and low * 0.75 <= pose.width <= high
@@ -103,7 +103,7 @@ def loss(maps: Tensor, target: Tensor) -> Tensor:
     chance, peak = logits.sigmoid(), heat == 1
     missed = -functional.logsigmoid(logits) * (1 - chance) ** 2
     # A real picture is mostly not tiles, unlike these patches, so heat far from any tile costs extra.
-    cost = chance**2 * (1 - heat) ** 4 + chance * (heat.amax(1, keepdim=True) < 0.01)
+    cost = chance**2 * (1 - heat) ** 4 + 0.5 * chance * (heat.amax(1, keepdim=True) < 0.01)
     false = -functional.logsigmoid(-logits) * cost * target[:, _MARKED, None]
     total = torch.where(peak, missed, false).sum()
     error = (maps - target[:, : encoding.FINDER_CHANNELS]).abs()

@@ -1,6 +1,5 @@
 """What the judge is shown, and how it is marked."""
 
-import cmath
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,15 +11,13 @@ from vision.encoding import HIDDEN, Kind
 from vision.pose import Array, Pose
 from vision.rendering.paint import Rng, heading, log_uniform, pick
 from vision.rendering.stage import Truth
-from vision.training.augment import recolour
+from vision.training.augment import recolour, shaken
 from vision.training.pool import Example
 
 BATCH = 96
 _UNMARKED = -100  # what cross_entropy ignores
-_ON_HALF, _OFF_HALF = (
-    0.3,
-    0.42,
-)  # how far, in widths, a crop's half may lie from a tile's; between is unmarked
+# How far, in widths, a crop's half may lie from a tile's. Between the two it is unmarked.
+_ON_HALF, _OFF_HALF = 0.3, 0.42
 
 
 @dataclass(frozen=True)
@@ -44,72 +41,64 @@ def make_batch(pool: list[Example], rng: Rng) -> tuple[Array, Array]:
             pose = _guess(example, len(picture), rng)
             if rng.random() < 0.5:
                 pose = pose.turned()
-            if (label := _label(example, pose)) is None:
+            if (marks := label(example, pose)) is None:
                 continue
             crop = encoding.crop(picture, pose)
             if rng.random() < 0.5:  # A mirrored tile has the same values.
                 crop = crop[::-1]
                 for part in (4, 6, 7):
-                    label[part] *= -1
+                    marks[part] *= -1
             crops.append(crop)
-            labels.append(label)
+            labels.append(marks)
     return encoding.judge_input(np.stack(crops[:BATCH])), np.array(labels[:BATCH], np.float32)
 
 
 def _guess(example: Example, side: int, rng: Rng) -> Pose:
     choice = rng.random()
     if example.decoys and choice < (min(0.22, 0.07 * len(example.decoys)) if example.truths else 0.9):
-        return _shaken(pick(rng, example.decoys), rng, 0.7)
+        return shaken(pick(rng, example.decoys), rng, 0.7)
     if not example.truths or choice > 0.97:
         along = heading(rng) * example.unit * log_uniform(rng, 0.6, 1.8)
         center = complex(*rng.uniform(0, side, 2))
         if example.props and rng.random() < 0.7:
             center = pick(rng, example.props) + complex(*rng.normal(0, 0.3, 2)) * example.unit
         return Pose(center, along, along * 1j)
-    pose = example.truths[rng.integers(len(example.truths))].pose
+    pose = pick(rng, example.truths, [0.15 if truth.buried else 1 for truth in example.truths]).pose
     choice = rng.random()
     if choice < 0.06:  # Slid along the line and stretched, as pips without dividers invite.
         slid = Pose(pose.at(rng.uniform(-1, 1), 0), pose.along * log_uniform(rng, 0.72, 1.5), pose.across)
-        return _shaken(slid, rng, 0.4)
+        return shaken(slid, rng, 0.4)
     if choice < 0.73:
-        return _shaken(pose, rng, 0.35 if rng.random() < 0.5 else 1)
+        return shaken(pose, rng, 0.35 if rng.random() < 0.5 else 1)
     if choice < 0.78:  # Beside a tile, where the decoder looks for a plain double blank.
         beside = pick(rng, ((0.5, 1, 1.5, 1), (-0.5, 1, 0.5, 1), (1.5, 0, 2.5, 0), (1.5, -0.5, 1.5, 0.5)))
         pose = pick(rng, (pose, pose.turned()))
-        return _shaken(pose.between(pose.at(*beside[:2]), pose.at(*beside[2:])), rng, 0.7)
+        return shaken(pose.between(pose.at(*beside[:2]), pose.at(*beside[2:])), rng, 0.7)
     if choice < 0.95:  # The decoder tries each half with its neighbours, whatever lies there.
         own = pose.halves[rng.integers(2)]
         halves = [half for truth in example.truths if truth.pose is not pose for half in truth.pose.halves]
         near = [half for half in halves if 0.75 < abs(pose.local(half) - pose.local(own)) < 1.3]
         step = pick(rng, (pose.across, -pose.across, (own - pose.center) * 2))
         other = pick(rng, near) if near and rng.random() < 0.75 else own + step
-        return _shaken(pose.between(own, other), rng, 0.6)
+        return shaken(pose.between(own, other), rng, 0.6)
     zoom = pick(rng, (rng.uniform(0.42, 0.6), rng.uniform(1.6, 2.3), 1))
     turn = pick(rng, (1, 1j, heading(rng)))
     shift = pose.at(*rng.normal(0, 0.4, 2))
-    return _shaken(Pose(shift, pose.along * zoom * turn, pose.across * zoom * turn), rng, 1)
-
-
-def _shaken(pose: Pose, rng: Rng, amount: float) -> Pose:
-    x, y, size, turn, long, wide, shear = (rng.standard_normal(7) * amount).tolist()
-    spin = cmath.exp(complex(size * 0.07, turn * 0.08))
-    along = pose.along * spin * (1 + long * 0.04)
-    across = pose.across * spin * complex(1 + wide * 0.07, shear * 0.06)
-    return Pose(pose.at(x * 0.1, y * 0.08), along, across)
+    return shaken(Pose(shift, pose.along * zoom * turn, pose.across * zoom * turn), rng, 1)
 
 
 def _nearest_half(example: Example, point: complex, width: float) -> _Half | None:
-    nearest = None
-    for truth in example.truths:
+    near: list[_Half] = []
+    for truth in (truth for truth in example.truths if not truth.buried):
         if abs(truth.pose.center - point) < 2 * width and 0.68 < truth.pose.width / width < 1.47:
             local = truth.pose.local(point)
             half = _Half(truth, int(local.real > 0), abs(complex(abs(local.real) - 0.5, local.imag)))
-            if half.distance < _OFF_HALF and (nearest is None or half.distance < nearest.distance):
-                nearest = half
-    return nearest
+            near += [half] * (half.distance < _OFF_HALF)
+    # Of halves that lie one on another, only the top one shows.
+    return min(near, key=lambda half: (half.value == HIDDEN, half.distance), default=None)
 
 
-def _label(example: Example, pose: Pose) -> list[float] | None:
+def label(example: Example, pose: Pose) -> list[float] | None:
     """Kind, the two values, the six parts of the nudge, and whether the set has a divider."""
     first, second = (_nearest_half(example, point, pose.width) for point in pose.halves)
     nothing = [Kind.NOTHING, _UNMARKED, _UNMARKED, *[0.0] * 7]

@@ -10,15 +10,11 @@ from torch import Tensor, nn
 
 from vision.pose import Array
 from vision.rendering.paint import Rng
+from vision.training.muon import Muon
 
 _CHECKPOINT_EVERY = 500
 _PEAK_RATE = 3e-3
 _WARM_UP = 100
-
-
-def _flat(weight: Tensor) -> Tensor:
-    """A channels-last kernel as a matrix that shares its memory."""
-    return weight.permute(0, 2, 3, 1).reshape(len(weight), -1)
 
 
 def fit(
@@ -33,14 +29,10 @@ def fit(
 ) -> None:
     """Run a schedule of `steps` as far as step `until`."""
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    # Muon needs far fewer steps than AdamW, but is meant for hidden layers, and takes only matrices.
+    # Muon needs far fewer steps than AdamW, but is meant for hidden layers.
     hidden = [p for p in network.parameters() if p.ndim == 4 and min(p.shape[:2]) >= 16]
-    matrices = [nn.Parameter(_flat(weight.detach())) for weight in hidden]
     others = [p for p in network.parameters() if not any(p is weight for weight in hidden)]
-    optimizers = [
-        torch.optim.Muon(matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True),
-    ]
+    optimizers = [Muon(hidden), torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True)]
     parts: list[nn.Module | torch.optim.Optimizer] = [network, *optimizers]
     first = 0
     if checkpoint.exists():
@@ -58,8 +50,6 @@ def fit(
         network.zero_grad()
         torch.autograd.backward(error)
         nn.utils.clip_grad_norm_(network.parameters(), 3, foreach=True)
-        for matrix, weight in zip(matrices, hidden, strict=True):
-            matrix.grad = None if weight.grad is None else _flat(weight.grad)
         for optimizer in optimizers:
             rate = min((step + 1) / _WARM_UP, 1, (1 - step / steps) / 0.8 + 0.003)
             optimizer.param_groups[0]["lr"] = _PEAK_RATE * rate

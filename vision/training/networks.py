@@ -1,4 +1,4 @@
-"""The finder and the judge, built only from layers that cv2.dnn runs quickly."""
+"""The networks, built only from layers that cv2.dnn runs quickly."""
 
 import copy
 import warnings
@@ -26,16 +26,16 @@ class _Residual(nn.Module):
         return out
 
 
-class Finder(nn.Module):
+class Mapper(nn.Module):
     """A small U-net: from a picture to the maps that `vision.encoding` describes."""
 
-    def __init__(self) -> None:
+    def __init__(self, channels: int) -> None:
         super().__init__()
         self.fine = nn.Sequential(_conv(3, 16, 2), _conv(16, 32, 2), _Residual(32))
         self.middle = nn.Sequential(_conv(32, 48, 2), _Residual(48))
         self.coarse = nn.Sequential(_conv(48, 64, 2), _Residual(64), _Residual(64), _conv(64, 48, kernel=1))
         self.up = nn.Sequential(_conv(48, 48), _conv(48, 32, kernel=1))
-        last = nn.Conv2d(32, encoding.FINDER_CHANNELS, 1)
+        last = nn.Conv2d(32, channels, 1)
         self.head = nn.Sequential(_conv(32, 32), last)
         assert last.bias is not None
         nn.init.constant_(last.bias[:2], -4)  # Nearly every cell is empty.

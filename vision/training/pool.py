@@ -1,8 +1,10 @@
 """A pool of small rendered tables, kept as JPEG so that tens of thousands fit in memory."""
 
 import pickle
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -34,7 +36,7 @@ class Example:
 
 def render_example(seed: int, index: int) -> Example:
     rng = np.random.default_rng([seed, index])
-    highest = pick(rng, (6, 9, 12), (68, 10, 22))
+    highest = pick(rng, (6, 9, 12), (65, 15, 20))
     unit = log_uniform(rng, 13 if highest == 6 else 18, 42)
     side = int(min(11 * unit, 272))
     view = random_view(rng, (side, side), unit)
@@ -58,21 +60,22 @@ def _legible(scene: Scene) -> bool:
     return not faces or float(np.median(contrasts)) > 4 + grain
 
 
-def render_shard(folder: Path, seed: int, shard: int) -> None:
+def render_shard(folder: Path, render: Callable[[int, int], Any], seed: int, shard: int) -> None:
     if not _path(folder, shard).exists():
-        save_shard(folder, shard, [render_example(seed, shard * SHARD + index) for index in range(SHARD)])
+        save_shard(folder, shard, [render(seed, shard * SHARD + index) for index in range(SHARD)])
 
 
-def load_shard(folder: Path, shard: int) -> list[Example]:
-    examples: list[Example] = pickle.loads(_path(folder, shard).read_bytes())
+def load_shard(folder: Path, shard: int) -> list[Any]:
+    examples: list[Any] = pickle.loads(_path(folder, shard).read_bytes())
     return examples
 
 
-def save_shard(folder: Path, shard: int, examples: list[Example]) -> None:
+def save_shard(folder: Path, shard: int, examples: list[Any]) -> None:
+    folder.mkdir(exist_ok=True)
     part = _path(folder, shard).with_suffix(".part")
     part.write_bytes(pickle.dumps(examples))
     part.replace(_path(folder, shard))
 
 
 def _path(folder: Path, shard: int) -> Path:
-    return folder / f"scenes-{shard:04}.pickle"
+    return folder / f"{shard:04}.pickle"

@@ -1,12 +1,14 @@
-"""Renders, trains and exports both networks from one seed."""
+"""Renders, trains and exports the networks from one seed."""
 
 import gc
 import multiprocessing
 import os
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import Annotated
 
 import cv2
@@ -15,23 +17,26 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
+from vision import encoding
 from vision.reader import MODELS
-from vision.training import finder_task, judge_task, networks
+from vision.training import finder_task, judge_task, networks, pool, station_task
 from vision.training.loop import fit
 from vision.training.mining import mine_shard
-from vision.training.pool import SHARD, load_shard, render_shard
 
 _SCOUTING = {"finder": 3360, "judge": 5040}  # the steps after which hard negatives are mined
-_TASKS = {
-    "finder": (networks.Finder, finder_task.make_batch, finder_task.loss),
-    "judge": (networks.Judge, judge_task.make_batch, judge_task.loss),
+_RENDERERS = {"tables": pool.render_example, "stations": station_task.render_example}
+# Each network, with its task and its pool. The longest to train comes first.
+_TASKS: dict[str, tuple[Callable[[], torch.nn.Module], ModuleType, str]] = {
+    "judge": (networks.Judge, judge_task, "tables"),
+    "station": (partial(networks.Mapper, encoding.STATION_CHANNELS), station_task, "stations"),
+    "finder": (partial(networks.Mapper, encoding.FINDER_CHANNELS), finder_task, "tables"),
 }
 
 
 @dataclass(frozen=True)
 class _Run:
     seed: int
-    shards: int
+    shards: dict[str, range]
     steps: dict[str, int]
     work: Path
 
@@ -43,39 +48,46 @@ def _one_thread() -> None:
 
 
 def _train(run: _Run, stops: dict[str, int], folder: Path, name: str) -> None:
-    build, make_batch, loss = _TASKS[name]
-    pool = [example for shard in range(run.shards) for example in load_shard(run.work, shard)]
+    build, task, source = _TASKS[name]
+    examples = [each for shard in run.shards[source] for each in pool.load_shard(run.work / source, shard)]
     gc.freeze()  # The collector would otherwise walk the whole pool again and again.
     torch.manual_seed(run.seed)
     network, steps = build(), run.steps[name]
     checkpoint = run.work / f"{name}.pt"
-    batches = partial(make_batch, pool)
+    batches = partial(task.make_batch, examples)
     until = min(steps, stops[name])
-    fit(network, batches, loss, steps=steps, until=until, seed=run.seed, checkpoint=checkpoint)
+    fit(network, batches, task.loss, steps=steps, until=until, seed=run.seed, checkpoint=checkpoint)
     networks.export(network, folder / f"{name}.onnx")
 
 
 def train(
     seed: Annotated[int, typer.Option(min=0)] = 1,
-    scenes: Annotated[int, typer.Option(min=1, help="Tables to render.")] = 36_000,
-    finder_steps: Annotated[int, typer.Option(min=1)] = 18_000,
+    scenes: Annotated[int, typer.Option(min=1, help="Tables to render; train games add a third.")] = 36_000,
+    finder_steps: Annotated[int, typer.Option(min=1)] = 20_000,
     judge_steps: Annotated[int, typer.Option(min=1)] = 30_000,
+    station_steps: Annotated[int, typer.Option(min=1)] = 6_000,
     work: Annotated[Path, typer.Option(help="For renders and checkpoints.")] = Path("build/training"),
-    models: Annotated[Path, typer.Option(help="Where the two ONNX files go.")] = MODELS,
+    models: Annotated[Path, typer.Option(help="Where the ONNX files go.")] = MODELS,
     jobs: Annotated[int, typer.Option(min=1, help="Processes, of one thread each.")] = 2,
 ) -> None:
     """Train the reader on renders. A run that was stopped carries on from its checkpoints."""
-    folder = work / f"seed{seed}-{scenes}-{finder_steps}-{judge_steps}"
-    run = _Run(seed, -(-scenes // SHARD), {"finder": finder_steps, "judge": judge_steps}, folder)
+    folder = work / f"seed{seed}-{scenes}-{finder_steps}-{judge_steps}-{station_steps}"
+    shards = {"tables": range(-(-scenes // pool.SHARD)), "stations": range(-(-scenes // (3 * pool.SHARD)))}
+    run = _Run(seed, shards, {"finder": finder_steps, "judge": judge_steps, "station": station_steps}, folder)
     for needed in (folder, models):
         needed.mkdir(parents=True, exist_ok=True)
     # glibc would hand each large tensor back to the kernel, which costs a third of the speed.
     os.environ.update(MALLOC_TRIM_THRESHOLD_=str(1 << 32), MALLOC_MMAP_THRESHOLD_=str(1 << 32))
-    shards, console = range(run.shards), Console(stderr=True)
+    console = Console(stderr=True)
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _one_thread) as workers:
-        rendered = workers.map(partial(render_shard, folder, seed), shards)
-        list(track(rendered, "Rendering", run.shards, console=console))
-        list(workers.map(partial(_train, run, _SCOUTING, folder), _TASKS))
-        mined = workers.map(partial(mine_shard, folder, model=folder / "finder.onnx"), shards)
-        list(track(mined, "Mining", run.shards, console=console))
+
+        def each_shard(title: str, source: str, job: Callable[[int], None]) -> None:
+            list(track(workers.map(job, shards[source]), title, len(shards[source]), console=console))
+
+        for source, render in _RENDERERS.items():
+            each_shard(
+                f"Rendering {source}", source, partial(pool.render_shard, folder / source, render, seed)
+            )
+        list(workers.map(partial(_train, run, _SCOUTING, folder), _SCOUTING))
+        each_shard("Mining", "tables", partial(mine_shard, folder / "tables", model=folder / "finder.onnx"))
         list(workers.map(partial(_train, run, run.steps, models), _TASKS))

@@ -4,6 +4,7 @@ import cmath
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 
@@ -11,7 +12,8 @@ from firmware.simulator.choreography.layout_round import LayoutRound
 from firmware.simulator.choreography.timeline import Timeline
 from firmware.simulator.disturbances import Disturbance
 from scoring import End, Event, Game, Kind, Tile
-from vision.rendering import paint, props
+from vision.rendering import props
+from vision.rendering.hubs import Material, random_hub
 from vision.rendering.paint import Rng, heading, pick
 from vision.rendering.placing import Piece
 from vision.rendering.props import Prop
@@ -32,14 +34,9 @@ class TrainKit:
         self.markers = {player: props.marker(rng) for player in players}
         self._seed = int(rng.integers(1 << 31))
 
-    def make_hub(self, radius: float, slots: list[complex]) -> Prop:
-        rng = np.random.default_rng(self._seed)
-        shapes = props.hub(rng, radius, slots).shapes
-        plastic = paint.hsv(rng.random(), rng.uniform(0.5, 1), rng.uniform(0.4, 0.95))
-        card = paint.hsv(0.1, rng.uniform(0, 0.3), rng.uniform(0.7, 0.95))
-        colour = {"plastic": plastic, "wood": paint.wood(rng), "card": card}[self.hub]
-        painted = tuple((points, colour * (0.7 if at else 1)) for at, (points, _) in enumerate(shapes))
-        return Prop(painted, height=0.01 if self.hub == "card" else 0.15)
+    def make_hub(self, radius: float, slots: list[complex], mouth: float) -> Prop:
+        material = next(each for each in get_args(Material) if each == self.hub)
+        return random_hub(np.random.default_rng(self._seed), radius, slots, mouth, material)
 
 
 class TrainRound(LayoutRound):
@@ -67,7 +64,7 @@ class TrainRound(LayoutRound):
         slots = [cmath.rect(1, math.tau * index / notches) for index in range(notches)]
         self.keep_off = (inner + 0.7) / 0.9
         if kit.hub != "none":
-            self._hub = kit.make_hub(self.keep_off, slots)
+            self._hub = kit.make_hub(self.keep_off, slots, inner - 0.05)
         ways = [slot * double.way for slot in slots]
         for tile, _, player in starts:
             towards = self.seat(player).edge

@@ -1,20 +1,20 @@
-"""The table in colour: how it looks bare, and what small things came or went in the last few seconds."""
+"""The table in colour: how it looks bare, and how it looked in the last few seconds."""
 
 import cmath
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import cv2
 import numpy as np
 
 from vision.pose import Array, Pose
+from vision.pyramid import colours_at
 from vision.watching.motion import Box
 
 _REMEMBERED = 3.6  # seconds; what stays the same for this long, and is no tile, is the table
 _GROUND_EVERY = 1.0
 _ON_FACE = np.array([complex(u, v) for u in np.linspace(-0.8, 0.8, 9) for v in (-0.3, -0.1, 0.1, 0.3)])
 _BESIDE = (2.2, -2.2, 1.3j, -1.3j)
-_MARKER_AREAS = (0.16, 1.3)  # in squares of a tile's width
 
 
 class Backdrop:
@@ -84,12 +84,20 @@ class Backdrop:
         tolerance = 8 / self._light.mean() + 0.08 * one.max(-1)
         return bool((np.abs(one - other).max(-1) < tolerance).mean() > 0.75)
 
-    def oblongs(self, box: Box, width: float) -> list[Pose]:
-        """Each thing of a tile's size that lies alone in the box, and is not the table."""
-        left, top, right, bottom = box
-        now, ground = (each[top:bottom, left:right] for each in (self._pictures[-1][1], self._ground))
-        same = cv2.inRange(cv2.absdiff(now, ground), np.zeros(3), np.full(3, 25.0))
+    def oblongs(self, box: Box, width: float, tiles: Iterable[Pose]) -> list[Pose]:
+        """Each thing of a tile's size in the box that is neither the table nor one of the tiles."""
+        left, top, _, _ = box
+        same = cv2.inRange(
+            cv2.absdiff(self.now(box), self._ground[_window(box)]), np.zeros(3), np.full(3, 25.0)
+        )
+        for pose in tiles:
+            corners = pose.grown(0.12).moved(1, -complex(left, top)).corners
+            cv2.fillConvexPoly(same, corners.round().astype(np.int32), (255,))
         things = cv2.morphologyEx(cv2.bitwise_not(same), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+        # Shadows and the sides of tiles are thin.
+        things = cv2.morphologyEx(
+            things, cv2.MORPH_OPEN, np.ones((max(2, round(width * 0.4)),) * 2, np.uint8)
+        )
         found = []
         for outline in cv2.findContours(things, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             middle, sides, degrees = cv2.minAreaRect(outline)
@@ -98,55 +106,32 @@ class Backdrop:
                 found.append(Pose(complex(*middle) + complex(left, top), along, along * 1j))
         return found
 
-    def small_changes(self, box: Box, width: float, tones: Sequence[Array]) -> list[tuple[complex, bool]]:
-        """Each compact thing in the box that differs from a moment ago, and whether it arrived or left.
-
-        A thing is what has neither the table's colour nor one of the tiles' `tones`.
-        """
-        left, top, right, bottom = box
-        time, picture, light = self._pictures[-1]
+    def recent_past(self, box: Box) -> Array | None:
+        """The box as it mostly was a moment ago, in the present light."""
+        time, _, light = self._pictures[-1]
         past = [(old, then) for when, old, then in self._pictures if when < time - 0.7]
         if not past:
-            return []
-        window = np.s_[top:bottom, left:right]
+            return None
         three = (past[0], past[len(past) // 2], past[-1])
-        a, b, c = (old[window] * (light / then) for old, then in three)
-        before, now = (
-            np.maximum(np.minimum(a, b), np.minimum(np.maximum(a, b), c)),
-            picture[window].astype(np.float32),
-        )
-        differs = (np.abs(now - before).max(-1) > 22 + 0.1 * before.max(-1)).astype(np.uint8)
-        side = max(2, round(width * 0.25))
-        differs = cv2.morphologyEx(differs, cv2.MORPH_OPEN, np.ones((side, side), np.uint8))
-        count, parts, stats, middles = cv2.connectedComponentsWithStats(differs)
-        changes = []
-        for part in range(1, count):
-            _, _, columns, rows, area = stats[part]
-            if _MARKER_AREAS[0] < area / width**2 < _MARKER_AREAS[1] and max(columns, rows) < 1.8 * width:
-                blob = parts == part
-                usual = [self._ground[window][blob] * (light / self._ground_light), *tones]
-                is_there, was_there = (_is_odd(each[blob], usual) for each in (now, before))
-                if is_there != was_there:
-                    changes.append((complex(*middles[part]) + complex(left, top), is_there))
-        return changes
+        a, b, c = (old[_window(box)] * (light / then) for old, then in three)
+        return np.asarray(np.maximum(np.minimum(a, b), np.minimum(np.maximum(a, b), c)))
+
+    def now(self, box: Box) -> Array:
+        return self._pictures[-1][1][_window(box)]
+
+    def ground(self, box: Box) -> Array:
+        """The bare table, in the present light."""
+        return np.asarray(self._ground[_window(box)] * (self._light / self._ground_light))
+
+
+def _window(box: Box) -> tuple[slice, slice]:
+    left, top, right, bottom = box
+    return np.s_[top:bottom, left:right]
 
 
 def _sample(picture: Array, pose: Pose, local: Array) -> Array:
-    points = pose.center + local.real * pose.along + local.imag * pose.across
-    rows = np.clip(points.imag.round().astype(int), 0, picture.shape[0] - 1)
-    columns = np.clip(points.real.round().astype(int), 0, picture.shape[1] - 1)
-    colours: Array = picture[rows, columns]
-    return colours
+    return colours_at(picture, pose.center + local.real * pose.along + local.imag * pose.across)
 
 
 def _distance(one: Array, other: Array) -> float:
     return float(np.abs(one - other).mean())
-
-
-def _is_odd(colours: Array, usual: list[Array]) -> bool:
-    """Whether most of the colours are none of the usual ones, even in shadow."""
-    distances = []
-    for other in usual:
-        shade = (colours.sum(-1) / (other.sum(-1) + 1)).clip(0.45, 1)
-        distances.append(np.abs(colours - other * shade[:, None]).max(-1))
-    return bool((np.min(distances, axis=0) > 14 + 0.08 * colours.max(-1)).mean() > 0.65)

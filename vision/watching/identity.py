@@ -23,7 +23,7 @@ def turned(tile: Sighting) -> Sighting:
     return Sighting(tile.pose.turned(), tile.chances[::-1], tile.presence, tile.hidden[::-1])
 
 
-def _facing(pose: Pose, tile: Sighting) -> Sighting:
+def facing(pose: Pose, tile: Sighting) -> Sighting:
     return tile if (pose.along * tile.pose.along.conjugate()).real >= 0 else turned(tile)
 
 
@@ -47,7 +47,7 @@ def match(
         for old, pose in enumerate(poses):
             for new, tile in enumerate(read):
                 if old not in pairs and pose.same_place(tile.pose, tolerance):
-                    tile = _facing(pose, tile)
+                    tile = facing(pose, tile)
                     doubtful = tile.confidence < _CLEAR and old not in gone
                     if agreement(known[old], tile)[0] > least or (
                         doubtful and least <= _COMPATIBLE and not repeats
@@ -63,7 +63,7 @@ def match(
             for new, tile in enumerate(read) if old not in pairs else ():
                 straight, reverse = agreement(before, tile)
                 if max(straight, reverse) > 0.4:
-                    tile = _facing(before.pose, tile) if tile.pips[0] == tile.pips[1] else tile
+                    tile = facing(before.pose, tile) if tile.pips[0] == tile.pips[1] else tile
                     tile = turned(tile) if reverse > 2 * straight else tile
                     offers.append((abs(before.pose.center - tile.pose.center), old, new, tile))
         take(offers)

@@ -10,6 +10,8 @@ from vision.pose import Array, Pose, xy
 
 _LOG = (np.log1p(np.arange(256) / 25) * 60).astype(np.uint8)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
+# How much a pixel's range is widened each way: pips and thin lines flicker when the camera trembles.
+_SLACK = 0.7
 _FAINTEST_CHANGE = 8
 _FAINTEST_PATCH = 15
 _REST = 0.15  # seconds without motion after which a change is read
@@ -28,7 +30,9 @@ class _Detail:
 
     @classmethod
     def of(cls, value: Array) -> "_Detail":
-        return cls(value, cv2.erode(value, _NEIGHBOURS), cv2.dilate(value, _NEIGHBOURS))
+        low, high = cv2.erode(value, _NEIGHBOURS), cv2.dilate(value, _NEIGHBOURS)
+        near, far = 1 + _SLACK, -_SLACK
+        return cls(value, cv2.addWeighted(low, near, high, far, 0), cv2.addWeighted(high, near, low, far, 0))
 
     def differs(self, other: "_Detail", threshold: float) -> Array:
         """A mask of changes. A shift of one pixel is none."""
@@ -122,7 +126,7 @@ class Motion:
         if cv2.countNonZero(moved) < 20:
             return None
         contrast = cv2.cvtColor(cv2.subtract(before.high, before.low), cv2.COLOR_BGR2GRAY)
-        anchors: Array = cv2.threshold(contrast, 2.5 * threshold, 255, cv2.THRESH_BINARY)[1]
+        anchors: Array = cv2.threshold(contrast, (2.5 + 5 * _SLACK) * threshold, 255, cv2.THRESH_BINARY)[1]
         anchors = cv2.subtract(anchors, self._grown(cv2.subtract(self._changed, self._forced), 0.4))
         total = cv2.countNonZero(anchors)
         lost = cv2.countNonZero(self._grown(moved, 0.3) & anchors)

@@ -14,6 +14,8 @@ from vision.pyramid import Pyramid
 from vision.reader import Reader
 from vision.reading import Doubt, Look, Reading, Sighting
 from vision.watching.backdrop import Backdrop
+from vision.watching.cover import without_covered_halves
+from vision.watching.markers import MARKERS_KEPT, marker_changes
 from vision.watching.motion import Box, Motion
 from vision.watching.tracks import Memory, Tracks
 from vision.watching.view import Marker, Sight, TableView
@@ -23,10 +25,8 @@ _SHORTEST_STEP = 0.12  # seconds; between closer frames a slow hand would seem t
 _LONGEST_UNREST = 0.75  # seconds for which most tiles may seem to move before they are read regardless
 _MOTION_WIDTH = 8.5  # Motion is judged on the halving in which a tile is one to two times this wide.
 _TILES_ACROSS = 48  # a guess, until the first tile is read
-_MARKERS_KEPT = 4.0
 _RETRIES = 2
 _MOST_OBLONGS = 4
-_MOST_MARKERS = 3  # More small changes at once are the light, or fingers.
 _SEARCH_EVERY = 3.0  # seconds between searches at every size, while no tile is found at the known one
 _LOOK_FROM = 12  # the latest clear tiles, which follow the light and the height of the camera
 
@@ -136,7 +136,10 @@ class Watcher:
         ]
         seeds = [memory.tile.pose for memory in examined]
         if self._width:  # A second opinion on where to look, for a cloth that confuses the finder.
-            oblongs = (pose for box in boxes for pose in self._backdrop.oblongs(box, self._width / scale))
+            lying = [pose for memory, pose in poses.items() if memory.sight is Sight.SEEN]
+            oblongs = (
+                each for box in boxes for each in self._backdrop.oblongs(box, self._width / scale, lying)
+            )
             seeds += [pose.resized(scale) for pose in islice(oblongs, _MOST_OBLONGS)]
         look = self._look if self._tracks.clear_so_far > 1 else None  # One tile might be a mistake.
         reading = self._reader.read(pyramid, look=look, regions=regions, fixed=fixed, seeds=seeds)
@@ -148,14 +151,17 @@ class Watcher:
             reading = self._reader.read(pyramid, look=look, regions=regions, seeds=seeds)
         found = [tile for tile in (*reading.tiles, *reading.cut) if self._is_credible(tile, reading)]
         passing = [tile for tile in found if motion.is_moving(self._shrunk(tile.pose))]
-        at_rest = [tile for tile in found if tile not in passing]
+        known = [memory.tile for memory in near if memory.reported]
+        at_rest = [without_covered_halves(tile, known, pyramid) for tile in found if tile not in passing]
         shown = self._tracks.absorb(at_rest, reading.backs, examined, stirred, pyramid.shape, time)
         if reading.look.widths:
             self._look = reading.look.recent(_LOOK_FROM)
         for memory in shown:
             memory.face = self._backdrop.colours(self._shrunk(memory))
         if self._wants_markers:
-            self._find_markers(motion, boxes, time)
+            tiles = {memory: self._shrunk(memory) for memory in self._tracks.all}
+            changes = marker_changes(self._backdrop, motion, boxes, tiles, self._look.tones, time)
+            self._markers += [Marker(spot.resized(scale).center, time, came) for spot, came in changes]
         # Something like a tile was there but could not be read: another frame's noise may let it through.
         self._retries = self._retries + 1 if Doubt.MISSED in reading.doubts and look else 0
         if not 0 < self._retries <= _RETRIES or self._view.still:
@@ -196,27 +202,8 @@ class Watcher:
             and self._backdrop.is_bare(pose, memory.face)
         )
 
-    def _find_markers(self, motion: Motion, boxes: list[Box], time: float) -> None:
-        # What a tile's coming or going changed is no marker, nor are the slivers that a shifted hub leaves.
-        recent, stirred = time - _MARKERS_KEPT, []
-        for memory in self._tracks.all:
-            if max(memory.since, memory.changed if memory.sight is Sight.GONE else -math.inf) > recent:
-                stirred.append(self._shrunk(memory).grown(0.3))
-            if memory.nudged > recent:
-                stirred.append(self._shrunk(memory).grown(2))
-        changes = [
-            c for box in boxes for c in self._backdrop.small_changes(box, motion.width, self._look.tones)
-        ]
-        covered = [self._shrunk(memory) for memory in self._tracks.all if memory.sight is Sight.COVERED]
-        for point, arrived in changes if len(changes) <= _MOST_MARKERS else ():
-            spot = Pose(point, motion.width / 4, motion.width * 0.5j)
-            explained = any(pose.covers(point) for pose in stirred)
-            under_arm = any(pose.covers(point, 2) and not pose.covers(point, 0.2) for pose in covered)
-            if motion.is_ready(spot) and not (motion.is_moving(spot, 2) or explained or under_arm):
-                self._markers.append(Marker(spot.resized(2**self._level).center, time, arrived))
-
     def _describe(self, motion: Motion, shape: tuple[int, int], time: float, *, still: bool) -> TableView:
-        self._markers = [marker for marker in self._markers if time - marker.time < _MARKERS_KEPT]
+        self._markers = [marker for marker in self._markers if time - marker.time < MARKERS_KEPT]
         poses = [(memory, self._shrunk(memory)) for memory in self._tracks.all]
         tracks = tuple(
             memory.track(stirred=motion.is_changed(pose)) for memory, pose in poses if memory.reported

@@ -1,0 +1,39 @@
+"""A marker or a fingertip on a known tile, which leaves enough pips in view to read as another value."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from vision.encoding import CROP_SIZE, CROP_UNIT
+from vision.pose import Array
+from vision.pyramid import Pyramid
+from vision.reading import Sighting
+from vision.watching.identity import facing
+
+_WIDER_THAN_A_PIP = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (9, 9))  # in a crop's pixels
+_LEFT, _TOP = CROP_SIZE[0] // 2 - CROP_UNIT, (CROP_SIZE[1] - CROP_UNIT) // 2
+_FACE = np.s_[_TOP + 1 : -_TOP - 1, _LEFT + 1 : -_LEFT - 1]
+
+
+def without_covered_halves(tile: Sighting, known: Sequence[Sighting], pyramid: Pyramid) -> Sighting:
+    """A half counts as hidden if something lies on it, and it no longer reads as the tile known there."""
+    old = next((old for old in known if old.pose.same_place(tile.pose, 0.3)), None)
+    if old is None:
+        return tile
+    changed = (facing(tile.pose, old).chances * tile.chances).sum(1) < 0.5
+    if not changed.any():
+        return tile
+    covered = changed & _has_blot(pyramid.crop(tile.pose)[_FACE])
+    chances = np.where(covered[:, None], 1 / tile.chances.shape[1], tile.chances)
+    first, second = (covered | tile.hidden).tolist()
+    return replace(tile, chances=chances, hidden=(first, second))
+
+
+def _has_blot(face: Array) -> Array:
+    """For each half, whether it has a solid patch that is unlike the rim, where no pip lies."""
+    body = np.median(np.concatenate([face[0], face[-1]]), axis=0)
+    unlike = np.abs(face - body).max(-1).astype(np.uint8)
+    solid = cv2.erode(unlike, _WIDER_THAN_A_PIP, borderValue=(0,))
+    return np.array([half.max() > max(25, 0.3 * unlike.max()) for half in np.hsplit(solid, 2)])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise, permutations
+from itertools import islice, pairwise, permutations, takewhile
 
 from firmware.tracking.board import APART, SAME_MOMENT, chance_of, distance, tile_of
 from firmware.tracking.plays import turns
@@ -95,10 +95,15 @@ def _ending(game: Game, went_out: str | None) -> _Ending | None:
     return None
 
 
+def _passed_since(game: Game, player: str) -> bool:
+    """Who passes after laying what seemed their last tile had drawn others, unreported."""
+    return Event(Kind.PASS, player) in takewhile(lambda event: event.kind is not Kind.PLAY, game.events[::-1])
+
+
 def _likely_ending(game: Game, groups: int, named: Sequence[str], *, over: bool) -> _Ending | None:
     """`over` says that the table was cleared, so that the round has ended whatever the counts say."""
     players, last = game.players, game.last_player
-    empty_handed = last is not None and game.hand_sizes[last] == 0
+    empty_handed = last is not None and game.hand_sizes[last] == 0 and not _passed_since(game, last)
     penalised = game.traits.penalty_tiles > 0 and empty_handed  # who went out may show tiles all the same
     silent = [name for name in players if name not in named]
     if groups >= len(players) and not penalised:

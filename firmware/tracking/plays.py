@@ -19,6 +19,7 @@ _PASS_ODDS = 0.05
 _HELD_BY_HUB = 0.45  # the gap that a train counts as having, however far from its double the hub holds it
 _ROOM_FOR_A_TILE = 1.7  # a gap in which an unseen tile may lie
 BETWEEN = 0.75  # a gap that a crosswise double could fill
+_AT_ONCE = 0.5  # seconds by which one of two hands may be slower to leave
 _MOST_CHOICES = 6
 
 
@@ -191,7 +192,26 @@ def next_play(board: Board, player: str | None = None) -> tuple[Proposal, Board]
         if swaps:
             tiles, choices = (first[0].tile, *(o.tile for o in swaps)), tuple(Answer(o.events) for o in swaps)
             proposal = replace(proposal, ask=Ask.ORDER, tiles=tiles, choices=choices)
+    if proposal.ask is None and (swap := _before_the_last(board, first[0], following)):
+        tiles = (first[0].tile, board.game.table[-1].tile)
+        proposal = replace(proposal, ask=Ask.ORDER, tiles=tiles, choices=(swap,))
     return proposal, following
+
+
+def _before_the_last(board: Board, option: Option, following: Board) -> Answer | None:
+    """The other order, if it scores otherwise and the last tile only came into view a moment sooner."""
+    game = board.game
+    last = board.track(game.events[-1].tile) if game.events[-1].kind is Kind.PLAY else None
+    if last is None or len(game.table) < 2 or not SAME_MOMENT <= option.track.since - last.since < _AT_ONCE:
+        return None
+    places = {tile: place for tile, place in board.places.items() if place.track != last.id}
+    swapped = replace(board, game=game.copy(len(game.events) - 1), places=places)
+    for track in (option.track, last):
+        ranked = [each for each in options(swapped, track) if plausible(each) and len(each.events) == 1]
+        if not ranked:
+            return None
+        swapped = play(swapped, ranked[0])
+    return Answer(swapped.game.events[-2:], 1) if swapped.game.scores != following.game.scores else None
 
 
 def misfit(board: Board) -> tuple[Proposal, Board] | None:

@@ -7,9 +7,10 @@ from firmware.tracking.hands import SURE_TILE, Group, arrival, gather, likeliest
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from scoring import Event, Game, Kind
 from vision.layout import open_ends
-from vision.watching import Sight, Track
+from vision.watching import Sight, TableView, Track
 
 _LAYOUT = 4  # so many tiles that match end to end are the game itself, not a hand
+_LAYING_DOWN = 1.0  # seconds in which fingers may still hide the middle of a hand, and so split it
 _BURIED = 1.0  # seconds for which a whole hand must be out of sight
 _SWEEP = 3.0  # seconds for which a tile that left its hand may be only the first to be swept up
 
@@ -21,9 +22,11 @@ class Showing:
         self.taken_away_at: float | None = None
         self._taken_away: list[Group] = []
         self._lying: list[Group] = []
+        self._view = TableView()
 
     def follow(self, board: Board) -> None:
-        view, disturbed = board.view, list[Track]()
+        view = self._view = board.view
+        disturbed: list[Track] = []
         now = {track.id: track for track in view.tracks}
         for group in self._lying:
             tracks = [now[old.id] for old in group if old.id in now]
@@ -82,15 +85,23 @@ class Showing:
             tuple(map(tile_of, group)),
             tuple(others),
             confirm=True,
-            tentative=not later and not self._taken_away,
+            tentative=not self._taken_away and not any(self._is_apart(group, other) for other in later),
             tracks=ids,
             since=arrival(group),
         )
 
+    def _is_apart(self, group: Group, later: Group) -> bool:
+        """Whether the later group is surely not the rest of the same hand."""
+        fresh = self._view.settling or self._view.time - arrival(later) < _LAYING_DOWN
+        return self._view.still or not (fresh and _are_near(group, later))
+
+
+def _are_near(one: Group, other: Group) -> bool:
+    return any(distance(a.pose, b.pose) < 3 * APART for a in one for b in other)
+
 
 def _laid_with(one: Group, other: Group) -> bool:
-    near = any(distance(a.pose, b.pose) < 2 * APART for a in one for b in other)
-    return near and abs(arrival(one) - arrival(other)) < SAME_MOMENT
+    return _are_near(one, other) and abs(arrival(one) - arrival(other)) < SAME_MOMENT
 
 
 def _may_be_a_hand(group: Group) -> bool:

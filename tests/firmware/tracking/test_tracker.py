@@ -125,6 +125,17 @@ def test_quick_replies_are_all_credited_and_asked_about_only_if_their_order_matt
     assert (len(lines), asks) == (2, [Ask.ORDER])
 
 
+@pytest.mark.parametrize(("after", "asked"), [(0.2, True), (1, False)])
+def test_a_tile_seen_a_moment_after_another_may_have_been_laid_first(after, asked):
+    table = Table().line("1-2", "2-3", "3-4")
+    table.put("5-1", -2)
+    table.tracks["5-1"] = replace(table.tracks["5-1"], since=table.tracks["3-4"].since + after)
+    (proposal,) = table.look()
+    others = [["undo"] * each.undo + [str(event) for event in each.events] for each in proposal.choices]
+    swapped = [["undo", "A: play 5-1 on 2-1", "B: play 4-3 on 3-2"]]
+    assert (proposal.ask, others) == ((Ask.ORDER, swapped) if asked else (None, []))
+
+
 def test_a_whole_layout_is_reconciled_with_an_empty_log():
     table = Table("block")
     for index, name in enumerate(["1-2", "2-3", "3-3", "3-4", "4-0"]):
@@ -236,6 +247,27 @@ def test_an_unreported_pass_shows_in_who_has_a_hand(gone_out):
     (proposal,) = proposals
     assert proposal.ask is Ask.HAND_SIZES
     assert proposal.answer.after(gone_out.game).rounds[0].went_out == "B"
+
+
+def test_who_passed_after_what_seemed_their_last_tile_did_not_go_out():
+    names = ["0-1", "1-2", "2-3", "3-4", "4-5", "5-6", "6-1", "1-3", "3-5", "5-0", "0-2"]
+    table = Table("draw", "A,B,C,D,E").line(*names, start=-10)
+    table.game = table.game.after(*(f"{name}: pass" for name in "BCDEA"))
+    for index, (name, tile) in enumerate(zip("ABCDE", ["6-6", "5-5", "4-4", "3-3", "2-2"], strict=True)):
+        table.tracker.shows(name)
+        table.put(tile, 7j + 6 * index - 12).look()
+    assert table.take()[0][0] == "blocked"
+
+
+def test_a_hand_split_by_the_fingers_that_lay_it_down_is_one_hand():
+    table = Table("tally", "A,B,C", opener=None)
+    table.game = Game("tally", "A,B,C", {"set": 6})
+    table.tracker.shows("A")
+    table.put("6-1", -3, 1j).put("4-2", 3, 1j)
+    table.tracks["4-2"] = replace(table.tracks["4-2"], since=table.time + 1.8)
+    assert table.look()[0].tentative
+    (proposal,) = table.put("2-2", -1, 1j).put("6-5", 1, 1j).look()
+    assert len(proposal.answer.events[0].tiles) == 4
 
 
 def test_a_table_cleared_with_hands_missing_offers_void():

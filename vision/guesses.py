@@ -70,7 +70,7 @@ def _of_tile_colour(
         free &= ~((np.abs(on.real) < 1) & (np.abs(on.imag) < 0.5)).any(1)
     colours = np.median(pyramid.sample(points[free], owners[0].width), axis=2)
     alike = like_tones(colours.reshape(-1, 3), np.array(search.clues.look.tones[-12:]))
-    chosen = np.flatnonzero(free)[alike.reshape(-1, 2, alike.shape[1]).all(1).any(1)]
+    chosen = np.flatnonzero(free)[(alike[::2] & alike[1::2]).any(1)]
     return [owners[index].between(*halves[index].tolist()) for index in chosen]
 
 

@@ -57,15 +57,16 @@ class Sweep:
         """The face-up tiles put down since the `last` play. Older ones count if they lie among those."""
         recent = [track for track in self._shown.values() if track.since >= last]
         older = [track for track in self._shown.values() if track.since < last]
-        if board.game.traits.shape is Shape.OWN_LINES:  # Doubles stay face up in a hand, and count with it.
-            return (
-                recent + [t for t in older if t.id not in self._left and tile_of(t).is_double]
-                if recent
-                else []
-            )
-        return recent + [
-            t for t in older if any(distance(t.pose, other.pose) < APART / 2 for other in recent)
-        ]
+        shown = list(recent)
+        for track in older if recent else ():
+            nearest = min(recent, key=lambda other: distance(track.pose, other.pose))
+            if board.game.traits.shape is Shape.OWN_LINES:  # Doubles stay face up in a hand, and count with it.
+                counts = track.id not in self._left and tile_of(track).is_double
+            else:
+                counts = distance(track.pose, nearest.pose) < APART / 2
+            if counts:  # The order in which hands were shown says whose they are.
+                shown.append(replace(track, since=nearest.since))
+        return shown
 
     def cleared(self, board: Board) -> bool:
         if self.broken_since is None:

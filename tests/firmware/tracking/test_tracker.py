@@ -240,6 +240,17 @@ def test_whose_hand_is_asked_only_when_it_changes_the_score(gone_out):
     assert gone_out.take()[1] == [Ask.WHOSE_HAND]
 
 
+def test_a_tile_that_lay_face_up_before_does_not_make_its_hand_the_first_shown(gone_out):
+    gone_out.put("5-5", 5 - 7j).look()
+    gone_out.put("6-0", 14).take()
+    gone_out.game = gone_out.game.after("blocked")
+    for name, tile, at in (("A", "0-0", 7j - 9), ("B", "1-1", 7j + 9), ("C", "6-6", 5 - 8.2j)):
+        gone_out.tracker.shows(name)
+        gone_out.put(tile, at).look()
+    gone_out.take()
+    assert gone_out.game.rounds[0].hands == {"A": 0, "B": 2, "C": 22}
+
+
 def test_an_unreported_pass_shows_in_who_has_a_hand(gone_out):
     for name, tile, at in (("A", "6-6", 7j), ("C", "1-1", -7j)):
         gone_out.tracker.shows(name)

@@ -40,6 +40,7 @@ QUESTIONS = {
     Ask.REPEATED: "{tiles} is already on the table",
     Ask.UNDONE: "{tiles} was undone but is still there",
     Ask.TAKEN_BACK: "Was {tiles} taken back?",
+    Ask.MISREAD: "{tiles} was misread. Correct it?",
     Ask.OVERLOOKED: "{tiles} was missed. Put it in?",
     Ask.PASSES: "Did somebody pass before {tiles}?",
     Ask.FALSE_START: "{tiles} lies apart. Take it back?",

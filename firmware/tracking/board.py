@@ -40,6 +40,7 @@ class Place:
     track: int | None
     pose: Pose
     pips: tuple[int, int]  # the log's values, in the order of the pose's halves
+    doubtful: bool = False  # when it was credited
 
     @classmethod
     def of(cls, track: Track, tile: Tile) -> "Place":

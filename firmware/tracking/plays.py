@@ -11,6 +11,7 @@ from vision.layout import TOUCHING, gap
 from vision.pose import Pose
 from vision.station import leaves
 from vision.watching import Track
+from vision.weighing import SURE
 
 _PLAUSIBLE = 0.02  # The rules may settle a doubtful reading, but never overrule one clearer than this allows.
 _SURE_READING = 0.5  # enough when no other legal play comes close
@@ -94,7 +95,7 @@ def options(board: Board, track: Track, player: str | None = None) -> list[Optio
                     option = Option(
                         events,
                         track,
-                        Place(track.id, track.pose, pips),
+                        Place(track.id, track.pose, pips, track.tile.confidence < SURE),
                         reading,
                         closeness,
                         end.hub,

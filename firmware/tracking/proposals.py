@@ -19,6 +19,7 @@ class Ask(Enum):
     UNDONE = "{tiles} was undone, but is still on the table"
     FALSE_START = "{tiles} lies apart from the layout, so it did not open the round"
     TAKEN_BACK = "{tiles} was taken back"
+    MISREAD = "{tiles} is clear now, and was credited as another tile"
     OVERLOOKED = "{tiles} was overlooked, and play went on from it"
     PASSES = "{tiles} is legal only if somebody passed"
     ORDER = "{tiles} came at once, and their order changes the score"

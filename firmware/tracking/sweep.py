@@ -60,7 +60,9 @@ class Sweep:
         shown = list(recent)
         for track in older if recent else ():
             nearest = min(recent, key=lambda other: distance(track.pose, other.pose))
-            if board.game.traits.shape is Shape.OWN_LINES:  # Doubles stay face up in a hand, and count with it.
+            if (
+                board.game.traits.shape is Shape.OWN_LINES
+            ):  # Doubles stay face up in a hand, and count with it.
                 counts = track.id not in self._left and tile_of(track).is_double
             else:
                 counts = distance(track.pose, nearest.pose) < APART / 2

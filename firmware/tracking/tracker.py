@@ -9,6 +9,7 @@ from firmware.tracking import hands, openings, pile, plays, row
 from firmware.tracking.board import Board, Place
 from firmware.tracking.ledger import Ledger
 from firmware.tracking.leftovers import Leftovers
+from firmware.tracking.misread import misread
 from firmware.tracking.openings import Opener
 from firmware.tracking.overlooked import overlooked
 from firmware.tracking.passes import TurnedUp, marker_key, marker_passes
@@ -28,9 +29,8 @@ Step = tuple[Proposal, Board]
 
 def watcher_for(game: Game) -> Watcher:
     """The watcher whose views a tracker of this game takes. It may run on another thread."""
-    return Watcher(
-        int(game.options["set"]), repeats=game.traits.tiles_repeat, markers=game.shape is Shape.TRAINS
-    )
+    highest, repeats = int(game.options["set"]), game.traits.tiles_repeat
+    return Watcher(highest, repeats=repeats, markers=game.shape is Shape.TRAINS, row=game.shape is Shape.ROW)
 
 
 class Tracker:
@@ -236,7 +236,7 @@ class Tracker:
                     yield proposal, board.after(proposal.answer.after(game) if proposal.answer else game, {})
         if game.traits.shape is Shape.OWN_LINES and first:
             yield from self._turned_up.passes(board, game.turn or opener, hands_due=bool(self._named))
-        if first and (step := overlooked(board)):
+        if first and (step := misread(board) or overlooked(board)):
             yield step
         if step := plays.next_play(board, opener):
             yield step

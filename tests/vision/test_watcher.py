@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.vision.test_reader import DIVIDED, shoot, values
+from tests.vision.test_reader import DIVIDED, WHITE, shoot, values
 from vision.pyramid import Pyramid
 from vision.reading import Sighting
 from vision.rendering.paint import CIRCLE, hsv
@@ -15,9 +15,9 @@ from vision.watching.motion import Motion
 PAIR = [Piece((2, 3), -1, 1), Piece((3, 6), 1, 1)]
 
 
-def watch(*pictures):
+def watch(*pictures, **table):
     """The tracks after each picture has been in view for a second."""
-    watcher = Watcher()
+    watcher = Watcher(**table)
     for index in range(5 * len(pictures)):
         view = watcher.look(pictures[index // 5], index / 5)
     return view.tracks
@@ -37,6 +37,13 @@ def test_a_tile_swapped_for_another_in_the_very_same_place_is_seen(stage):
     table, swapped = stage(1, **DIVIDED), [PAIR[0], Piece((3, 4), 1, 1)]
     tracks = watch(shoot(table, PAIR)[0], shoot(table, swapped)[0])
     assert values(track.tile for track in tracks if track.seen) == values(swapped)
+
+
+@pytest.mark.parametrize("row", [True, False])
+def test_with_no_dividers_a_plain_tile_in_a_dealt_row_is_the_double_blank(stage, row):
+    pieces = [Piece(pips, 1.15 * at - 2, 1j) for at, pips in enumerate([(2, 3), (4, 6), (1, 5), (0, 0)])]
+    picture, _ = shoot(stage(2, divider_width=0, pin=0, **WHITE), pieces)
+    assert values(track.tile for track in watch(picture, row=row)) == values(pieces if row else pieces[:3])
 
 
 def test_a_tremble_of_half_a_pixel_is_no_motion_but_a_push_is(stage):

@@ -64,7 +64,10 @@ class Backdrop:
         return _sample(self._pictures[-1][1], pose, _ON_FACE) / self._light
 
     def is_ground(self, pose: Pose) -> bool:
-        return self._alike(self.colours(pose), self._under(pose, _ON_FACE))
+        return self.shows(pose, self._under(pose, _ON_FACE))
+
+    def shows(self, pose: Pose, colours: Array) -> bool:
+        return self._alike(self.colours(pose), colours)
 
     def _under(self, pose: Pose, local: Array) -> Array:
         return _sample(self._ground, pose, local) / self._ground_light

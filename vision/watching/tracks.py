@@ -78,12 +78,6 @@ class Tracks:
         if self._repeats:  # What a pile has buried does not come back.
             loose = [memory for memory in loose if memory.sight is not Sight.GONE]
         known = [memory.tile for memory in loose]
-        # A double blank with no divider passes for a back once its neighbour is hidden.
-        blanks = [memory.tile for memory in examined if memory.tile.pips == (0, 0)]
-        read = [
-            *read,
-            *(replace(t, pose=back) for t in blanks for back in backs if back.same_place(t.pose, 0.2)),
-        ]
         gone = {index for index, memory in enumerate(loose) if memory.sight is Sight.GONE}
         pairs = match(known, read, gone, repeats=self._repeats)
         shown = [self._again(loose[old], tile, time) for old, (_, tile) in pairs.items()]

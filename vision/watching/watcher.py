@@ -14,6 +14,7 @@ from vision.pyramid import Pyramid
 from vision.reader import Reader
 from vision.reading import Doubt, Look, Reading, Sighting
 from vision.watching.backdrop import Backdrop
+from vision.watching.blanks import with_blank_in_row, with_known_blanks
 from vision.watching.cover import without_covered_halves
 from vision.watching.markers import MARKERS_KEPT, marker_changes
 from vision.watching.motion import Box, Motion
@@ -32,12 +33,18 @@ _LOOK_FROM = 12  # the latest clear tiles, which follow the light and the height
 
 
 class Watcher:
-    """`repeats` allows two tiles of one value, as in a pile. `markers` looks for things put on trains."""
+    """What is looked for depends on the kind of table.
 
-    def __init__(self, highest: int = 6, *, repeats: bool = False, markers: bool = False) -> None:
+    `repeats` allows two tiles of one value, as in a pile. `markers` looks for things put on trains. `row`
+    says that tiles are dealt side by side, and none face down.
+    """
+
+    def __init__(
+        self, highest: int = 6, *, repeats: bool = False, markers: bool = False, row: bool = False
+    ) -> None:
         self._reader = Reader(highest)
         self._tracks = Tracks(repeats=repeats)
-        self._repeats = repeats
+        self._repeats, self._row = repeats, row
         self._wants_markers = markers
         self._markers: list[Marker] = []
         self._view = TableView(time=-math.inf)
@@ -149,6 +156,7 @@ class Watcher:
         if self._repeats and examined and not any(tile.confidence > 0.5 for tile in reading.tiles):
             seeds = _all_ways_on(examined[-1].tile.pose)
             reading = self._reader.read(pyramid, look=look, regions=regions, seeds=seeds)
+        reading = self._with_blanks(reading, examined, fixed)
         found = [tile for tile in (*reading.tiles, *reading.cut) if self._is_credible(tile, reading)]
         passing = [tile for tile in found if motion.is_moving(self._shrunk(tile.pose))]
         known = [memory.tile for memory in near if memory.reported]
@@ -170,6 +178,17 @@ class Watcher:
         motion.read_again(self._shrunk(tile.pose) for tile in passing)
         motion.read_again(poses[memory] for memory in near if memory not in examined)
         return shown
+
+    def _with_blanks(self, reading: Reading, examined: list[Memory], fixed: list[Sighting]) -> Reading:
+        blanks = {m: self._shrunk(m) for m in examined if m.tile.pips == (0, 0)}
+        unchanged = [
+            memory.tile
+            for memory, pose in blanks.items()
+            if memory.reported and memory.face is not None and self._backdrop.shows(pose, memory.face)
+            if self._look.undivided and not self._backdrop.is_ground(pose)
+        ]
+        reading = with_known_blanks(reading, [memory.tile for memory in blanks], unchanged)
+        return with_blank_in_row(reading, fixed) if self._row else reading
 
     def _is_credible(self, tile: Sighting, reading: Reading) -> bool:
         """A doubtful tile must lie by a clear one, or have been put there. The rest is the cloth."""

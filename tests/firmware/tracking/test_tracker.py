@@ -92,6 +92,17 @@ def test_two_likely_legal_readings_are_a_question():
     assert (proposal.ask, proposal.choices[0].events[0].tile) == (Ask.UNCLEAR, Tile(5, 2))
 
 
+def test_a_guess_is_corrected_once_the_tile_is_clear():
+    table = Table().line("1-2")
+    assert table.put("2-4", 2, doubt={4: 0.4, 5: 0.6}).take() == (["B: play 5-2 on 2-1"], [Ask.UNCLEAR])
+    table.put("6-1", -2).take()
+    assert table.put("2-4", 2).take() == (
+        ["undo", "undo", "B: play 4-2 on 2-1", "A: play 6-1 on 2-1"],
+        [Ask.MISREAD],
+    )
+    assert table.put("4-0", 4).take() == (["B: play 4-0 on 4-2"], [])
+
+
 def test_the_rules_never_overrule_a_clear_reading():
     table = Table().line("1-2")
     assert table.put("4-5", 2).take() == ([], [Ask.MISFIT])

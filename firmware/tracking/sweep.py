@@ -9,6 +9,7 @@ from vision.station import HUB_REACH
 from vision.watching import Sight, Track
 
 _CLEARED_AFTER = 1.0  # seconds for which the layout must be missing
+_LEFT_LYING = 1.0  # seconds
 _WITHDRAWN = 3.0  # seconds after which a tile that left, with the layout still standing, was no hand
 
 
@@ -25,21 +26,23 @@ class Sweep:
             self.broken_since = view.time if self.broken_since is None else self.broken_since
             return
         self.broken_since = None
-        layout = [board.track(laid.tile) for laid in board.game.table]
-        if sum(bool(track and (track.stirred or not track.seen)) for track in layout) > max(
-            3, len(layout) / 2
-        ):
-            return  # The sweep may have begun, and what it turns up is nobody's hand.
+        layout = [track for laid in board.game.table if (track := board.track(laid.tile))]
+        most, loose = max(3, len(layout) / 2), board.loose()
+        # The sweep may have begun, and what it turns up is nobody's hand. But a camera may only be shaking.
+        if stirred := sum(track.stirred or not track.seen for track in layout) > most:
+            loose = [track for track in loose if view.time - track.since >= _LEFT_LYING]
+        if sum(not track.seen for track in layout) > most:
+            return
         tracks = {track.id: track for track in view.tracks}
         bound = {place.track for place in board.places.values()}
-        for track in board.loose():
+        for track in loose:
             known = any(chance_of(track, laid.tile) > 0.9 for laid in board.game.table)
             before = self._shown.get(track.id)
             again = before and max(before.since, self._left.get(track.id, 0)) < track.since
             again = again and before and (before.since <= last_play or track.id in self._left)
             if (again or not before) and not known and board.from_layout(track) > TOUCHING:
                 self._shown[track.id] = track
-        for id_, first in list(self._shown.items()):
+        for id_, first in [] if stirred else list(self._shown.items()):
             now, dropped = tracks.get(id_), id_ in bound or id_ in board.ignored
             if now and now.sight is not Sight.GONE:
                 self._left.pop(id_, None)

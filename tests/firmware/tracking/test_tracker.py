@@ -237,6 +237,11 @@ def test_hands_end_the_round_and_the_next_waits_for_a_cleared_table(gone_out):
     assert gone_out.put("3-4", 0).take() == (["B: play 4-3"], [])
 
 
+def test_hands_are_counted_under_a_camera_that_never_rests(gone_out):
+    gone_out.tracks = {name: replace(track, stirred=True) for name, track in gone_out.tracks.items()}
+    assert gone_out.put("6-6", -5 + 7j).put("1-1", 5 - 7j).take()[0][0] == "A: domino"
+
+
 def test_one_stray_tile_does_not_end_a_round():
     assert Table().line("1-2", "2-3").put("6-6", 8j).put("5-5", -8j).take() == ([], [])
 

@@ -1,11 +1,12 @@
 """What one picture says before the judge does: the finder's peaks, and the size and colour of the set."""
 
 from collections.abc import Sequence
+from itertools import compress, product
 
 import numpy as np
 
 from vision.finder import Peak, Peaks
-from vision.judge import same_tone, tones
+from vision.judge import like_tones, same_tone
 from vision.pose import Array, Pose
 from vision.pyramid import Pyramid
 from vision.reading import Look
@@ -16,6 +17,7 @@ CLEAR_HALF = 0.65
 _LIKELY_HALF = 0.2
 _MOST_PEAKS = 900
 _MOST_LOOSE = 120
+_ON_HALF = np.array([complex(u, v) for u, v in product(np.linspace(-0.36, 0.36, 7), repeat=2)])
 
 
 class Clues:
@@ -26,7 +28,8 @@ class Clues:
         self.tiles: list[Peak] = []
         self._halves: list[Peak] = []
         self._supports: dict[Pose, float] = {}
-        self._colours: dict[Peak, Array] = {}
+        self._centers: Array = np.zeros(0, complex)  # of the halves
+        self._covered: dict[Pose, Array] = {}
         self._alike: set[bytes] = set()
         self.learn(look)
 
@@ -38,6 +41,8 @@ class Clues:
         self.tiles = _by_heat(self.tiles + peaks.tiles)
         halves = [half for half in peaks.halves if not any(explains(tile, half) for tile in self._fixed)]
         self._halves = _distinct(_by_heat(self._halves + halves))
+        self._centers = np.array([half.pose.center for half in self._halves], complex)
+        self._covered.clear()
 
     def fits(self, width: float) -> bool:
         """Whether a tile of this size would be like those that are clear, if any are."""
@@ -53,16 +58,26 @@ class Clues:
 
     def loose_halves(self, explained: list[Pose], faintest: float = _LIKELY_HALF) -> list[Peak]:
         """Peaks of the set's size and colour that none of these tiles accounts for."""
-        likely = (half for half in self._halves if half.heat > faintest and self.fits(half.pose.width))
-        loose = (half for half in likely if not any(explains(pose, half) for pose in explained))
-        alike = (half for half in loose if half.heat > CLEAR_HALF or self._has_the_colour(half))
-        return list(alike)[:_MOST_LOOSE]
+        free = ~np.any([np.zeros(len(self._halves), bool), *map(self._under, explained)], axis=0)
+        loose = [h for h in compress(self._halves, free) if h.heat > faintest and self.fits(h.pose.width)]
+        alike = self.has_the_colour([half.pose for half in loose], (0,))[:, 0]
+        return [h for h, like in zip(loose, alike, strict=True) if like or h.heat > CLEAR_HALF][:_MOST_LOOSE]
 
-    def _has_the_colour(self, half: Peak) -> bool:
-        if half not in self._colours:
-            crop = self._pyramid.crop(half.pose.moved(1, half.pose.along / 2))
-            self._colours[half] = tones(crop[None])[0, :1]
-        return self.looks_like_the_set(self._colours[half])
+    def _under(self, tile: Pose) -> Array:
+        if tile not in self._covered:
+            local = tile.local(self._centers)
+            self._covered[tile] = (np.abs(local.real) < 1.05) & (np.abs(local.imag) < 0.55)
+        return self._covered[tile]
+
+    def has_the_colour(self, poses: Sequence[Pose], halves: Sequence[float] = (-0.5, 0.5)) -> Array:
+        """For each pose and each half, given by where its middle lies, whether it is like a clear tile's."""
+        if not (poses and len(self._tones)):
+            return np.ones((len(poses), len(halves)), bool)
+        local = np.array(halves)[:, None] + _ON_HALF
+        center, along, across = np.array([(p.center, p.along, p.across) for p in poses]).T[..., None, None]
+        samples = self._pyramid.sample(center + local.real * along + local.imag * across, poses[0].width)
+        colours = np.sort(samples, axis=2)[:, :, len(_ON_HALF) // 2].reshape(-1, 3).astype(float)
+        return np.asarray(like_tones(colours, self._tones).any(1)).reshape(len(poses), -1)
 
     def support(self, pose: Pose) -> float:
         """What the finder, which sees more of the surroundings than the judge, makes of the pose."""

@@ -27,13 +27,19 @@ _ON_HALF = np.array([complex(u, v) for u, v in product(np.linspace(-0.36, 0.36, 
 
 def complete(search: Search, pyramid: Pyramid, regions: Sequence[Region]) -> None:
     """Try other pairings wherever a half is left over or a tile is in doubt, and then beside each tile."""
-    for _ in range(_ROUNDS):
-        if not (search.consider(_near_doubts(search)) or search.consider(_for_leftovers(search))):
-            break
+    _pair_again(search)
+    if search.try_faint_peaks():
+        _pair_again(search)
     for _ in range(_ROUNDS):
         tiles = [*search.fixed, *(verdict.pose for verdict in search.kept() if not verdict.plain)]
         places = _of_tile_colour(search, pyramid, regions, [(tile, _NEIGHBOURS) for tile in tiles])
         if len(places) > _MOST_NEIGHBOURS or not search.consider(places):
+            break
+
+
+def _pair_again(search: Search) -> None:
+    for _ in range(_ROUNDS):
+        if not (search.consider(_near_doubts(search)) or search.consider(_for_leftovers(search))):
             break
 
 

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import compress, islice
+
+import numpy as np
 
 from vision.clues import FAIR_PEAK, STRONG_PEAK, Clues
 from vision.encoding import Kind
@@ -19,6 +21,7 @@ _MOST_WEAK = 20
 _FULL_SUPPORT = 0.45
 _ODD_COLOUR = 3.5
 _NO_COMPANY = 1.5
+_GOOD_COMPANY = 5
 _FIRM = 0.9
 
 
@@ -47,6 +50,7 @@ class Search:
         self._worths: list[float] = []
         self._final: dict[Verdict, float] = {}
         self._packing = Packing([], [])
+        self._faint_due = False
 
     def begin(self, peaks: Peaks, seeds: Sequence[Pose] = ()) -> None:
         """Judge the strong peaks alone: once some tiles are clear, their size rules out most of the rest."""
@@ -54,20 +58,30 @@ class Search:
         self.consider([*_spread(peak.pose for peak in self.clues.tiles if peak.heat >= STRONG_PEAK), *seeds])
 
     def add(self, peaks: Peaks, seeds: Sequence[Pose] = ()) -> None:
+        """Among many clear tiles the faint peaks are put off, since other guesses explain most of them."""
         self.begin(peaks, seeds)
-        untried = self.clues.tiles
-        for faintest, apart in ((FAIR_PEAK, True), (0, True), (0, False)):
-            settled = self.settled()
-            untried = [peak for peak in untried if not any(clash(peak.pose, tile) for tile in settled)]
-            free = (
-                peak.pose for peak in untried if peak.heat >= faintest and self.clues.fits(peak.pose.width)
-            )
-            fresh = (pose for pose in map(self.reshaped, free) if self._is_new(pose))
-            some = list(islice(fresh, _MOST_WEAK + len(settled)))
-            self.consider(_spread(some) if apart else some)
+        self._try_peaks(FAIR_PEAK, apart=True)
+        self._faint_due = True
+        if len(self.clear) <= _GOOD_COMPANY:
+            self.try_faint_peaks()
+
+    def try_faint_peaks(self) -> bool:
+        """Says whether any was left to judge."""
+        due, self._faint_due = self._faint_due, False
+        return due and self._try_peaks(0, apart=True) | self._try_peaks(0, apart=False)
+
+    def _try_peaks(self, faintest: float, *, apart: bool) -> bool:
+        settled = self.settled()
+        likely = (p.pose for p in self.clues.tiles if p.heat >= faintest and self.clues.fits(p.pose.width))
+        free = (pose for pose in likely if not any(clash(pose, tile) for tile in settled))
+        some = list(islice(filter(self._is_new, map(self.reshaped, free)), _MOST_WEAK + len(settled)))
+        if not faintest and len(self.clear) > _GOOD_COMPANY:
+            some = list(compress(some, np.any(self.clues.has_the_colour(some), axis=1)))
+        return self.consider(_spread(some) if apart else some)
 
     def _is_new(self, pose: Pose) -> bool:
-        return not any(pose.same_place(old, 0.17) for old in self._tried)
+        center, near = pose.center, 0.17 * pose.width
+        return not any(abs(old.center - center) <= near and pose.same_place(old, 0.17) for old in self._tried)
 
     def consider(self, poses: Iterable[Pose]) -> bool:
         """Judge those of the poses that are new, and choose again. Says whether any was new."""
@@ -96,7 +110,7 @@ class Search:
         clear = set(self.clear)
         self._final = {verdict: worth for verdict, worth in self._final.items() if verdict in clear}
         self._worths = [self._final.get(verdict) or self._worth(verdict) for verdict in self.verdicts]
-        if len(clear) > 5:  # With this much company, more of it changes nothing for a clear tile.
+        if len(clear) > _GOOD_COMPANY:  # More of it changes nothing for a clear tile.
             self._final = {
                 v: worth for v, worth in zip(self.verdicts, self._worths, strict=True) if worth > 5
             }

@@ -63,7 +63,9 @@ def open_round(board: Board, opener: Opener | None) -> tuple[Proposal, Board] | 
     if not fresh and (board.view.still or anyone or board.view.time - asked > LOTS_PICKED_UP):
         # It was laid before the opener was named. A blank may be a back, so it waits for a neighbour.
         fresh = [track for track in clear if any(track.tile.pips)]
-    lone = [t for t in fresh if all(distance(t.pose, o.pose) > APART for o in clear if o is not t)]
+    # A stirred one was only glimpsed, in a shuffle that is still going on.
+    lying = (track for track in fresh if not track.stirred)
+    lone = [t for t in lying if all(distance(t.pose, o.pose) > APART for o in clear if o is not t)]
     firsts = [ranked for track in lone if (ranked := first_options(board, track, game, player))]
     if len(firsts) != 1 or (len(fresh) > 1 and not game.traits.opens_with_double):
         return None

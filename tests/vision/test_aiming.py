@@ -9,7 +9,7 @@ from vision.rendering.film_stage import legible_stage, legible_tile_set
 from vision.rendering.placing import Piece
 from vision.rendering.viewpoint import Viewpoint
 
-SEED = 3
+SEED = 2  # a table whose camera is in focus
 SPREAD = (-7 - 5j, 7 - 5j, 0, 7 + 5j)
 CORNERS = (-17 - 11j, 17 - 11j, -17 + 10j, 17 + 10j)
 

@@ -95,9 +95,7 @@ def test_tiles_that_a_person_could_not_read_are_refused(stage):
 
 def test_the_top_of_a_pile_shades_the_tile_under_it(stage):
     under, top = Piece((0, 0), 0, 1), Piece((0, 0), 0, 1j, level=1)
-    plain, _ = replace(stage, sensor=replace(stage.sensor, noise=0)).photograph(
-        [under, top], [], np.random.default_rng(0)
-    )
+    plain = TablePicture(stage).of(Shot((under, replace(top, level=0))))
     row, column = pixel(stage, 0)
     across = np.s_[row + 4, column - 20 : column + 20]
     assert (grey(TablePicture(stage).of(Shot((under, top))))[across] / grey(plain)[across]).min() < 0.9

@@ -13,6 +13,7 @@ from vision.watching.tracks import Memory
 from vision.watching.view import Sight
 
 MARKERS_KEPT = 4.0  # seconds
+_FRESH = 2.8  # seconds until the table as it was a moment ago shows a new tile too
 _AREAS = (0.16, 1.3)  # in squares of a tile's width
 _MOST_AT_ONCE = 3  # More small changes at once are the light, or fingers.
 
@@ -27,11 +28,11 @@ def marker_changes(
 ) -> Iterator[tuple[Pose, bool]]:
     """The spot of each marker that came or went, and whether it came, in the small picture."""
     # What a tile's coming or going changed is no marker, nor are the slivers that a shifted hub leaves.
-    recent, stirred = time - MARKERS_KEPT, []
+    stirred = []
     for memory, pose in tiles.items():
-        if max(memory.since, memory.changed if memory.sight is Sight.GONE else -math.inf) > recent:
+        if max(memory.since, memory.changed if memory.sight is Sight.GONE else -math.inf) > time - _FRESH:
             stirred.append(pose.grown(0.3))
-        if memory.nudged > recent:
+        if memory.nudged > time - MARKERS_KEPT:
             stirred.append(pose.grown(2))
     changes = [change for box in boxes for change in _small_changes(backdrop, box, motion.width, tones)]
     covered = [pose for memory, pose in tiles.items() if memory.sight is Sight.COVERED]
@@ -70,4 +71,4 @@ def _is_odd(colours: Array, usual: list[Array]) -> bool:
     for other in usual:
         shade = (colours.sum(-1) / (other.sum(-1) + 1)).clip(0.45, 1)
         distances.append(np.abs(colours - other * shade[:, None]).max(-1))
-    return bool((np.min(distances, axis=0) > 14 + 0.08 * colours.max(-1)).mean() > 0.65)
+    return bool((np.min(distances, axis=0) > 10 + 0.08 * colours.max(-1)).mean() > 0.65)

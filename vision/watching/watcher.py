@@ -202,7 +202,7 @@ class Watcher:
         if any(abs(other.center - pose.center) < 3.2 * other.width for other in clear):
             return True
         put_there = not self._backdrop.is_ground(self._shrunk(pose))
-        return self._tracks.clear_so_far > 0 and tile.presence > 0.5 and put_there
+        return put_there and tile.presence > (0.5 if self._tracks.clear_so_far else SURE)
 
     def _size_may_be_lost(
         self, reading: Reading, examined: list[Memory], fixed: list[Sighting], time: float

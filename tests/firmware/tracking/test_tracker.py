@@ -161,6 +161,13 @@ def test_lots_are_not_plays_but_two_matching_tiles_open_the_round():
     assert table.put("2-3", 2).take() == (["A: play 2-1", "B: play 3-2 on 2-1"], [Ask.WHO_OPENS])
 
 
+def test_a_tile_glimpsed_in_a_shuffle_does_not_open_the_round():
+    table = Table().put("5-0", 0)
+    table.tracks["5-0"] = replace(table.tracks["5-0"], stirred=True)
+    assert table.take() == ([], [])
+    assert table.put("5-0", 0).take() == (["A: play 5-0"], [])
+
+
 def test_a_stray_tile_taken_for_the_opener_gives_way_to_the_real_layout():
     table = Table().line("6-5", start=-9)
     table.put("1-2", 0).take()

@@ -71,4 +71,4 @@ def _is_odd(colours: Array, usual: list[Array]) -> bool:
     for other in usual:
         shade = (colours.sum(-1) / (other.sum(-1) + 1)).clip(0.45, 1)
         distances.append(np.abs(colours - other * shade[:, None]).max(-1))
-    return bool((np.min(distances, axis=0) > 10 + 0.08 * colours.max(-1)).mean() > 0.65)
+    return bool((np.min(distances, axis=0) > 10 + 0.08 * colours.max(-1)).mean() > 0.5)

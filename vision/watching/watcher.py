@@ -175,6 +175,8 @@ class Watcher:
         if not 0 < self._retries <= _RETRIES or self._view.still:
             self._retries = 0
             motion.mark_read()
+        # A tile that was not taken as read could leave again without showing as a change.
+        motion.read_again(filter(motion.is_changed, map(self._shrunk, shown)))
         motion.read_again(self._shrunk(tile.pose) for tile in passing)
         motion.read_again(poses[memory] for memory in near if memory not in examined)
         return shown

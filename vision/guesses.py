@@ -116,15 +116,15 @@ def _for_leftovers(search: Search) -> Iterator[Pose]:
     """For halves that are still in no tile at all."""
     kept = [verdict.pose for verdict in search.kept()]
     left = search.clues.loose_halves(kept, FAIR_PEAK)
-    for half in left:  # Its partner may be blank, or hidden, and so unseen by the finder.
+    # A divider pins a tile down. Without one, a whole run may be paired off by one.
+    pinned = [v.pose for v in search.kept() if v in search.clear and v.divider > 0.8]
+    for half in left:  # Its partner may be unseen by the finder, or wrongly paired with another.
         like, at = search.guide(half.pose), half.pose.center
         axes, twist = [like.along, like.across], (half.pose.along / like.along) ** 4
         if abs(twist.imag) > 0.7 * abs(twist):
             axes += [half.pose.along, half.pose.across]
         for step in (axis * sign for axis in axes for sign in (-1, 1)):
-            if not any(tile.covers(at + step) for tile in kept):
+            if not any(tile.covers(at + step) for tile in pinned):
                 yield like.placed(at + step / 2, step)
     if any(half.heat > STRONG_PEAK for half in left):
-        # A divider pins a tile down. Without one, a whole run may be paired off by one.
-        pinned = [v.pose for v in search.kept() if v in search.clear and v.divider > 0.8]
         yield from _pairs(search, search.clues.loose_halves(pinned))

@@ -181,8 +181,7 @@ class Search:
         if near := list(islice((other for other in others if not clash(other, pose)), 3)):
             # Perspective changes shapes, and two sets may share a table, but seldom by much.
             unlike = min(_unlikeness(pose, other) for other in near)
-            excess = max(0, unlike - 0.2)
-            worth -= min(9 * excess, 3) if verdict in self.clear else min(9 * excess + 40 * excess**2, 9)
+            worth -= min(9 * max(0, unlike - 0.2), 3 if verdict in self.clear else 9)
         return worth
 
     def guide(self, pose: Pose) -> Pose:

@@ -7,6 +7,7 @@ from scoring import Shape
 from vision.layout import TOUCHING
 from vision.station import HUB_REACH
 from vision.watching import Sight, Track
+from vision.weighing import SURE
 
 _CLEARED_AFTER = 1.0  # seconds for which the layout must be missing
 _LEFT_LYING = 1.0  # seconds
@@ -59,7 +60,7 @@ class Sweep:
     def shown(self, board: Board, last: float) -> list[Track]:
         """The face-up tiles put down since the `last` play. Older ones count if they lie among those."""
         recent = [track for track in self._shown.values() if track.since >= last]
-        older = [track for track in self._shown.values() if track.since < last]
+        older = [t for t in self._shown.values() if t.since < last and t.tile.presence > SURE]
         shown = list(recent)
         for track in older if recent else ():
             nearest = min(recent, key=lambda other: distance(track.pose, other.pose))

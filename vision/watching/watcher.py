@@ -26,6 +26,7 @@ _SHORTEST_STEP = 0.12  # seconds; between closer frames a slow hand would seem t
 _LONGEST_UNREST = 0.75  # seconds for which most tiles may seem to move before they are read regardless
 _MOTION_WIDTH = 8.5  # Motion is judged on the halving in which a tile is one to two times this wide.
 _TILES_ACROSS = 48  # a guess, until the first tile is read
+_BEYOND_DOUBT = 0.99  # Dots on a cloth can make a tile that is merely sure.
 _RETRIES = 2
 _MOST_OBLONGS = 4
 _SEARCH_EVERY = 3.0  # seconds between searches at every size, while no tile is found at the known one
@@ -194,17 +195,15 @@ class Watcher:
 
     def _is_credible(self, tile: Sighting, reading: Reading) -> bool:
         """A doubtful tile must lie by a clear one, or have been put there. The rest is the cloth."""
-        if tile.confidence >= SURE:
+        found_any = self._tracks.clear_so_far > 0
+        if tile.confidence >= (_BEYOND_DOUBT if found_any else SURE):
             return True
-        others = (
-            *reading.tiles,
-            *(memory.tile for memory in self._tracks.all if memory.sight is not Sight.GONE),
-        )
-        pose, clear = tile.pose, [other.pose for other in others if other.confidence >= SURE]
-        if any(abs(other.center - pose.center) < 3.2 * other.width for other in clear):
+        known = (memory.tile for memory in self._tracks.all if memory.sight is not Sight.GONE)
+        clear = (t.pose for t in (*reading.tiles, *known) if t is not tile and t.confidence >= SURE)
+        if any(abs(other.center - tile.pose.center) < 3.2 * other.width for other in clear):
             return True
-        put_there = not self._backdrop.is_ground(self._shrunk(pose))
-        return put_there and tile.presence > (0.5 if self._tracks.clear_so_far else SURE)
+        put_there = not self._backdrop.is_ground(self._shrunk(tile.pose))
+        return put_there and tile.presence > (0.5 if found_any else SURE)
 
     def _size_may_be_lost(
         self, reading: Reading, examined: list[Memory], fixed: list[Sighting], time: float

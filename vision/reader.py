@@ -13,7 +13,7 @@ from vision.pose import Array, Pose
 from vision.pyramid import Pyramid
 from vision.reading import Look, Reading, Sighting
 from vision.search import Search
-from vision.weighing import sighting, weigh
+from vision.weighing import sighting, weigh, without_lone_guesses
 
 MODELS = Path(__file__).parent / "models"
 
@@ -55,7 +55,8 @@ class Reader:
         if search.clues.look.undivided:
             faces = [sighting(verdict, self.highest) for verdict in search.kept() if not verdict.plain]
             try_double_blanks(search, pyramid, regions, [*faces, *fixed])
-        return weigh(search, pyramid.shape, self.highest, fixed)
+        reading = weigh(search, pyramid.shape, self.highest, fixed)
+        return reading if look else without_lone_guesses(reading)
 
     def _find(self, pyramid: Pyramid, scales: Sequence[float], regions: Sequence[Region]) -> Peaks:
         places: Sequence[Region | None] = regions or (None,)

@@ -22,7 +22,6 @@ _FULL_SUPPORT = 0.45
 _ODD_COLOUR = 3.5
 _NO_COMPANY = 1.5
 _GOOD_COMPANY = 5
-_WARINESS = 7  # Far more of a real picture is nothing than of what the judge was trained on.
 _FIRM = 0.9
 
 
@@ -158,7 +157,7 @@ class Search:
         """Log odds that this is a tile. Real halves are worth covering even if they seem wrongly paired."""
         kinds, pose = verdict.kinds, verdict.pose
         real = verdict.tile + 0.002 * kinds[Kind.STRADDLE]
-        worth = math.log((real + 1e-6) / (_WARINESS * kinds[Kind.NOTHING] + 0.002))
+        worth = math.log((real + 1e-6) / (kinds[Kind.NOTHING] + 0.002))
         if worth < -2:
             return worth
         support = math.log(min(1, (self.clues.support(pose) + 0.02) / _FULL_SUPPORT))

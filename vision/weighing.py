@@ -15,6 +15,7 @@ from vision.pose import Pose
 from vision.reading import Doubt, Look, Reading, Sighting
 from vision.search import Choice, Search
 
+_GUESS = 0.45
 SURE = 0.9
 _UNEXPLAINED_HALF = 0.5
 _OVERHANG = 0.2  # A tile may lose this much of a width to the picture's edge and still show all its pips.
@@ -76,6 +77,19 @@ def weigh(search: Search, shape: tuple[int, int], highest: int, fixed: Sequence[
     doubts |= {doubt for doubt, holds in raised.items() if holds}
     tiles.sort(key=lambda tile: (tile.pose.center.real, tile.pose.center.imag))
     return Reading(tuple(tiles), frozenset(doubts), tuple(backs), cut, search.clues.look)
+
+
+def without_lone_guesses(reading: Reading) -> Reading:
+    """A tile that lies apart and is more likely misread than not is most often a gadget or a back."""
+
+    def stands(tile: Sighting) -> bool:
+        near = (t for t in reading.tiles if abs(t.pose.center - tile.pose.center) < 3 * tile.pose.width)
+        return any(tile.hidden) or any(other.confidence > _GUESS for other in near)
+
+    tiles = tuple(filter(stands, reading.tiles))
+    if len(tiles) == len(reading.tiles):
+        return reading
+    return replace(reading, tiles=tiles, doubts=reading.doubts | {Doubt.MISSED})
 
 
 def _presence(choice: Choice) -> float:

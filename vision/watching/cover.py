@@ -23,11 +23,10 @@ def without_covered_halves(tile: Sighting, known: Sequence[Sighting], pyramid: P
     if old is None:
         return tile
     changed = (facing(tile.pose, old).chances * tile.chances).sum(1) < 0.5
-    if not changed.any():
+    if not (changed.any() and _has_blot(pyramid.crop(tile.pose)[_FACE])[changed].all()):
         return tile
-    covered = changed & _has_blot(pyramid.crop(tile.pose)[_FACE])
-    chances = np.where(covered[:, None], 1 / tile.chances.shape[1], tile.chances)
-    first, second = (covered | tile.hidden).tolist()
+    chances = np.where(changed[:, None], 1 / tile.chances.shape[1], tile.chances)
+    first, second = (changed | tile.hidden).tolist()
     return replace(tile, chances=chances, hidden=(first, second))
 
 

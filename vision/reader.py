@@ -49,6 +49,7 @@ class Reader:
         search = Search(self._judge, pyramid, [tile.pose for tile in fixed], look or Look())
         if look is None or not look.widths:
             self._search_every_size(pyramid, search, regions)
+            search.consider(seeds)
         else:
             search.add(self._find(pyramid, [_scale_for(median(look.widths))], regions), seeds)
         complete(search, pyramid, regions)

@@ -31,8 +31,8 @@ def without_covered_halves(tile: Sighting, known: Sequence[Sighting], pyramid: P
 
 
 def _has_blot(face: Array) -> Array:
-    """For each half, whether it has a solid patch that is unlike the rim, where no pip lies."""
-    body = np.median(np.concatenate([face[0], face[-1]]), axis=0)
-    unlike = np.abs(face - body).max(-1).astype(np.uint8)
+    """For each half, whether it has a solid patch unlike both the rim, where no pip lies, and the whole."""
+    bodies = (np.median(part, axis=(0, 1)) for part in (face[[0, -1]], face))
+    unlike = np.min([np.abs(face - body).max(-1) for body in bodies], axis=0).astype(np.uint8)
     solid = cv2.erode(unlike, _WIDER_THAN_A_PIP, borderValue=(0,))
     return np.array([half.max() > max(25, 0.3 * unlike.max()) for half in np.hsplit(solid, 2)])

@@ -10,9 +10,8 @@ from vision.pose import Array, Pose
 from vision.reading import Sighting
 from vision.watching.identity import carried_along, match
 from vision.watching.view import Sight, Track
-from vision.weighing import whole
+from vision.weighing import SURE, whole
 
-_ONE_LOOK_DOES = 0.96
 _LOOKS_WHEN_UNCLEAR = 3
 _WAIT_WHEN_HIDDEN = 2.5  # seconds that a finger may rest on a new tile before it is reported as it is
 _GONE_AFTER = 0.55  # seconds of bare table
@@ -149,7 +148,7 @@ class Tracks:
             elif memory.sight is Sight.SEEN and not memory.reported:
                 waited = time - memory.since >= _WAIT_WHEN_HIDDEN or not any(memory.tile.hidden)
                 patient = waited and memory.looks >= _LOOKS_WHEN_UNCLEAR
-                memory.reported = still or patient or memory.tile.confidence >= _ONE_LOOK_DOES
+                memory.reported = still or patient or memory.tile.confidence >= SURE
         self.all = [memory for memory in self.all if _worth_keeping(memory, time)][-_MOST_TRACKS:]
 
 

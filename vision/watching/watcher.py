@@ -55,6 +55,7 @@ class Watcher:
         self._backdrop = Backdrop(np.zeros((1, 1, 3), np.uint8))
         self._calm_at = self._searched_at = 0.0
         self._retries = 0
+        self._glimpsed: list[Pose] = []  # tiles that the last reading saw while they were still moving
 
     @property
     def _width(self) -> float | None:
@@ -142,7 +143,7 @@ class Watcher:
         regions = [
             (left * scale, top * scale, right * scale, foot * scale) for left, top, right, foot in boxes
         ]
-        seeds = [memory.tile.pose for memory in examined]
+        seeds = [memory.tile.pose for memory in examined] + self._glimpsed
         if self._width:  # A second opinion on where to look, for a cloth that confuses the finder.
             lying = [pose for memory, pose in poses.items() if memory.sight is Sight.SEEN]
             oblongs = (
@@ -160,6 +161,7 @@ class Watcher:
         reading = self._with_blanks(reading, examined, fixed)
         found = [tile for tile in (*reading.tiles, *reading.cut) if self._is_credible(tile, reading)]
         passing = [tile for tile in found if motion.is_moving(self._shrunk(tile.pose))]
+        self._glimpsed = [tile.pose for tile in passing if tile.confidence < _BEYOND_DOUBT]
         known = [memory.tile for memory in near if memory.reported]
         at_rest = [without_covered_halves(tile, known, pyramid) for tile in found if tile not in passing]
         shown = self._tracks.absorb(at_rest, reading.backs, examined, stirred, pyramid.shape, time)
@@ -203,7 +205,7 @@ class Watcher:
         if any(abs(other.center - tile.pose.center) < 3.2 * other.width for other in clear):
             return True
         put_there = not self._backdrop.is_ground(self._shrunk(tile.pose))
-        return put_there and tile.presence > (0.5 if found_any else SURE)
+        return put_there and tile.presence > (0.5 if found_any else 0.8)
 
     def _size_may_be_lost(
         self, reading: Reading, examined: list[Memory], fixed: list[Sighting], time: float

@@ -71,7 +71,7 @@ def test_a_round_of_each_game(name):
 )
 def test_what_changes_no_score_and_raises_no_question(mishap):
     game = Game("muggins", NAMES[:2])
-    film = filmed(game, events=PLAYS, script={5: Disturbance[mishap]}, pace=1.4)
+    film = filmed(game, 6, events=PLAYS, script={5: Disturbance[mishap]}, pace=1.4)
     assert [each for _, each in film.mishaps] == [Disturbance[mishap]]
     table = follow(game, film)
     assert_exact(table, film)

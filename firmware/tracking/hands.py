@@ -212,7 +212,11 @@ def _with_hands(ending: _Ending, hands: dict[str, Group], values: dict[int, tupl
 
 def cleared(game: Game, since: float) -> Proposal:
     """The table is empty, and the log is still in mid-round."""
-    void = Answer((Event(Kind.VOID),))
+    void, laid = Answer((Event(Kind.VOID),)), tuple(each.tile for each in game.table)
+    if len(laid) <= 2 and all(event.kind is Kind.PLAY for event in game.events[-len(laid) :]):
+        return Proposal(
+            f"cleared {since}", Answer(undo=len(laid)), Ask.TAKEN_BACK, laid, (void,), since=since
+        )
     if Kind.HAND in game.traits.events or game.last_player is None:
         return Proposal(f"cleared {since}", void, Ask.HANDS_MISSING, since=since)
     answers = [Answer((Event(Kind.DOMINO, game.last_player),))]

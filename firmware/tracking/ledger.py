@@ -63,6 +63,7 @@ class Ledger:
                 del self.places[tile]  # Removed from the row, so the next tile dealt there is not this one.
                 place = track = None
             lost = track is None or not (track.seen or game.traits.tiles_repeat)
+            lost |= bool(place and track and place.doubtful and chance_of(track, tile) < 0.5)
             if lost and tile != STAR and (found := _find(tile, place, free, game)):
                 free.remove(found)
                 self.places[tile] = Place.of(found, tile)

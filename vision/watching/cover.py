@@ -10,7 +10,7 @@ from vision.encoding import CROP_SIZE, CROP_UNIT
 from vision.pose import Array
 from vision.pyramid import Pyramid
 from vision.reading import Sighting
-from vision.watching.identity import facing
+from vision.watching.identity import agreement, facing
 
 _WIDER_THAN_A_PIP = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (9, 9))  # in a crop's pixels
 _LEFT, _TOP = CROP_SIZE[0] // 2 - CROP_UNIT, (CROP_SIZE[1] - CROP_UNIT) // 2
@@ -20,7 +20,7 @@ _FACE = np.s_[_TOP + 1 : -_TOP - 1, _LEFT + 1 : -_LEFT - 1]
 def without_covered_halves(tile: Sighting, known: Sequence[Sighting], pyramid: Pyramid) -> Sighting:
     """A half counts as hidden if something lies on it, and it no longer reads as the tile known there."""
     old = next((old for old in known if old.pose.same_place(tile.pose, 0.3)), None)
-    if old is None:
+    if old is None or any(max(agreement(other, tile)) > 0.9 for other in known):  # It may have slid there.
         return tile
     changed = (facing(tile.pose, old).chances * tile.chances).sum(1) < 0.5
     if not (changed.any() and _has_blot(pyramid.crop(tile.pose)[_FACE])[changed].all()):

@@ -310,6 +310,20 @@ def test_a_table_cleared_with_hands_missing_offers_void():
     assert table.take() == (["void"], [Ask.HANDS_MISSING])
 
 
+def test_two_opening_tiles_that_leave_end_no_round():
+    table = Table("solitaire", "A").line("1-1", "1-0")
+    table.lose().look()
+    assert table.take() == (["undo", "undo"], [Ask.TAKEN_BACK])
+    assert table.put("4-0", 6j).take() == (["A: play 4-0"], [])
+
+
+def test_a_guessed_tile_moves_to_where_it_is_clearly_seen():
+    table = Table().line("1-2")
+    assert table.put("2-6", 2, doubt={6: 0.3, 5: 0.4, 4: 0.3}).take()[0] == ["B: play 5-2 on 2-1"]
+    table.put("2-5", 0.5 + 1.5j, 1j).take()
+    assert table.put("5-3", 0.5 + 3.5j, 1j).take() == (["A: play 5-3 on 5-2"], [])
+
+
 def test_a_block_that_the_table_proves_is_proposed():
     table = Table("block").line("6-0", "0-1", "1-6", "6-6", "6-2", "2-3", "3-6", "6-4", "4-5", start=-9)
     assert table.put("5-6", 9).take()[0][-1] == "blocked"

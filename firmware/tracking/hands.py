@@ -57,7 +57,9 @@ def likeliest_tiles(game: Game, tracks: Sequence[Track]) -> dict[int, tuple[Tile
     for track in sorted(tracks, key=lambda track: -track.tile.confidence):
         chances = {tile: chance_of(track, tile) for tile in sorted(left)}
         if chances:
-            tile = max(chances, key=chances.__getitem__)
+            # Halves that lie side by side can be paired wrongly, which leaves their sum right.
+            total = sum(track.tile.pips)
+            tile = max((chance + 0.01 * (each.pips == total), each) for each, chance in chances.items())[1]
             alike = sum(chance for other, chance in chances.items() if other.pips == tile.pips)
             values[track.id] = tile, track.tile.presence * alike / (sum(chances.values()) + 0.02)
             left.remove(tile)

@@ -37,7 +37,10 @@ class Sweep:
         tracks = {track.id: track for track in view.tracks}
         bound = {place.track for place in board.places.values()}
         for track in loose:
-            known = any(chance_of(track, laid.tile) > 0.9 for laid in board.game.table)
+            twins = [board.track(laid.tile) for laid in board.game.table if chance_of(track, laid.tile) > 0.9]
+            # While its twin lies untouched in the layout, it is a hand's tile that was misread.
+            known = any(not twin or not twin.seen or twin.stirred for twin in twins)
+            known = known or bool(twins and track.tile.confidence < SURE)
             before = self._shown.get(track.id)
             again = before and max(before.since, self._left.get(track.id, 0)) < track.since
             again = again and before and (before.since <= last_play or track.id in self._left)

@@ -253,6 +253,11 @@ def test_one_stray_tile_does_not_end_a_round():
     assert Table().line("1-2", "2-3").put("6-6", 8j).put("5-5", -8j).take() == ([], [])
 
 
+def test_a_shown_tile_that_reads_as_one_of_the_layout_keeps_its_pips_and_is_asked_about(gone_out):
+    asks = gone_out.put("6-6", -5 + 7j).put("3-2", 5 - 7j).put("1-1", 6 - 8j).take()[1]
+    assert (sorted(gone_out.game.rounds[0].hands.values()), asks) == ([7, 12], [Ask.UNCLEAR])
+
+
 def test_a_hand_at_the_edge_is_asked_about(gone_out):
     assert gone_out.put("6-6", 14.8j, cut=True).put("1-1", -7j).take()[1] == [Ask.HAND_CUT]
 

@@ -108,7 +108,7 @@ install_program() {
     run cp -R "$HERE"/../{pyproject.toml,README.md,LICENSE,firmware,hardware,scoring,vision} "$scratch/source"
     run python3 -m venv --clear "$PROGRAM/$new"
     run "$PROGRAM/$new/bin/pip" install --no-cache-dir --prefer-binary "$scratch/source"
-    run "$PROGRAM/$new/bin/python" -I -c 'import firmware.cli.app, vision.reader; vision.reader.Reader()'
+    run "$PROGRAM/$new/bin/python" -I -c 'import firmware.cli.app, vision.reading.reader; vision.reading.reader.Reader()'
     run sync
     [[ ! -f $UNIT ]] || run systemctl stop $NAME
     run ln -sfn $new "$PROGRAM/current"

@@ -20,8 +20,8 @@ from firmware.simulator.film import Film
 from firmware.tracking.unattended import Unattended
 from hardware.camera import Frame
 from scoring import Game
-from vision.pictures import PictureError, decode_picture, load_picture
-from vision.reader import Reader
+from vision.reading.pictures import PictureError, decode_picture, load_picture
+from vision.reading.reader import Reader
 
 T = TypeVar("T")
 

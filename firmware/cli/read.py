@@ -11,13 +11,13 @@ import scoring
 from firmware.cli.new_game import rules_from_flag
 from firmware.cli.output import JsonFlag, print_json, printable, report_error, with_progress
 from scoring import Rules, Score, Shape, Tile
-from vision.annotate import annotate
-from vision.layout import End, open_ends
-from vision.pictures import Picture, PictureError, load_picture
-from vision.pose import Array, Pose
-from vision.reader import Reader
-from vision.reading import Reading, Sighting
-from vision.station import find_station
+from vision.reading.annotate import annotate
+from vision.reading.layout import End, open_ends
+from vision.reading.pictures import Picture, PictureError, load_picture
+from vision.reading.pose import Array, Pose
+from vision.reading.reader import Reader
+from vision.reading.results import Reading, Sighting
+from vision.reading.station import find_station
 
 
 class SetSize(StrEnum):

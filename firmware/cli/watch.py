@@ -17,7 +17,7 @@ from hardware.camera.folder import PICTURE_SUFFIXES
 from hardware.errors import SourceError
 from scoring import LARGEST_RECORD, Game, RecordError, write_record
 from scoring.decoding import record_lines
-from vision.pictures import PictureError
+from vision.reading.pictures import PictureError
 
 
 def watch(

@@ -9,8 +9,8 @@ import numpy as np
 
 from firmware.device.viewfinder import Framing
 from hardware.camera import Metering, PiCameraSettings, Pixels
-from vision.pictures import decode_picture
-from vision.pose import Array
+from vision.reading.pictures import decode_picture
+from vision.reading.pose import Array
 
 GLANCE_SECONDS = 1.0
 REST_SECONDS = 3.0

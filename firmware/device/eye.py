@@ -15,7 +15,7 @@ from firmware.tracking import watcher_for
 from hardware.camera import Frame
 from hardware.driver import CLOSE_SECONDS, Status
 from hardware.errors import Fault, FaultKind, describe
-from vision.pictures import PictureError
+from vision.reading.pictures import PictureError
 from vision.watching import TableView, Watcher
 
 _WAIT_SECONDS = 0.2

@@ -7,9 +7,9 @@ from functools import cached_property
 from firmware.device.exposure import GLANCE_SECONDS, Exposure
 from firmware.device.viewfinder import WHOLE, Viewfinder
 from hardware.camera import Frame, Pixels
-from vision.aiming import judge_aim
-from vision.pictures import decode_picture
-from vision.reader import Reader
+from vision.reading.aiming import check_aim
+from vision.reading.pictures import decode_picture
+from vision.reading.reader import Reader
 
 _LARGEST_SET = 12  # Aiming comes before any game is chosen.
 
@@ -52,7 +52,7 @@ class Framer:
 
     def _judge(self, pixels: Pixels) -> None:
         metering = self._exposure.camera.metering if self._exposure else None
-        aim = judge_aim(pixels, self._reader.read(pixels), starved=metering is not None and metering.starved)
+        aim = check_aim(pixels, self._reader.read(pixels), starved=metering is not None and metering.starved)
         self._viewfinder.seen = aim, metering.lens_position if metering else None
 
 

@@ -15,7 +15,7 @@ from firmware.tracking import Proposal
 from hardware.camera import Pixels
 from hardware.errors import describe
 from scoring import Event, Game, Tile
-from vision.pictures import decode_picture
+from vision.reading.pictures import decode_picture
 from vision.watching import TableView
 
 FOLDER = "frames"

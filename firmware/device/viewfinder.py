@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from vision.aiming import Aim, Area
+from vision.reading.aiming import Aim, Area
 
 PREFERENCE = "aim"
 WHOLE = Area()

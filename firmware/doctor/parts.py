@@ -9,7 +9,7 @@ from hardware.camera import camera_for
 from hardware.camera.rpicam import START_SECONDS
 from hardware.link import SerialLink
 from hardware.panel import Panel
-from vision.pictures import PictureError, decode_picture
+from vision.reading.pictures import PictureError, decode_picture
 
 _STEP_SECONDS = 0.05
 _FAST_I2C = 400_000

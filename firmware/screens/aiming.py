@@ -5,7 +5,7 @@ from firmware.screens.console import Console, Screen
 from firmware.screens.pages import AimPage, Page
 from firmware.screens.wording import ADVICE, ADVICE_HINTS
 from hardware.gpio import Key
-from vision.aiming import Advice
+from vision.reading.aiming import Advice
 
 
 class Aiming(Screen):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from hardware.gpio import Key
 from scoring import Tile
-from vision.aiming import Area
+from vision.reading.aiming import Area
 
 Hints = tuple[tuple[str, str], ...]
 """For each key, its cap and what it does."""

@@ -8,7 +8,7 @@ from firmware.store import StoreError
 from firmware.tracking import Ask, Notice, Proposal
 from firmware.translations import Translator
 from scoring import GAMES, STAR, Event, Game, Kind, Reason, ScoringError, Tile
-from vision.aiming import Advice
+from vision.reading.aiming import Advice
 
 KINDS = {
     Kind.PLAY: "Lay a tile",

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from scoring import End, Game, Tile
-from vision.layout import gap
-from vision.pose import Pose
-from vision.watching import Sight, TableView, Track
+from vision.reading.layout import gap
+from vision.reading.pose import Pose
+from vision.watching import TableView, Track, Visibility
 
 APART = 2.0  # tile widths: a tile further than its own length from the layout is not a play
 SAME_MOMENT = 0.05  # seconds
@@ -64,9 +64,9 @@ class Board:
         place = self.places.get(tile)
         return next((track for track in self.view.tracks if place and track.id == place.track), None)
 
-    def sight(self, tile: Tile) -> Sight | None:
+    def visibility(self, tile: Tile) -> Visibility | None:
         track = self.track(tile)
-        return track.sight if track else None
+        return track.visibility if track else None
 
     def loose(self) -> list[Track]:
         """The face-up tiles that the log does not account for, oldest first."""

@@ -6,8 +6,8 @@ from typing import Any
 
 from firmware.tracking.board import Place, chance_of
 from scoring import STAR, Game, Kind, Phase, Shape, Tile
-from vision.pose import Pose
-from vision.watching import Sight, TableView, Track
+from vision.reading.pose import Pose
+from vision.watching import TableView, Track, Visibility
 
 
 class Ledger:
@@ -41,14 +41,14 @@ class Ledger:
                 corrected = tiles[position] if position < len(tiles) else None
                 if track and corrected and corrected not in (*self.table, *self.offered) and track.seen:
                     self.places[corrected] = Place.of(track, corrected)
-                elif track and track.sight is not Sight.GONE:
+                elif track and track.visibility is not Visibility.GONE:
                     self.undone.add(track.id)
         grown = tiles != self.table
         for tile in tiles:
             if tile in self.offered and (tile not in self.places or (grown and game.traits.tiles_repeat)):
                 self.places[tile] = self.offered[tile]
         self.table = tiles
-        self.undone &= {track.id for track in view.tracks if track.sight is not Sight.GONE}
+        self.undone &= {track.id for track in view.tracks if track.visibility is not Visibility.GONE}
 
     def follow_view(self, game: Game, view: TableView, ignored: set[int]) -> None:
         """Move each place with its track, and find a track for a tile that has lost its own."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from vision.watching import Sight, TableView, Track
+from vision.watching import TableView, Track, Visibility
 
 
 class Leftovers:
@@ -38,7 +38,7 @@ class Leftovers:
             if view.shape == (0, 0):
                 return
             self._old = now
-        seen = _lying(track for track in view.tracks if track.sight is Sight.SEEN)
+        seen = _lying(track for track in view.tracks if track.visibility is Visibility.SEEN)
         unmoved = {id_: since for id_, since in seen.items() if self._old.get(id_) == since}
         self._clearing = self._clearing and (len(seen) > 2 or len(unmoved) > 0.25 * len(self._old))
         self._old = seen | self._old if self._clearing else unmoved

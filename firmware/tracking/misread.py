@@ -6,8 +6,8 @@ from firmware.tracking.board import Board, chance_of
 from firmware.tracking.plays import options, plausible
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from scoring import Kind, ScoringError, Tile
+from vision.reading.weighing import SURE
 from vision.watching import Track
-from vision.weighing import SURE
 
 
 def misread(board: Board) -> tuple[Proposal, Board] | None:

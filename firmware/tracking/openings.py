@@ -8,8 +8,8 @@ from firmware.tracking.board import APART, Board, Place, chance_of, distance, ti
 from firmware.tracking.plays import Option, outcome, play, play_out, proposal_for, turns
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from scoring import Event, Game, Kind, Shape, full_set
-from vision.layout import TOUCHING, groups, links
-from vision.station import HUB_REACH
+from vision.reading.layout import TOUCHING, groups, links
+from vision.reading.station import HUB_REACH
 from vision.watching import Track
 
 _LONE = 0.85

@@ -8,8 +8,8 @@ from firmware.tracking.board import Board, tile_of
 from firmware.tracking.plays import turns
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from scoring import End, Event, Game, Kind, Tile
-from vision.layout import TOUCHING
-from vision.watching import Marker, Sight
+from vision.reading.layout import TOUCHING
+from vision.watching import Marker, Visibility
 
 _ON_TRAIN = 1.1  # how far from a train's tiles its marker may stand, in widths
 _SLIDE = 2.5  # seconds within which a marker that leaves one place and arrives at another is the same one
@@ -83,7 +83,7 @@ class TurnedUp:
         tracks = {track.id: track for track in board.view.tracks}
         for id_, tried in list(self._tries.items()):
             left = tracks.get(id_)
-            if left and left.sight is Sight.GONE and tried == _Try(turn, False) and not hands_due:
+            if left and left.visibility is Visibility.GONE and tried == _Try(turn, False) and not hands_due:
                 answer = Answer((Event(Kind.PASS, player),))
                 proposal = Proposal(
                     f"back {id_} {left.changed}", answer, tiles=(tile_of(left),), since=left.changed

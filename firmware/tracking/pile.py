@@ -7,7 +7,7 @@ from firmware.tracking.openings import LOTS_PICKED_UP, Opener
 from firmware.tracking.plays import Option, play, proposal_for
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from scoring import Event, Kind
-from vision.pose import Pose
+from vision.reading.pose import Pose
 from vision.watching import Track
 
 _ON_PILE = 1.7  # how far, in widths, a tile's middle may lie from that of the one below

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from firmware.tracking.board import APART, SAME_MOMENT, Board, Place, chance_of, distance, tile_of
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from scoring import End, Event, Game, Kind, ScoringError, Shape, Tile
-from vision.layout import TOUCHING, gap
-from vision.pose import Pose
-from vision.station import leaves
+from vision.reading.layout import TOUCHING, gap
+from vision.reading.pose import Pose
+from vision.reading.station import leaves
+from vision.reading.weighing import SURE
 from vision.watching import Track
-from vision.weighing import SURE
 
 _PLAUSIBLE = 0.02  # The rules may settle a doubtful reading, but never overrule one clearer than this allows.
 _SURE_READING = 0.5  # enough when no other legal play comes close

@@ -3,8 +3,8 @@
 from firmware.tracking.board import Board, Place, chance_of, tile_of
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from scoring import Event, Game, Kind, Tile, full_set
-from vision.layout import groups
-from vision.watching import Sight, Track
+from vision.reading.layout import groups
+from vision.watching import Track, Visibility
 
 _DEAL = 7
 _WIDEST_GAP = 3.2  # in widths: the hole that three tiles leave before the row is closed up
@@ -59,15 +59,19 @@ def _removal(board: Board) -> tuple[Proposal, Board] | None:
     dealt = [laid.tile for laid in game.copy(deals[-1] + 1).table]
     now = {laid.tile for laid in game.table}
     tracks = {tile: board.track(tile) for tile in dealt if tile in board.places}
-    if any(t and (t.sight is Sight.COVERED or t.stirred) for tile, t in tracks.items() if tile in now):
-        covered = [t for tile, t in tracks.items() if tile in now and t and t.sight is Sight.COVERED]
+    if any(
+        t and (t.visibility is Visibility.COVERED or t.stirred) for tile, t in tracks.items() if tile in now
+    ):
+        covered = [
+            t for tile, t in tracks.items() if tile in now and t and t.visibility is Visibility.COVERED
+        ]
         if not view.still and (view.settling or any(view.time - t.changed < _PATIENCE for t in covered)):
             return None
     lying = {track.id for track in _in_row(board)}
     stay = {
         t
         for t in dealt
-        if (k := tracks.get(t)) and (k.id in lying or (k.sight is Sight.OUTSIDE and t in now))
+        if (k := tracks.get(t)) and (k.id in lying or (k.visibility is Visibility.OUTSIDE and t in now))
     }
     stay |= now - set(tracks)  # entered by hand, and never seen
     if stay == now:

@@ -6,8 +6,8 @@ from firmware.tracking.board import APART, SAME_MOMENT, Board, chance_of, distan
 from firmware.tracking.hands import SURE_TILE, Group, arrival, gather, likeliest_tiles, shown_tiles
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from scoring import Event, Game, Kind
-from vision.layout import open_ends
-from vision.watching import Sight, TableView, Track
+from vision.reading.layout import open_ends
+from vision.watching import TableView, Track, Visibility
 
 _LAYOUT = 4  # so many tiles that match end to end are the game itself, not a hand
 _LAYING_DOWN = 1.0  # seconds in which fingers may still hide the middle of a hand, and so split it
@@ -31,14 +31,14 @@ class Showing:
         for group in self._lying:
             tracks = [now[old.id] for old in group if old.id in now]
             since = {old.id: old.since for old in group}
-            left = [t for t in tracks if t.sight is Sight.GONE or t.since != since[t.id]]
+            left = [t for t in tracks if t.visibility is Visibility.GONE or t.since != since[t.id]]
             # Among face-down tiles the bare table may never show where a hand lay.
             buried = all(not t.seen and view.time - t.changed >= _BURIED for t in tracks)
             if buried or 2 * (len(tracks) - len(left)) < len(group):
                 if not any(track.cut for track in group):  # One at the edge was only slid into view.
                     self._taken_away.append(group)
                     self.taken_away_at = view.time
-            elif any(t.sight is Sight.COVERED for t in tracks) or (
+            elif any(t.visibility is Visibility.COVERED for t in tracks) or (
                 not view.still and any(view.time - max(t.since, t.changed) < _SWEEP for t in left)
             ):
                 disturbed += group

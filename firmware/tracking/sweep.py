@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from firmware.tracking.board import APART, Board, chance_of, distance, tile_of
 from scoring import Shape
-from vision.layout import TOUCHING
-from vision.station import HUB_REACH
-from vision.watching import Sight, Track
-from vision.weighing import SURE
+from vision.reading.layout import TOUCHING
+from vision.reading.station import HUB_REACH
+from vision.reading.weighing import SURE
+from vision.watching import Track, Visibility
 
 _CLEARED_AFTER = 1.0  # seconds for which the layout must be missing
 _LEFT_LYING = 1.0  # seconds
@@ -48,7 +48,7 @@ class Sweep:
                 self._shown[track.id] = track
         for id_, first in [] if stirred else list(self._shown.items()):
             now, dropped = tracks.get(id_), id_ in bound or id_ in board.ignored
-            if now and now.sight is not Sight.GONE:
+            if now and now.visibility is not Visibility.GONE:
                 self._left.pop(id_, None)
                 # A hand keeps the place and time at which it was laid down, however it is stirred later.
                 self._shown[id_] = replace(first, tile=replace(now.tile, pose=first.pose), cut=now.cut)
@@ -81,8 +81,8 @@ class Sweep:
         if self.broken_since is None:
             return False
         if board.view.still or board.view.time - self.broken_since >= _CLEARED_AFTER:
-            sights = [board.sight(laid.tile) for laid in board.game.table if laid.tile in board.places]
-            return sights.count(Sight.SEEN) <= 0.25 * len(sights)
+            visible = [board.visibility(laid.tile) for laid in board.game.table if laid.tile in board.places]
+            return visible.count(Visibility.SEEN) <= 0.25 * len(visible)
         return False
 
 
@@ -92,7 +92,7 @@ def _stands(board: Board) -> bool:
     tracks = [track for laid in table if (track := board.track(laid.tile))]
     if len(tracks) > 3 and not any(track.seen for track in tracks):
         # A dark room hides every tile too, so something must show that the camera still sees.
-        sees = board.loose() or any(track.sight is Sight.GONE for track in tracks)
+        sees = board.loose() or any(track.visibility is Visibility.GONE for track in tracks)
         if sees and (board.view.still or board.view.time - max(t.changed for t in tracks) > _CLEARED_AFTER):
             return False
     lost = 0
@@ -100,7 +100,7 @@ def _stands(board: Board) -> bool:
         track, parent = board.track(laid.tile), board.track(laid.on) if laid.on else None
         if track is None:
             lost += board.places[laid.tile].track is not None
-        elif track.sight is Sight.GONE:
+        elif track.visibility is Visibility.GONE:
             lost += 1
         elif parent and track.seen and parent.seen:
             lost += distance(track.pose, parent.pose) > (

@@ -3,7 +3,7 @@
 from firmware.tracking.board import Board
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from scoring import Event, Game, Kind, ScoringError, Tile
-from vision.watching import Sight
+from vision.watching import Visibility
 
 _GRACE = 0.6  # seconds in which a tile that was only picked up to be straightened may come back
 _LAID = (Kind.PLAY, Kind.START)
@@ -12,10 +12,10 @@ _LAID = (Kind.PLAY, Kind.START)
 def is_taken(board: Board, tile: Tile) -> bool:
     """Gone for long enough, or with another tile in its place."""
     track, view = board.track(tile), board.view
-    if track is None or track.sight in (Sight.COVERED, Sight.OUTSIDE):
+    if track is None or track.visibility in (Visibility.COVERED, Visibility.OUTSIDE):
         return False
     pose = board.places[tile].pose
-    if track.sight is Sight.GONE:
+    if track.visibility is Visibility.GONE:
         replaced = any(pose.overlap(other.pose) > 0.3 for other in board.loose())
         return view.still or replaced or view.time - track.changed >= _GRACE
     return False
@@ -25,7 +25,9 @@ def takeback(board: Board) -> tuple[Proposal, Board] | None:
     """Only a tile at an end can be taken back. When many go at once, the table is being cleared."""
     table = board.game.table
     gone = [laid for laid in table if is_taken(board, laid.tile)]
-    missing = sum(board.sight(laid.tile) in (Sight.GONE, None) for laid in table if laid.tile in board.places)
+    missing = sum(
+        board.visibility(laid.tile) in (Visibility.GONE, None) for laid in table if laid.tile in board.places
+    )
     if not gone or missing > 2 or (missing == 2 and len(table) < 5):
         return None
     for laid in reversed(gone):

@@ -18,7 +18,7 @@ from firmware.tracking.showing import Showing
 from firmware.tracking.sweep import Sweep
 from firmware.tracking.takebacks import takeback
 from scoring import Event, Game, Kind, Phase, Shape, Tile
-from vision.pose import Pose
+from vision.reading.pose import Pose
 from vision.watching import TableView, Watcher
 
 _MOST_PROPOSALS = 120

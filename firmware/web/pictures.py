@@ -20,11 +20,11 @@ from firmware.web.lock import Lock
 from firmware.web.replies import LARGEST_UPLOAD, number_asked, read_body
 from hardware.camera import Frame
 from scoring import Event, Kind, Tile
-from vision.annotate import annotate
-from vision.pictures import decode_picture
-from vision.pose import Array
-from vision.reader import Reader
-from vision.reading import Reading
+from vision.reading.annotate import annotate
+from vision.reading.pictures import decode_picture
+from vision.reading.pose import Array
+from vision.reading.reader import Reader
+from vision.reading.results import Reading
 from vision.watching import TableView
 
 SETS = (6, 9, 12)

@@ -14,7 +14,7 @@ from firmware.screens.wording import REFUSALS, refusal_text
 from firmware.store import StoreError
 from firmware.translations import LANGUAGES, Translator
 from scoring import IllegalEventError, RecordError, ScoringError
-from vision.pictures import PictureError
+from vision.reading.pictures import PictureError
 
 T = TypeVar("T")
 

@@ -6,11 +6,11 @@ from collections import Counter
 import cv2
 import numpy as np
 
-from vision.reader import Reader
+from vision.reading.reader import Reader
+from vision.reading.weighing import whole
 from vision.rendering.paint import log_uniform
 from vision.rendering.scenes import random_scene
 from vision.rendering.viewpoint import Viewpoint
-from vision.weighing import whole
 
 
 def main():

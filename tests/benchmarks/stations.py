@@ -6,9 +6,9 @@ import sys
 import cv2
 import numpy as np
 
-from vision.reader import Reader
+from vision.reading.reader import Reader
+from vision.reading.station import find_station
 from vision.rendering.stations import legible_station
-from vision.station import find_station
 
 LEAST_RIGHT = 0.95
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from vision.reader import Reader
+from vision.reading.reader import Reader
 from vision.rendering.film_stage import legible_stage, legible_tile_set
 from vision.rendering.viewpoint import Viewpoint
 

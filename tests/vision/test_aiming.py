@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.aiming import Advice, Area, judge_aim
+from vision.reading.aiming import Advice, Area, check_aim
 from vision.rendering.film_stage import legible_stage, legible_tile_set
 from vision.rendering.placing import Piece
 from vision.rendering.viewpoint import Viewpoint
@@ -49,16 +49,16 @@ CASES = {
 def test_the_advice_names_what_is_wrong(reader, case):
     make, advice = CASES[case]
     pixels = make(SEED)
-    assert judge_aim(pixels, reader.read(pixels)).advice is advice
+    assert check_aim(pixels, reader.read(pixels)).advice is advice
 
 
 def test_a_bright_picture_of_a_dark_room_is_too_dark(reader):
-    assert judge_aim(photo(), reader.read(photo()), starved=True).advice is Advice.TOO_DARK
+    assert check_aim(photo(), reader.read(photo()), starved=True).advice is Advice.TOO_DARK
 
 
 def test_tiles_in_the_corners_mark_out_an_area_that_keeps_them_whole(reader):
-    area = judge_aim(photo(), reader.read(photo())).around
+    area = check_aim(photo(), reader.read(photo())).around
     assert area == pytest.approx(Area(0.3, 0.23, 0.7, 0.78), abs=0.03)
     assert len(reader.read(area.crop(photo())).tiles) == len(SPREAD)
     lone = photo(places=(0,))
-    assert judge_aim(lone, reader.read(lone)).around is None
+    assert check_aim(lone, reader.read(lone)).around is None

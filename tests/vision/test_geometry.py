@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vision import encoding
-from vision.layout import groups, open_ends
-from vision.packing import Packing, clash
-from vision.pose import Pose
-from vision.reading import Sighting
+from vision.reading import encoding
+from vision.reading.layout import groups, open_ends
+from vision.reading.packing import Packing, clash
+from vision.reading.pose import Pose
+from vision.reading.results import Sighting
 
 numbers = st.floats(-1, 1)
 
@@ -32,9 +32,9 @@ def ends(*tiles):
 
 
 @given(poses())
-def test_the_finders_encoding_keeps_a_pose_either_way_round(pose):
+def test_the_detectors_encoding_keeps_a_pose_either_way_round(pose):
     pose = pose.moved(15)
-    cell = np.zeros(encoding.FINDER_CHANNELS)
+    cell = np.zeros(encoding.DETECTOR_CHANNELS)
     cell[encoding.SHAPE.start : encoding.AXIS.stop] = encoding.encode_shape(pose)
     assert encoding.encode_shape(pose.turned()) == pytest.approx(encoding.encode_shape(pose))
     assert encoding.decode_shape(pose.center, cell).overlap(pose) > 0.999

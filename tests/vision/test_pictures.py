@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
-from vision.pictures import PictureError, decode_picture, load_picture
+from vision.reading.pictures import PictureError, decode_picture, load_picture
 
 ROWS, COLUMNS = np.mgrid[:40, :60]
 RGB = np.dstack([COLUMNS * 4, ROWS * 6, 250 - COLUMNS * 2 - ROWS * 3]).astype(np.uint8)

@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from vision.finder import Finder, Peaks
-from vision.layout import open_ends
-from vision.reader import MODELS, Reader
-from vision.reading import Doubt
+from vision.reading.detector import Peaks, TileDetector
+from vision.reading.layout import open_ends
+from vision.reading.reader import MODELS, Reader
+from vision.reading.results import Doubt
 from vision.rendering import props
 from vision.rendering.paint import hsv, ramp
 from vision.rendering.placing import Piece
@@ -60,16 +60,16 @@ def test_touching_tiles_with_no_divider_are_paired_rightly(reader, stage):
 
 
 @pytest.mark.parametrize("missed", [0, 1, 5])
-def test_a_tile_that_the_finder_overlooks_is_found_beside_its_neighbour(reader, stage, monkeypatch, missed):
+def test_a_tile_that_the_detector_overlooks_is_found_beside_its_neighbour(reader, stage, monkeypatch, missed):
     picture, truths = shoot(stage(1, **DIVIDED), LINE)
-    find = Finder.find
+    find = TileDetector.find
 
     def overlooking(*arguments):
         peaks = find(*arguments)
         kinds = (peaks.tiles, peaks.halves)
         return Peaks(*([p for p in kind if not truths[missed].pose.covers(p.pose.center)] for kind in kinds))
 
-    monkeypatch.setattr(Finder, "find", overlooking)
+    monkeypatch.setattr(TileDetector, "find", overlooking)
     assert values(reader.read(picture).tiles) == values(LINE)
 
 

@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 import pytest
 
-from vision import encoding
-from vision.finder import Finder
-from vision.judge import Judge
-from vision.pyramid import Pyramid
-from vision.reader import MODELS
+from vision.reading import encoding
+from vision.reading.classifier import TileClassifier
+from vision.reading.detector import TileDetector
+from vision.reading.pyramid import Pyramid
+from vision.reading.reader import MODELS
 from vision.rendering.placing import Piece
 from vision.rendering.stage import Stage
 from vision.rendering.viewpoint import Viewpoint
@@ -16,14 +16,14 @@ from vision.training import pool
 
 torch = pytest.importorskip("torch", reason="training needs the 'train' extra")
 
-from vision.training import finder_task, judge_task, networks, station_task  # noqa: E402
+from vision.training import classifier_task, detector_task, networks, station_task  # noqa: E402
 from vision.training.loop import fit  # noqa: E402
 from vision.training.mining import mine_shard  # noqa: E402
 from vision.training.muon import Muon  # noqa: E402
 
-FINDER = partial(networks.Mapper, encoding.FINDER_CHANNELS)
+DETECTOR = partial(networks.Mapper, encoding.DETECTOR_CHANNELS)
 STATION = partial(networks.Mapper, encoding.STATION_CHANNELS)
-TASKS = [(FINDER, finder_task), (networks.Judge, judge_task), (STATION, station_task)]
+TASKS = [(DETECTOR, detector_task), (networks.TileClassifier, classifier_task), (STATION, station_task)]
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +70,9 @@ def test_muon_steps_as_pytorchs_own_does(shape):
     assert (kernel.flatten(1) - matrix).norm() < 0.03 * (kernel - start).norm()
 
 
-@pytest.mark.parametrize(("build", "shape"), [(FINDER, (1, 3, 48, 96)), (networks.Judge, (5, 3, 40, 64))])
+@pytest.mark.parametrize(
+    ("build", "shape"), [(DETECTOR, (1, 3, 48, 96)), (networks.TileClassifier, (5, 3, 40, 64))]
+)
 def test_opencv_runs_an_export_as_torch_does(tmp_path, build, shape):
     network, sample = build(), torch.randn(shape)
     networks.export(network, tmp_path / "net.onnx")
@@ -80,15 +82,15 @@ def test_opencv_runs_an_export_as_torch_does(tmp_path, build, shape):
 
 
 def test_the_shipped_networks_agree_with_the_labels_they_are_trained_on(examples):
-    finder, judge = Finder(MODELS / "finder.onnx"), Judge(MODELS / "judge.onnx")
+    detector, classifier = TileDetector(MODELS / "detector.onnx"), TileClassifier(MODELS / "classifier.onnx")
     found, right = [], []
     for example in examples:
         pyramid = Pyramid(example.picture())
         faces = [truth for truth in example.truths if truth.shows == "face" and max(truth.hidden) == 0]
-        peaks = [peak.pose.center for peak in finder.find(pyramid, 14 / example.unit).halves]
+        peaks = [peak.pose.center for peak in detector.find(pyramid, 14 / example.unit).halves]
         halves = [(half, face.pose.width) for face in faces for half in face.pose.halves]
         found += [any(abs(peak - half) < 0.3 * width for peak in peaks) for half, width in halves]
-        verdicts = judge.glance(pyramid, [face.pose for face in faces])
+        verdicts = classifier.glance(pyramid, [face.pose for face in faces])
         pips = [tuple(verdict.values[:, : encoding.HIDDEN].argmax(1)) for verdict in verdicts]
         right += [seen == face.pips for seen, face in zip(pips, faces, strict=True)]
     assert min(np.mean(found), np.mean(right)) > 0.85
@@ -96,7 +98,7 @@ def test_the_shipped_networks_agree_with_the_labels_they_are_trained_on(examples
 
 def test_mining_keeps_only_what_is_not_a_tile(examples, tmp_path):
     pool.save_shard(tmp_path, 0, examples)
-    mine_shard(tmp_path, 0, MODELS / "finder.onnx")
+    mine_shard(tmp_path, 0, MODELS / "detector.onnx")
     mined = [(decoy, example) for example in pool.load_shard(tmp_path, 0) for decoy in example.decoys]
     assert mined
     assert not any(decoy.same_place(t.pose) for decoy, example in mined for t in example.truths)
@@ -110,5 +112,5 @@ def test_the_top_of_a_pile_is_labelled_as_a_tile_and_one_buried_under_it_is_not(
     _, (under, top) = stage.photograph(pile, [], rng)
     example = pool.Example(b"", [under, top], 30, upright=False, divider=True, props=[])
     assert (under.buried, top.buried) == (True, False)
-    assert judge_task.label(example, top.pose)[:3] == [encoding.Kind.FACE, 5, 6]
-    assert judge_task.label(example, under.pose)[1:3] != [1, 2]
+    assert classifier_task.label(example, top.pose)[:3] == [encoding.Kind.FACE, 5, 6]
+    assert classifier_task.label(example, under.pose)[1:3] != [1, 2]

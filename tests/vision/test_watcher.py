@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from tests.vision.test_reader import DIVIDED, WHITE, shoot, values
-from vision.pyramid import Pyramid
-from vision.reading import Sighting
+from vision.reading.pyramid import Pyramid
+from vision.reading.results import Sighting
 from vision.rendering.paint import CIRCLE, hsv
 from vision.rendering.placing import Piece
 from vision.rendering.props import Prop

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.pose import Array
+from vision.reading.pose import Array
 from vision.rendering.paint import Rng, hsv, mix, noise
 from vision.rendering.tile_set import TileSet
 

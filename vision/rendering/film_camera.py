@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.pose import Array, xy
+from vision.reading.pose import Array, xy
 from vision.rendering import paint, props
 from vision.rendering.film_shot import Arm, Shot
 from vision.rendering.film_table import TablePicture

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.pose import Array
+from vision.reading.pose import Array
 from vision.rendering.lighting import random_lighting, random_sensor
 from vision.rendering.paint import Rng
 from vision.rendering.stage import Stage

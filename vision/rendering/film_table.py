@@ -9,7 +9,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from vision.pose import Array
+from vision.reading.pose import Array
 from vision.rendering import paint
 from vision.rendering.film_shot import Room, Shot
 from vision.rendering.placing import Piece

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from vision.pose import Array
+from vision.reading.pose import Array
 from vision.rendering import paint
 from vision.rendering.paint import Rng, any_colour, heading, hsv, pick, ring, rounded_box
 from vision.rendering.props import Prop

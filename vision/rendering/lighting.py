@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.pose import Array
+from vision.reading.pose import Array
 from vision.rendering import paint
 from vision.rendering.paint import Rng, heading, log_uniform, noise, pick, ramp
 

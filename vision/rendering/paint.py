@@ -10,7 +10,7 @@ from typing import Any, TypeAlias, TypeVar
 import cv2
 import numpy as np
 
-from vision.pose import Array, xy
+from vision.reading.pose import Array, xy
 
 Rng: TypeAlias = np.random.Generator
 T = TypeVar("T")

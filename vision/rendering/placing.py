@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from vision.pose import Pose
+from vision.reading.pose import Pose
 from vision.rendering.paint import Rng
 
 Posture = Literal["up", "down", "standing"]

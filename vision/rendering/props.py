@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.pose import Array
+from vision.reading.pose import Array
 from vision.rendering import paint
 from vision.rendering.paint import CIRCLE, Rng, any_colour, heading, hsv, log_uniform, pick, rounded_box
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.pose import Array
+from vision.reading.pose import Array
 from vision.rendering import props as prop_makers
 from vision.rendering.hubs import random_hub
 from vision.rendering.paint import Rng, heading, log_uniform, pick, ring

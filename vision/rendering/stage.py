@@ -8,7 +8,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from vision.pose import Array, Pose, cross, xy
+from vision.reading.pose import Array, Pose, cross, xy
 from vision.rendering import paint
 from vision.rendering.faces import FacePainter
 from vision.rendering.lighting import Lighting, Sensor, random_lighting, random_sensor

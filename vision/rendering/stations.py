@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.pose import Array, Pose
+from vision.reading.pose import Array, Pose
 from vision.rendering import props
 from vision.rendering.film_stage import legible_stage, legible_tile_set, overhead_view
 from vision.rendering.hubs import random_hub

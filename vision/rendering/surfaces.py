@@ -5,7 +5,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from vision.pose import Array
+from vision.reading.pose import Array
 from vision.rendering import paint
 from vision.rendering.paint import Rng, any_colour, heading, log_uniform, mix, noise, pick, ramp
 

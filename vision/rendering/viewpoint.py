@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from vision.pose import Array
+from vision.reading.pose import Array
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.pose import Array, Pose
+from vision.reading.pose import Array, Pose
 from vision.rendering.paint import Rng
 from vision.rendering.stage import Truth
 
@@ -33,7 +33,7 @@ def recolour(picture: Array, rng: Rng) -> Array:
 
 
 def shaken(pose: Pose, rng: Rng, amount: float) -> Pose:
-    """The pose as a finder might misjudge it."""
+    """The pose as a detector might misjudge it."""
     x, y, size, turn, long, wide, shear = (rng.standard_normal(7) * amount).tolist()
     spin = cmath.exp(complex(size * 0.07, turn * 0.08))
     along = pose.along * spin * (1 + long * 0.04)

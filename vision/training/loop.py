@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from vision.pose import Array
+from vision.reading.pose import Array
 from vision.rendering.paint import Rng
 from vision.training.muon import Muon
 

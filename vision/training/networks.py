@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision import encoding
+from vision.reading import encoding
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -27,7 +27,7 @@ class _Residual(nn.Module):
 
 
 class Mapper(nn.Module):
-    """A small U-net: from a picture to the maps that `vision.encoding` describes."""
+    """A small U-net: from a picture to the maps that `vision.reading.encoding` describes."""
 
     def __init__(self, channels: int) -> None:
         super().__init__()
@@ -48,7 +48,7 @@ class Mapper(nn.Module):
         return maps
 
 
-class Judge(nn.Module):
+class TileClassifier(nn.Module):
     """From a crop to what it shows, a better pose, and the value of each half."""
 
     def __init__(self) -> None:
@@ -104,22 +104,22 @@ class _Heightened(nn.Module):
         return out
 
 
-def _for_opencv(judge: Judge) -> Judge:
+def _for_opencv(classifier: TileClassifier) -> TileClassifier:
     """The same function, in a quicker form."""
-    judge = copy.deepcopy(judge)
-    judge.body[3] = _Heightened(judge.body[3])
-    for head in (judge.whole, judge.halves):
+    classifier = copy.deepcopy(classifier)
+    classifier.body[3] = _Heightened(classifier.body[3])
+    for head in (classifier.whole, classifier.halves):
         conv = head[1]
         assert isinstance(conv, nn.Conv2d)
         head[1] = _Dense(conv)
-    return judge
+    return classifier
 
 
 def export(network: nn.Module, path: Path) -> None:
     """Write ONNX in the one form that cv2.dnn loads: a single file of opset 13."""
     network.eval()
     sample = torch.zeros(1, 3, 64, 64)
-    if isinstance(network, Judge):
+    if isinstance(network, TileClassifier):
         network, sample = _for_opencv(network).eval(), torch.zeros(1, 3, *encoding.CROP_SIZE[::-1])
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(network, (sample,), path, dynamo=False, opset_version=13)

@@ -9,8 +9,8 @@ from typing import Any
 import cv2
 import numpy as np
 
-from vision.encoding import crop
-from vision.pose import Array, Pose
+from vision.reading.encoding import crop
+from vision.reading.pose import Array, Pose
 from vision.rendering.paint import blur, log_uniform, pick
 from vision.rendering.scenes import Scene, random_scene, random_view
 from vision.rendering.stage import Truth
@@ -26,7 +26,7 @@ class Example:
     upright: bool  # a slanted view, where only "up" tells a standing tile from a lying one
     divider: bool
     props: list[complex]
-    decoys: list[Pose] | None = None  # what a half-trained finder took for tiles; None until mined
+    decoys: list[Pose] | None = None  # what a half-trained detector took for tiles; None until mined
 
     def picture(self) -> Array:
         picture = cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR)

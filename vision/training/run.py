@@ -17,19 +17,19 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from vision import encoding
-from vision.reader import MODELS
-from vision.training import finder_task, judge_task, networks, pool, station_task
+from vision.reading import encoding
+from vision.reading.reader import MODELS
+from vision.training import classifier_task, detector_task, networks, pool, station_task
 from vision.training.loop import fit
 from vision.training.mining import mine_shard
 
-_SCOUTING = {"finder": 3360, "judge": 5040}  # the steps after which hard negatives are mined
+_SCOUTING = {"detector": 3360, "classifier": 5040}  # the steps after which hard negatives are mined
 _RENDERERS = {"tables": pool.render_example, "stations": station_task.render_example}
 # Each network, with its task and its pool. The longest to train comes first.
 _TASKS: dict[str, tuple[Callable[[], torch.nn.Module], ModuleType, str]] = {
-    "judge": (networks.Judge, judge_task, "tables"),
+    "classifier": (networks.TileClassifier, classifier_task, "tables"),
     "station": (partial(networks.Mapper, encoding.STATION_CHANNELS), station_task, "stations"),
-    "finder": (partial(networks.Mapper, encoding.FINDER_CHANNELS), finder_task, "tables"),
+    "detector": (partial(networks.Mapper, encoding.DETECTOR_CHANNELS), detector_task, "tables"),
 }
 
 
@@ -63,17 +63,22 @@ def _train(run: _Run, stops: dict[str, int], folder: Path, name: str) -> None:
 def train(
     seed: Annotated[int, typer.Option(min=0)] = 1,
     scenes: Annotated[int, typer.Option(min=1, help="Tables to render; train games add a third.")] = 36_000,
-    finder_steps: Annotated[int, typer.Option(min=1)] = 20_000,
-    judge_steps: Annotated[int, typer.Option(min=1)] = 30_000,
+    detector_steps: Annotated[int, typer.Option(min=1)] = 20_000,
+    classifier_steps: Annotated[int, typer.Option(min=1)] = 30_000,
     station_steps: Annotated[int, typer.Option(min=1)] = 6_000,
     work: Annotated[Path, typer.Option(help="For renders and checkpoints.")] = Path("build/training"),
     models: Annotated[Path, typer.Option(help="Where the ONNX files go.")] = MODELS,
     jobs: Annotated[int, typer.Option(min=1, help="Processes, of one thread each.")] = 2,
 ) -> None:
     """Train the reader on renders. A run that was stopped carries on from its checkpoints."""
-    folder = work / f"seed{seed}-{scenes}-{finder_steps}-{judge_steps}-{station_steps}"
+    folder = work / f"seed{seed}-{scenes}-{detector_steps}-{classifier_steps}-{station_steps}"
     shards = {"tables": range(-(-scenes // pool.SHARD)), "stations": range(-(-scenes // (3 * pool.SHARD)))}
-    run = _Run(seed, shards, {"finder": finder_steps, "judge": judge_steps, "station": station_steps}, folder)
+    run = _Run(
+        seed,
+        shards,
+        {"detector": detector_steps, "classifier": classifier_steps, "station": station_steps},
+        folder,
+    )
     for needed in (folder, models):
         needed.mkdir(parents=True, exist_ok=True)
     # glibc would hand each large tensor back to the kernel, which costs a third of the speed.
@@ -89,5 +94,5 @@ def train(
                 f"Rendering {source}", source, partial(pool.render_shard, folder / source, render, seed)
             )
         list(workers.map(partial(_train, run, _SCOUTING, folder), _SCOUTING))
-        each_shard("Mining", "tables", partial(mine_shard, folder / "tables", model=folder / "finder.onnx"))
+        each_shard("Mining", "tables", partial(mine_shard, folder / "tables", model=folder / "detector.onnx"))
         list(workers.map(partial(_train, run, run.steps, models), _TASKS))

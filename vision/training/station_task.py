@@ -7,9 +7,9 @@ import numpy as np
 from torch import Tensor
 from torch.nn import functional
 
-from vision import encoding
-from vision.encoding import SURROUNDINGS_CELLS
-from vision.pose import Array, Pose
+from vision.reading import encoding
+from vision.reading.encoding import SURROUNDINGS_CELLS
+from vision.reading.pose import Array, Pose
 from vision.rendering.film_stage import legible_stage, legible_tile_set
 from vision.rendering.paint import Rng, log_uniform, pick
 from vision.rendering.stage import Stage
@@ -59,7 +59,7 @@ def _patch(example: Example, rng: Rng) -> tuple[Array, Array]:
     target[encoding.START_HEAT] = _heat([start])
     target[encoding.TRAIN_HEAT] = _heat([middle.local(pose.halves[0]) for pose in scene.firsts])
     target[encoding.ON_HUB] = np.abs(SURROUNDINGS_CELLS - start) < scene.hub
-    return encoding.finder_input(picture), target
+    return encoding.detector_input(picture), target
 
 
 def _heat(points: list[complex]) -> Array:

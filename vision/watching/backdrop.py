@@ -7,8 +7,8 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from vision.pose import Array, Pose
-from vision.pyramid import colours_at
+from vision.reading.pose import Array, Pose
+from vision.reading.pyramid import colours_at
 from vision.watching.motion import Box
 
 _REMEMBERED = 3.6  # seconds; what stays the same for this long, and is no tile, is the table

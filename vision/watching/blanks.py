@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.packing import clash
-from vision.pose import Pose
-from vision.reading import Reading, Sighting
+from vision.reading.packing import clash
+from vision.reading.pose import Pose
+from vision.reading.results import Reading, Sighting
 
 _LIKELY = 0.93
 

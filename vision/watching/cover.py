@@ -6,10 +6,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.encoding import CROP_SIZE, CROP_UNIT
-from vision.pose import Array
-from vision.pyramid import Pyramid
-from vision.reading import Sighting
+from vision.reading.encoding import CROP_SIZE, CROP_UNIT
+from vision.reading.pose import Array
+from vision.reading.pyramid import Pyramid
+from vision.reading.results import Sighting
 from vision.watching.identity import agreement, facing
 
 _WIDER_THAN_A_PIP = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (9, 9))  # in a crop's pixels

@@ -4,8 +4,8 @@ from collections.abc import Container, Sequence
 
 import numpy as np
 
-from vision.pose import Pose
-from vision.reading import Sighting
+from vision.reading.pose import Pose
+from vision.reading.results import Sighting
 
 _CLEAR = 0.8
 _COMPATIBLE = 0.02

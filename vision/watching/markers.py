@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 import cv2
 import numpy as np
 
-from vision.pose import Array, Pose
+from vision.reading.pose import Array, Pose
 from vision.watching.backdrop import Backdrop
 from vision.watching.motion import Box, Motion
 from vision.watching.tracks import Memory
-from vision.watching.view import Sight
+from vision.watching.view import Visibility
 
 MARKERS_KEPT = 4.0  # seconds
 _FRESH = 2.8  # seconds until the table as it was a moment ago shows a new tile too
@@ -30,12 +30,15 @@ def marker_changes(
     # What a tile's coming or going changed is no marker, nor are the slivers that a shifted hub leaves.
     stirred = []
     for memory, pose in tiles.items():
-        if max(memory.since, memory.changed if memory.sight is Sight.GONE else -math.inf) > time - _FRESH:
+        if (
+            max(memory.since, memory.changed if memory.visibility is Visibility.GONE else -math.inf)
+            > time - _FRESH
+        ):
             stirred.append(pose.grown(0.3))
         if memory.nudged > time - MARKERS_KEPT:
             stirred.append(pose.grown(2))
     changes = [change for box in boxes for change in _small_changes(backdrop, box, motion.width, tones)]
-    covered = [pose for memory, pose in tiles.items() if memory.sight is Sight.COVERED]
+    covered = [pose for memory, pose in tiles.items() if memory.visibility is Visibility.COVERED]
     for point, arrived in changes if len(changes) <= _MOST_AT_ONCE else ():
         spot = Pose(point, motion.width / 4, motion.width * 0.5j)
         explained = any(pose.covers(point) for pose in stirred)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.pose import Array, Pose, xy
+from vision.reading.pose import Array, Pose, xy
 
 _LOG = (np.log1p(np.arange(256) / 25) * 60).astype(np.uint8)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from vision.packing import clash
-from vision.pose import Array, Pose
-from vision.reading import Sighting
+from vision.reading.packing import clash
+from vision.reading.pose import Array, Pose
+from vision.reading.results import Sighting
+from vision.reading.weighing import SURE, whole
 from vision.watching.identity import carried_along, match
-from vision.watching.view import Sight, Track
-from vision.weighing import SURE, whole
+from vision.watching.view import Track, Visibility
 
 _LOOKS_WHEN_UNCLEAR = 3
 _WAIT_WHEN_HIDDEN = 2.5  # seconds that a finger may rest on a new tile before it is reported as it is
@@ -27,7 +27,7 @@ class Memory:
     tile: Sighting
     since: float
     changed: float
-    sight: Sight = Sight.SEEN
+    visibility: Visibility = Visibility.SEEN
     looks: int = 1
     reported: bool = False
     cut: bool = False
@@ -35,12 +35,12 @@ class Memory:
     bare_since: float | None = None
     face: Array | None = None  # its colours when last seen
 
-    def becomes(self, sight: Sight, time: float) -> None:
-        if sight is not self.sight:
-            self.sight, self.changed = sight, time
+    def becomes(self, visibility: Visibility, time: float) -> None:
+        if visibility is not self.visibility:
+            self.visibility, self.changed = visibility, time
 
     def track(self, *, stirred: bool) -> Track:
-        return Track(self.id, self.tile, self.sight, self.since, self.changed, stirred, self.cut)
+        return Track(self.id, self.tile, self.visibility, self.since, self.changed, stirred, self.cut)
 
 
 class Tracks:
@@ -51,15 +51,19 @@ class Tracks:
         self._ids = count(1)
 
     def seen(self) -> list[Memory]:
-        return [memory for memory in self.all if memory.sight is Sight.SEEN]
+        return [memory for memory in self.all if memory.visibility is Visibility.SEEN]
 
     def shift(self, affine: Array, shape: tuple[int, int], time: float) -> None:
         """Follow the camera."""
         factor, shift = complex(*affine[:, 0]), complex(*affine[:, 2])
         for memory in self.all:
             memory.tile = replace(memory.tile, pose=memory.tile.pose.moved(factor, shift))
-            if memory.sight is not Sight.GONE and not whole(memory.tile.pose, shape) and not memory.cut:
-                memory.becomes(Sight.OUTSIDE, time)
+            if (
+                memory.visibility is not Visibility.GONE
+                and not whole(memory.tile.pose, shape)
+                and not memory.cut
+            ):
+                memory.becomes(Visibility.OUTSIDE, time)
 
     def absorb(
         self,
@@ -74,11 +78,11 @@ class Tracks:
 
         A tile that is `stirred`, or not seen, may have been picked up and so turn up elsewhere.
         """
-        loose = [m for m in self.all if m in examined or m in stirred or m.sight is not Sight.SEEN]
+        loose = [m for m in self.all if m in examined or m in stirred or m.visibility is not Visibility.SEEN]
         if self._repeats:  # What a pile has buried does not come back.
-            loose = [memory for memory in loose if memory.sight is not Sight.GONE]
+            loose = [memory for memory in loose if memory.visibility is not Visibility.GONE]
         known = [memory.tile for memory in loose]
-        gone = {index for index, memory in enumerate(loose) if memory.sight is Sight.GONE}
+        gone = {index for index, memory in enumerate(loose) if memory.visibility is Visibility.GONE}
         pairs = match(known, read, gone, repeats=self._repeats)
         shown = [self._again(loose[old], tile, time) for old, (_, tile) in pairs.items()]
         for new in sorted(set(range(len(read))) - {new for new, _ in pairs.values()}):
@@ -94,12 +98,14 @@ class Tracks:
 
     def _again(self, memory: Memory, tile: Sighting, time: float) -> Memory:
         old = memory.tile
-        away = memory.sight is Sight.COVERED and time - memory.changed > _LONG_COVERED
-        if away or memory.sight is Sight.GONE or not old.pose.same_place(tile.pose, 0.8):
+        away = memory.visibility is Visibility.COVERED and time - memory.changed > _LONG_COVERED
+        if away or memory.visibility is Visibility.GONE or not old.pose.same_place(tile.pose, 0.8):
             memory.since = time
         if not old.pose.same_place(tile.pose, 0.15):
             memory.nudged = time
-        if memory.sight is Sight.GONE:  # It may be another round's tile by now: trust only the new look.
+        if (
+            memory.visibility is Visibility.GONE
+        ):  # It may be another round's tile by now: trust only the new look.
             old, memory.looks, memory.reported = tile, 0, False
         # Clear looks outweigh unclear ones, so that a finger or a glint does not undo what was read.
         weights = [side.chances.max(1, keepdims=True) ** 6 for side in (old, tile)]
@@ -109,7 +115,7 @@ class Tracks:
         memory.tile = Sighting(tile.pose, chances, max(old.presence, tile.presence), hidden)
         memory.looks += 1
         memory.bare_since = None
-        memory.becomes(Sight.SEEN, time)
+        memory.becomes(Visibility.SEEN, time)
         return memory
 
     def _missed(
@@ -123,29 +129,33 @@ class Tracks:
     ) -> None:
         carried = not likely.same_place(memory.tile.pose)
         left = not whole(likely, shape) and (examined or carried)
-        if memory.sight is Sight.GONE and not (left and carried and time - memory.changed < _CAUGHT_UP):
+        if memory.visibility is Visibility.GONE and not (
+            left and carried and time - memory.changed < _CAUGHT_UP
+        ):
             return
-        if memory.sight is Sight.COVERED and not left:  # It went missing before its neighbours moved.
+        if (
+            memory.visibility is Visibility.COVERED and not left
+        ):  # It went missing before its neighbours moved.
             likely = memory.tile.pose
-        if left or memory.sight is Sight.OUTSIDE:
+        if left or memory.visibility is Visibility.OUTSIDE:
             memory.tile = replace(memory.tile, pose=likely)
-            memory.becomes(Sight.COVERED if whole(likely, shape) else Sight.OUTSIDE, time)
+            memory.becomes(Visibility.COVERED if whole(likely, shape) else Visibility.OUTSIDE, time)
         elif any(likely.overlap(pose) > 0.45 or (self._repeats and clash(likely, pose)) for pose in occupied):
-            memory.becomes(Sight.GONE, time)
+            memory.becomes(Visibility.GONE, time)
         elif examined:
-            memory.becomes(Sight.COVERED, time)
+            memory.becomes(Visibility.COVERED, time)
 
     def age(self, is_bare: Callable[[Memory], bool], time: float, *, still: bool) -> None:
         """Report the new tiles that have been read well enough, and let go of those that left."""
         for memory in self.all:
-            if memory.sight is Sight.COVERED:
+            if memory.visibility is Visibility.COVERED:
                 bare = is_bare(memory)
                 memory.bare_since = (
                     None if not bare else time if memory.bare_since is None else memory.bare_since
                 )
                 if memory.bare_since is not None and (still or time - memory.bare_since >= _GONE_AFTER):
-                    memory.becomes(Sight.GONE, time)
-            elif memory.sight is Sight.SEEN and not memory.reported:
+                    memory.becomes(Visibility.GONE, time)
+            elif memory.visibility is Visibility.SEEN and not memory.reported:
                 waited = time - memory.since >= _WAIT_WHEN_HIDDEN or not any(memory.tile.hidden)
                 patient = waited and memory.looks >= _LOOKS_WHEN_UNCLEAR
                 memory.reported = still or patient or memory.tile.confidence >= SURE
@@ -153,7 +163,7 @@ class Tracks:
 
 
 def _worth_keeping(memory: Memory, time: float) -> bool:
-    if memory.sight is Sight.SEEN:
+    if memory.visibility is Visibility.SEEN:
         return True
-    patience = _FORGET_GONE if memory.sight is Sight.GONE else _FORGET_COVERED
+    patience = _FORGET_GONE if memory.visibility is Visibility.GONE else _FORGET_COVERED
     return memory.reported and time - memory.changed < patience

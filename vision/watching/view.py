@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from vision.pose import Pose
-from vision.reading import Sighting
+from vision.reading.pose import Pose
+from vision.reading.results import Sighting
 
 
-class Sight(Enum):
+class Visibility(Enum):
     SEEN = auto()
     COVERED = auto()  # not seen, but nor is the table where it lay
     OUTSIDE = auto()
@@ -20,9 +20,9 @@ class Track:
 
     id: int
     tile: Sighting
-    sight: Sight
+    visibility: Visibility
     since: float  # when it came to rest where it lies
-    changed: float  # when its `sight` last changed
+    changed: float  # when its `visibility` last changed
     stirred: bool = False  # something has moved over it since it was last read
     cut: bool = False  # by the edge of the picture
 
@@ -32,7 +32,7 @@ class Track:
 
     @property
     def seen(self) -> bool:
-        return self.sight is Sight.SEEN
+        return self.visibility is Visibility.SEEN
 
 
 @dataclass(frozen=True)

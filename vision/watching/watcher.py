@@ -8,19 +8,19 @@ from statistics import median
 
 import numpy as np
 
-from vision.pictures import decode_picture
-from vision.pose import Array, Pose
-from vision.pyramid import Pyramid
-from vision.reader import Reader
-from vision.reading import Doubt, Look, Reading, Sighting
+from vision.reading.pictures import decode_picture
+from vision.reading.pose import Array, Pose
+from vision.reading.pyramid import Pyramid
+from vision.reading.reader import Reader
+from vision.reading.results import Doubt, Look, Reading, Sighting
+from vision.reading.weighing import SURE, too_small
 from vision.watching.backdrop import Backdrop
 from vision.watching.blanks import with_blank_in_row, with_known_blanks
 from vision.watching.cover import without_covered_halves
 from vision.watching.markers import MARKERS_KEPT, marker_changes
 from vision.watching.motion import Box, Motion
 from vision.watching.tracks import Memory, Tracks
-from vision.watching.view import Marker, Sight, TableView
-from vision.weighing import SURE, too_small
+from vision.watching.view import Marker, TableView, Visibility
 
 _SHORTEST_STEP = 0.12  # seconds; between closer frames a slow hand would seem to be at rest
 _LONGEST_UNREST = 0.75  # seconds for which most tiles may seem to move before they are read regardless
@@ -78,7 +78,9 @@ class Watcher:
         shown = self._read_changes(motion, full(), boxes, time) if boxes else []
         self._tracks.age(lambda memory: self._is_bare(motion, memory), time, still=still)
         motion.read_again(self._shrunk(memory) for memory in shown if not memory.reported)
-        lying = (self._shrunk(memory) for memory in self._tracks.all if memory.sight is not Sight.GONE)
+        lying = (
+            self._shrunk(memory) for memory in self._tracks.all if memory.visibility is not Visibility.GONE
+        )
         self._backdrop.learn_ground(lying, motion.last_moved)
         self._view = self._describe(motion, shape, time, still=still)
         return self._view
@@ -133,7 +135,9 @@ class Watcher:
 
     def _read_changes(self, motion: Motion, pyramid: Pyramid, boxes: list[Box], time: float) -> list[Memory]:
         poses = {
-            memory: self._shrunk(memory) for memory in self._tracks.all if memory.sight is not Sight.GONE
+            memory: self._shrunk(memory)
+            for memory in self._tracks.all
+            if memory.visibility is not Visibility.GONE
         }
         near = [memory for memory, pose in poses.items() if motion.is_ready(pose, 0.3)]
         examined = [memory for memory in near if not motion.is_moving(poses[memory])]
@@ -144,8 +148,8 @@ class Watcher:
             (left * scale, top * scale, right * scale, foot * scale) for left, top, right, foot in boxes
         ]
         seeds = [memory.tile.pose for memory in examined] + self._glimpsed
-        if self._width:  # A second opinion on where to look, for a cloth that confuses the finder.
-            lying = [pose for memory, pose in poses.items() if memory.sight is Sight.SEEN]
+        if self._width:  # A second opinion on where to look, for a cloth that confuses the detector.
+            lying = [pose for memory, pose in poses.items() if memory.visibility is Visibility.SEEN]
             oblongs = (
                 each for box in boxes for each in self._backdrop.oblongs(box, self._width / scale, lying)
             )
@@ -200,7 +204,7 @@ class Watcher:
         found_any = self._tracks.clear_so_far > 0
         if tile.confidence >= (_BEYOND_DOUBT if found_any else SURE):
             return True
-        known = (memory.tile for memory in self._tracks.all if memory.sight is not Sight.GONE)
+        known = (memory.tile for memory in self._tracks.all if memory.visibility is not Visibility.GONE)
         clear = (t.pose for t in (*reading.tiles, *known) if t is not tile and t.confidence >= SURE)
         if any(abs(other.center - tile.pose.center) < 3.2 * other.width for other in clear):
             return True
@@ -211,7 +215,7 @@ class Watcher:
         self, reading: Reading, examined: list[Memory], fixed: list[Sighting], time: float
     ) -> bool:
         """Whether tiles may be there at another size: the camera was raised, or the set changed."""
-        expected = sum(memory.sight is Sight.SEEN for memory in examined)
+        expected = sum(memory.visibility is Visibility.SEEN for memory in examined)
         if fixed or len(reading.tiles) + len(reading.backs) > expected / 2:
             return False
         return self._view.still or time - self._searched_at > _SEARCH_EVERY
@@ -231,7 +235,7 @@ class Watcher:
             memory.track(stirred=motion.is_changed(pose)) for memory, pose in poses if memory.reported
         )
         settling = any(
-            memory.sight is Sight.SEEN and (not memory.reported or motion.is_changed(pose, 1.5))
+            memory.visibility is Visibility.SEEN and (not memory.reported or motion.is_changed(pose, 1.5))
             for memory, pose in poses
         )
         small = self._width is not None and too_small(self._width, self._reader.highest)
@@ -239,7 +243,7 @@ class Watcher:
 
 
 def _all_ways_on(top: Pose) -> list[Pose]:
-    """How the next tile of a pile could lie. The edges of those beneath can hide it from the finder."""
+    """How the next tile of a pile could lie. The edges of those beneath can hide it from the detector."""
     ways = np.exp(1j * np.linspace(0, np.pi, 9, endpoint=False)).tolist()
     middles = [top.at(along, across) for along, across in ((0, 0), (0.3, 0), (-0.3, 0), (0, 0.3), (0, -0.3))]
     return [top.placed(middle, way) for middle in middles for way in ways]

@@ -13,7 +13,7 @@ from hardware.camera import Frame, Metering, PiCamera, PiCameraSettings
 from hardware.gpio import Key
 from scoring import Game
 from tests.vision.test_aiming import SPREAD, photo
-from vision.aiming import Area
+from vision.reading.aiming import Area
 
 
 class Room(PiCamera):

@@ -14,7 +14,7 @@ from firmware.simulator.disturbances import Disturbance
 from firmware.simulator.film import Film
 from hardware.gpio import Key
 from scoring import Game, read_record
-from vision.pictures import load_picture
+from vision.reading.pictures import load_picture
 
 
 @cache

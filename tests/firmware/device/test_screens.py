@@ -15,7 +15,7 @@ from firmware.translations import LANGUAGES, catalogue
 from hardware.panel import WIDTH
 from scoring import Kind, Reason
 from tests.firmware.device.tour import CHAPTERS, PICTURES, contact_sheet, visit
-from vision.aiming import Advice
+from vision.reading.aiming import Advice
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

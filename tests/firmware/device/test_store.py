@@ -15,7 +15,7 @@ from firmware.store.records import record_text
 from hardware.gpio import Key
 from scoring import Game, read_record
 from tests.firmware.device.test_camera import stills
-from vision.aiming import Area
+from vision.reading.aiming import Area
 
 
 @pytest.mark.parametrize("start", [0, 4096])

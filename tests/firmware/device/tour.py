@@ -13,7 +13,7 @@ from hardware.gpio import Key
 from hardware.panel import HEIGHT, SMALL, WIDTH
 from scoring import GAMES, Game
 from tests.firmware.device.rig import Rig
-from vision.aiming import Advice, Aim, Area
+from vision.reading.aiming import Advice, Aim, Area
 from vision.watching import TableView
 
 PICTURES = Path(__file__).resolve().parents[3] / "docs" / "screens"

@@ -8,9 +8,9 @@ import pytest
 
 from firmware.tracking import Ask, Notice, Tracker
 from scoring import Game, Tile
-from vision.pose import Pose
-from vision.reading import Sighting
-from vision.watching import Marker, Sight, TableView, Track
+from vision.reading.pose import Pose
+from vision.reading.results import Sighting
+from vision.watching import Marker, TableView, Track, Visibility
 
 WIDTH = 40
 MIDDLE = 1000 + 600j
@@ -34,12 +34,12 @@ class Table:
         pose = Pose(MIDDLE + at * WIDTH, way * WIDTH, way * 1j * WIDTH)
         number = self.tracks[name].id if name in self.tracks else len(self.tracks) + 1
         since = self.time + 1
-        self.tracks[name] = Track(number, Sighting(pose, chances, 1), Sight.SEEN, since, since, cut=cut)
+        self.tracks[name] = Track(number, Sighting(pose, chances, 1), Visibility.SEEN, since, since, cut=cut)
         return self
 
-    def lose(self, *names, sight=Sight.GONE):
+    def lose(self, *names, visibility=Visibility.GONE):
         for name in names or list(self.tracks):
-            self.tracks[name] = replace(self.tracks[name], sight=sight, changed=self.time)
+            self.tracks[name] = replace(self.tracks[name], visibility=visibility, changed=self.time)
         return self
 
     def look(self):
@@ -176,8 +176,8 @@ def test_a_stray_tile_taken_for_the_opener_gives_way_to_the_real_layout():
 
 def test_only_a_tile_that_is_gone_was_taken_back():
     table = Table().line("1-2", "2-3")
-    assert table.lose("2-3", sight=Sight.COVERED).take() == ([], [])
-    assert table.lose("2-3", sight=Sight.OUTSIDE).take() == ([], [])
+    assert table.lose("2-3", visibility=Visibility.COVERED).take() == ([], [])
+    assert table.lose("2-3", visibility=Visibility.OUTSIDE).take() == ([], [])
     assert table.lose("2-3").take() == (["undo"], [Ask.TAKEN_BACK])
 
 

@@ -12,8 +12,8 @@ from firmware.simulator.dealer import deal_game
 from firmware.web.routes import STATIC
 from scoring import Game, parse_event, write_record
 from tests.firmware.web.browser import CHROMIUM, PHONE, TELEVISION, Visitor, chromium
-from vision.reader import Reader
-from vision.reading import Doubt
+from vision.reading.reader import Reader
+from vision.reading.results import Doubt
 
 MARKUP = "<img src=x onerror=alert(1)>"
 SEED = 72  # two short rounds

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from vision.pose import Array
+from vision.reading.pose import Array
 
 MAX_JPEG_PIXELS = 120_000_000
 MAX_OTHER_PIXELS = 25_000_000

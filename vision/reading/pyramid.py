@@ -5,8 +5,8 @@ import math
 import cv2
 import numpy as np
 
-from vision import encoding
-from vision.pose import Array, Pose
+from vision.reading import encoding
+from vision.reading.pose import Array, Pose
 
 _SMALLEST_CROPPED = 20
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.layout import gap, groups
-from vision.pose import Array, Pose
-from vision.pyramid import Pyramid
-from vision.reader import MODELS
-from vision.reading import Sighting
-from vision.surroundings import Surveyor
+from vision.reading.layout import gap, groups
+from vision.reading.pose import Array, Pose
+from vision.reading.pyramid import Pyramid
+from vision.reading.reader import MODELS
+from vision.reading.results import Sighting
+from vision.reading.station_detector import StationDetector
 
 HUB_REACH = 3.6  # how far from its double a hub may hold a train, in tile widths
 _FAINT_START = 0.1
@@ -34,7 +34,7 @@ def leaves(double: Pose, half: int, tile: Pose, near: int) -> float | None:
 
 def find_station(pixels: Array, tiles: Sequence[Sighting]) -> Station | None:
     """A double in a train has two neighbours at most and no hub. Failing both signs, the highest wins."""
-    pyramid, surveyor, ranked = Pyramid(pixels), Surveyor(MODELS / "station.onnx"), []
+    pyramid, detector, ranked = Pyramid(pixels), StationDetector(MODELS / "station.onnx"), []
     layout = max(groups([tile.pose for tile in tiles], HUB_REACH), key=len, default=[])
     for index, tile in enumerate(tiles):
         both = tile.chances.prod(0) * (tile.chances.shape[1] if sum(tile.hidden) == 1 else 1)
@@ -44,7 +44,7 @@ def find_station(pixels: Array, tiles: Sequence[Sighting]) -> Station | None:
         firsts = _first_tiles(tile, value, tiles)
         if any(tile.hidden) and len(firsts) < 3:
             continue
-        around = surveyor.survey(pyramid, tile.pose)
+        around = detector.survey(pyramid, tile.pose)
         hub = around.hub > 0.5 and around.start > _FAINT_START
         if hub or len(firsts) > 2 or (index in layout and (firsts or len(layout) == 1)):
             held_off = sum(width > 0.45 for _, width in firsts)

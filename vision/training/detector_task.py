@@ -1,4 +1,4 @@
-"""What the finder is shown, and how it is marked."""
+"""What the detector is shown, and how it is marked."""
 
 import cv2
 import numpy as np
@@ -6,9 +6,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from vision import encoding
-from vision.encoding import STRIDE
-from vision.pose import Array, Pose
+from vision.reading import encoding
+from vision.reading.encoding import STRIDE
+from vision.reading.pose import Array, Pose
 from vision.rendering.paint import Rng, log_uniform
 from vision.rendering.stage import Truth
 from vision.training.augment import mirror, recolour
@@ -19,8 +19,8 @@ _SIDE = 112
 _CELLS = _SIDE // STRIDE
 _STEPS = (np.arange(_CELLS) + 0.5) * STRIDE - 0.5
 _GRID = (_STEPS[None, :] + 1j * _STEPS[:, None]).astype(np.complex64)
-# After the finder's own channels: where heat is marked, and the weights of the two offsets and of the shape.
-_MARKED, _NEAR_TILE, _NEAR_HALF, _ON_FACE = range(encoding.FINDER_CHANNELS, encoding.FINDER_CHANNELS + 4)
+# After the detector's channels: where heat is marked, and the weights of the two offsets and of the shape.
+_MARKED, _NEAR_TILE, _NEAR_HALF, _ON_FACE = range(encoding.DETECTOR_CHANNELS, encoding.DETECTOR_CHANNELS + 4)
 
 
 def make_batch(pool: list[Example], rng: Rng) -> tuple[Array, Array]:
@@ -46,13 +46,13 @@ def _patch(example: Example, rng: Rng) -> tuple[Array, Array]:
     border = cv2.BORDER_REPLICATE if truths else cv2.BORDER_REFLECT
     patch = cv2.warpAffine(picture, shift, (_SIDE, _SIDE), flags=0, borderMode=border)
     target = _target([(truth, truth.pose.resized(scale).moved(1, -complex(left, top))) for truth in truths])
-    return encoding.finder_input(recolour(patch, rng)), target
+    return encoding.detector_input(recolour(patch, rng)), target
 
 
 def _target(tiles: list[tuple[Truth, Pose]]) -> Array:
     target = np.zeros((_ON_FACE + 1, _CELLS, _CELLS), np.float32)
     target[_MARKED] = 1
-    low, high = encoding.FINDER_WIDTHS
+    low, high = encoding.DETECTOR_WIDTHS
     faces = []
     for truth, pose in tiles:
         outside = max(abs(pose.center.real - _SIDE / 2), abs(pose.center.imag - _SIDE / 2)) - _SIDE / 2
@@ -62,7 +62,7 @@ def _target(tiles: list[tuple[Truth, Pose]]) -> Array:
         clear = visible and outside < -0.4 * pose.width and low * 0.75 <= pose.width <= high
         if truth.shows == "face" and clear:
             faces.append(pose)
-        else:  # A back is marked lightly, since a blank double looks much the same: the judge decides.
+        else:  # A back is marked lightly, since a blank double looks much the same: the classifier decides.
             _fill(target[_MARKED], pose, 0.1 if truth.shows == "back" else 0)
     if faces:
         owner = np.zeros((_CELLS, _CELLS), np.int32)
@@ -106,7 +106,7 @@ def loss(maps: Tensor, target: Tensor) -> Tensor:
     cost = chance**2 * (1 - heat) ** 4 + 0.5 * chance * (heat.amax(1, keepdim=True) < 0.01)
     false = -functional.logsigmoid(-logits) * cost * target[:, _MARKED, None]
     total = torch.where(peak, missed, false).sum()
-    error = (maps - target[:, : encoding.FINDER_CHANNELS]).abs()
+    error = (maps - target[:, : encoding.DETECTOR_CHANNELS]).abs()
     for channels, weight, share in (
         (encoding.TILE_OFFSET, _NEAR_TILE, 0.5),
         (encoding.HALF_OFFSET, _NEAR_HALF, 0.5),

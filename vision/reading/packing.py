@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from vision.pose import Pose
+from vision.reading.pose import Pose
 
 _TOLERATED_OVERLAP = 0.26
 _MOST_STATES = 20_000  # Past this the search turns greedy, so that no picture can make it hang.

@@ -6,10 +6,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision import encoding
-from vision.encoding import SURROUNDINGS_CELLS
-from vision.pose import Pose
-from vision.pyramid import Pyramid
+from vision.reading import encoding
+from vision.reading.encoding import SURROUNDINGS_CELLS
+from vision.reading.pose import Pose
+from vision.reading.pyramid import Pyramid
 
 _ON_TILE, _ON_HUB = np.abs(SURROUNDINGS_CELLS) < 0.5, np.abs(SURROUNDINGS_CELLS) < 1.4
 _FAINTEST_TRAIN = 0.1
@@ -25,13 +25,13 @@ class Surroundings:
     trains: list[tuple[complex, float]]
 
 
-class Surveyor:
+class StationDetector:
     def __init__(self, model: Path) -> None:
         self._net = cv2.dnn.readNetFromONNX(np.fromfile(model, np.uint8))
 
     def survey(self, pyramid: Pyramid, tile: Pose) -> Surroundings:
         """The mean of four mirrored looks, which steadies a faint hub."""
-        view, logits = encoding.finder_input(pyramid.surroundings(tile)), []
+        view, logits = encoding.detector_input(pyramid.surroundings(tile)), []
         for axes in ((), (0,), (1,), (0, 1)):
             self._net.setInput(np.ascontiguousarray(np.flip(view, axes).transpose(2, 0, 1))[None])
             logits.append(np.flip(self._net.forward()[0].transpose(1, 2, 0), axes).copy())

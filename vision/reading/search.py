@@ -1,4 +1,4 @@
-"""Has poses judged, and keeps the set of them that explains the picture best."""
+"""Has poses classified, and keeps the set of them that explains the picture best."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -7,14 +7,14 @@ from itertools import compress, islice
 
 import numpy as np
 
-from vision.clues import FAIR_PEAK, STRONG_PEAK, Clues
-from vision.encoding import Kind
-from vision.finder import Peaks
-from vision.judge import Judge, Verdict
-from vision.packing import Packing, clash
-from vision.pose import Pose
-from vision.pyramid import Pyramid
-from vision.reading import Look
+from vision.reading.classifier import Classification, TileClassifier
+from vision.reading.detector import Peaks
+from vision.reading.encoding import Kind
+from vision.reading.evidence import FAIR_PEAK, STRONG_PEAK, Evidence
+from vision.reading.packing import Packing, clash
+from vision.reading.pose import Pose
+from vision.reading.pyramid import Pyramid
+from vision.reading.results import Look
 
 _MOST_POSES = 900  # bounds the time spent on a picture of polka dots
 _MOST_WEAK = 20
@@ -29,33 +29,37 @@ _FIRM = 0.9
 class Choice:
     """A verdict that was kept. `margin` is the log odds by which it beat the next best explanation."""
 
-    verdict: Verdict
+    verdict: Classification
     margin: float
 
 
 class Search:
-    """One picture's candidates. Feed it the finder's peaks, at as many scales as it takes.
+    """One picture's candidates. Feed it the detector's peaks, at as many scales as it takes.
 
     `fixed` are tiles that are already known: nothing is looked for where they lie. `look` is their set's.
     """
 
-    def __init__(self, judge: Judge, pyramid: Pyramid, fixed: Sequence[Pose], look: Look) -> None:
-        self._judge, self._pyramid, self.fixed = judge, pyramid, fixed
+    def __init__(
+        self, classifier: TileClassifier, pyramid: Pyramid, fixed: Sequence[Pose], look: Look
+    ) -> None:
+        self._classifier, self._pyramid, self.fixed = classifier, pyramid, fixed
         self._earlier = look
-        self.clues = Clues(pyramid, fixed, look)
-        self.verdicts: list[Verdict] = []
-        self.clear: list[Verdict] = []
+        self.evidence = Evidence(pyramid, fixed, look)
+        self.verdicts: list[Classification] = []
+        self.clear: list[Classification] = []
         self.known = list(fixed)  # and the firm ones
         self._tried: list[Pose] = []
         self._worths: list[float] = []
-        self._final: dict[Verdict, float] = {}
+        self._final: dict[Classification, float] = {}
         self._packing = Packing([], [])
         self._faint_due = False
 
     def begin(self, peaks: Peaks, seeds: Sequence[Pose] = ()) -> None:
-        """Judge the strong peaks alone: once some tiles are clear, their size rules out most of the rest."""
-        self.clues.add(peaks)
-        self.consider([*_spread(peak.pose for peak in self.clues.tiles if peak.heat >= STRONG_PEAK), *seeds])
+        """Classify the strong peaks alone: the size of the clear tiles then rules out most of the rest."""
+        self.evidence.add(peaks)
+        self.consider(
+            [*_spread(peak.pose for peak in self.evidence.tiles if peak.heat >= STRONG_PEAK), *seeds]
+        )
 
     def add(self, peaks: Peaks, seeds: Sequence[Pose] = ()) -> None:
         """Among many clear tiles the faint peaks are put off, since other guesses explain most of them."""
@@ -66,17 +70,19 @@ class Search:
             self.try_faint_peaks()
 
     def try_faint_peaks(self) -> bool:
-        """Says whether any was left to judge."""
+        """Says whether any was left to classify."""
         due, self._faint_due = self._faint_due, False
         return due and self._try_peaks(0, apart=True) | self._try_peaks(0, apart=False)
 
     def _try_peaks(self, faintest: float, *, apart: bool) -> bool:
         settled = self.settled()
-        likely = (p.pose for p in self.clues.tiles if p.heat >= faintest and self.clues.fits(p.pose.width))
+        likely = (
+            p.pose for p in self.evidence.tiles if p.heat >= faintest and self.evidence.fits(p.pose.width)
+        )
         free = (pose for pose in likely if not any(clash(pose, tile) for tile in settled))
         some = list(islice(filter(self._is_new, map(self.reshaped, free)), _MOST_WEAK + len(settled)))
         if not faintest and len(self.clear) > _GOOD_COMPANY:
-            some = list(compress(some, np.any(self.clues.has_the_colour(some), axis=1)))
+            some = list(compress(some, np.any(self.evidence.has_the_colour(some), axis=1)))
         return self.consider(_spread(some) if apart else some)
 
     def _is_new(self, pose: Pose) -> bool:
@@ -84,7 +90,7 @@ class Search:
         return not any(abs(old.center - center) <= near and pose.same_place(old, 0.17) for old in self._tried)
 
     def consider(self, poses: Iterable[Pose]) -> bool:
-        """Judge those of the poses that are new, and choose again. Says whether any was new."""
+        """TileClassifier those of the poses that are new, and choose again. Says whether any was new."""
         start = len(self._tried)
         for pose in poses:
             new = len(self._tried) < _MOST_POSES and self._is_new(pose)
@@ -92,7 +98,7 @@ class Search:
                 self._tried.append(pose)
         if len(self._tried) == start:
             return False
-        for verdict in self._judge.examine(self._pyramid, self._tried[start:]):
+        for verdict in self._classifier.examine(self._pyramid, self._tried[start:]):
             twin = next((i for i, old in enumerate(self.verdicts) if verdict.pose.same_place(old.pose)), None)
             if twin is None:
                 self.verdicts.append(verdict)
@@ -106,7 +112,7 @@ class Search:
             self._earlier.tones + tuple(tone for verdict in self.clear for tone in verdict.tones),
             self._earlier.dividers + tuple(verdict.divider for verdict in self.clear),
         )
-        self.clues.learn(look)
+        self.evidence.learn(look)
         clear = set(self.clear)
         self._final = {verdict: worth for verdict, worth in self._final.items() if verdict in clear}
         self._worths = [self._final.get(verdict) or self._worth(verdict) for verdict in self.verdicts]
@@ -118,7 +124,7 @@ class Search:
         self.known = [*self.firm(), *self.fixed]
         return True
 
-    def kept(self) -> list[Verdict]:
+    def kept(self) -> list[Classification]:
         return [self.verdicts[index] for index in self._packing.chosen]
 
     def choices(self) -> list[Choice]:
@@ -132,47 +138,49 @@ class Search:
         """Clear faces and clear backs."""
         return [v.pose for v in self.kept() if v in self.clear or v.kinds[Kind.BACK] > 0.8]
 
-    def near_misses(self) -> list[Verdict]:
+    def near_misses(self) -> list[Classification]:
         """Candidates that lost to nothing but their own weakness."""
         kept = self.kept()
         close = (v for v, worth in zip(self.verdicts, self._worths, strict=True) if -2 < worth <= 0)
         return [verdict for verdict in close if not any(clash(verdict.pose, k.pose) for k in kept)]
 
-    def _is_clear(self, verdict: Verdict) -> bool:
+    def _is_clear(self, verdict: Classification) -> bool:
         marked = verdict.values.argmax(1).any()  # Blank squares are everywhere, so they prove nothing.
         return (
             bool(marked and verdict.kinds[Kind.FACE] > _FIRM and verdict.legibility > 0.95)
-            and self.clues.support(verdict.pose) > 0.25
+            and self.evidence.support(verdict.pose) > 0.25
         )
 
-    def _is_borne_out(self, verdict: Verdict) -> bool:
-        """In a run without dividers the finder may misplace a tile that judge and neighbour vouch for."""
+    def _is_borne_out(self, verdict: Classification) -> bool:
+        """With no dividers the detector may misplace a tile that classifier and neighbour vouch for."""
         if verdict.plain or verdict.kinds[Kind.FACE] < _FIRM or verdict.legibility < 0.98:
             return False
         pose = verdict.pose
         beside = any(1.3 < abs(other.pose.local(pose.center)) < 2.3 for other in self.clear)
-        return beside and self.clues.looks_like_the_set(verdict.tones)
+        return beside and self.evidence.looks_like_the_set(verdict.tones)
 
-    def _worth(self, verdict: Verdict) -> float:
+    def _worth(self, verdict: Classification) -> float:
         """Log odds that this is a tile. Real halves are worth covering even if they seem wrongly paired."""
         kinds, pose = verdict.kinds, verdict.pose
         real = verdict.tile + 0.002 * kinds[Kind.STRADDLE]
         worth = math.log((real + 1e-6) / (kinds[Kind.NOTHING] + 0.002))
         if worth < -2:
             return worth
-        support = math.log(min(1, (self.clues.support(pose) + 0.02) / _FULL_SUPPORT))
+        support = math.log(min(1, (self.evidence.support(pose) + 0.02) / _FULL_SUPPORT))
         if support < -0.1 and self._is_borne_out(verdict):
             support = 0
         if verdict.plain:
             worth = min(worth, 3.0) + 0.5 * support  # It never displaces a clear face.
         else:
             if kinds[Kind.FACE] > 0.98 and verdict.legibility > 0.99 and verdict.values.argmax(1).any():
-                support = max(support, -0.8)  # On a busy cloth the finder can overlook what is plain to see.
+                support = max(
+                    support, -0.8
+                )  # On a busy cloth the detector can overlook what is plain to see.
             worth += 2.5 * support + math.log(verdict.legibility + 1e-6)
-            if verdict not in self.clear and not self.clues.looks_like_the_set(verdict.tones):
+            if verdict not in self.clear and not self.evidence.looks_like_the_set(verdict.tones):
                 worth -= _ODD_COLOUR
             if (
-                not self.clues.look.widths
+                not self.evidence.look.widths
             ):  # With no clear tile in the picture, there may well be none at all.
                 worth -= _NO_COMPANY
         others = sorted(

@@ -1,4 +1,4 @@
-"""What the judge is shown, and how it is marked."""
+"""What the classifier is shown, and how it is marked."""
 
 from dataclasses import dataclass
 
@@ -6,9 +6,9 @@ import numpy as np
 from torch import Tensor
 from torch.nn import functional
 
-from vision import encoding
-from vision.encoding import HIDDEN, Kind
-from vision.pose import Array, Pose
+from vision.reading import encoding
+from vision.reading.encoding import HIDDEN, Kind
+from vision.reading.pose import Array, Pose
 from vision.rendering.paint import Rng, heading, log_uniform, pick
 from vision.rendering.stage import Truth
 from vision.training.augment import recolour, shaken
@@ -50,7 +50,7 @@ def make_batch(pool: list[Example], rng: Rng) -> tuple[Array, Array]:
                     marks[part] *= -1
             crops.append(crop)
             labels.append(marks)
-    return encoding.judge_input(np.stack(crops[:BATCH])), np.array(labels[:BATCH], np.float32)
+    return encoding.classifier_input(np.stack(crops[:BATCH])), np.array(labels[:BATCH], np.float32)
 
 
 def _guess(example: Example, side: int, rng: Rng) -> Pose:

@@ -1,15 +1,15 @@
-"""What one picture says before the judge does: the finder's peaks, and the size and colour of the set."""
+"""What a picture says before the classifier does: the peaks, and the size and colour of the set."""
 
 from collections.abc import Sequence
 from itertools import compress, product
 
 import numpy as np
 
-from vision.finder import Peak, Peaks
-from vision.judge import like_tones, same_tone
-from vision.pose import Array, Pose
-from vision.pyramid import Pyramid
-from vision.reading import Look
+from vision.reading.classifier import like_tones, same_tone
+from vision.reading.detector import Peak, Peaks
+from vision.reading.pose import Array, Pose
+from vision.reading.pyramid import Pyramid
+from vision.reading.results import Look
 
 STRONG_PEAK = 0.42
 FAIR_PEAK = 0.25
@@ -20,7 +20,7 @@ _MOST_LOOSE = 120
 _ON_HALF = np.array([complex(u, v) for u, v in product(np.linspace(-0.36, 0.36, 7), repeat=2)])
 
 
-class Clues:
+class Evidence:
     """Peaks are kept hottest first, and none on the `fixed` tiles."""
 
     def __init__(self, pyramid: Pyramid, fixed: Sequence[Pose], look: Look) -> None:
@@ -80,7 +80,7 @@ class Clues:
         return np.asarray(like_tones(colours, self._tones).any(1)).reshape(len(poses), -1)
 
     def support(self, pose: Pose) -> float:
-        """What the finder, which sees more of the surroundings than the judge, makes of the pose."""
+        """What the detector, which sees more of the surroundings than the classifier, makes of the pose."""
         if pose not in self._supports:
             heats = [_heat_at(self._halves, point, pose.width) for point in pose.halves]
             self._supports[pose] = (sum(heats) + _heat_at(self.tiles, pose.center, pose.width)) / 3

@@ -8,12 +8,12 @@ from statistics import median
 
 import numpy as np
 
-from vision.encoding import HIDDEN, Kind
-from vision.judge import Verdict, same_tone
-from vision.layout import contacts
-from vision.pose import Pose
-from vision.reading import Doubt, Look, Reading, Sighting
-from vision.search import Choice, Search
+from vision.reading.classifier import Classification, same_tone
+from vision.reading.encoding import HIDDEN, Kind
+from vision.reading.layout import contacts
+from vision.reading.pose import Pose
+from vision.reading.results import Doubt, Look, Reading, Sighting
+from vision.reading.search import Choice, Search
 
 _GUESS = 0.45
 SURE = 0.9
@@ -25,7 +25,7 @@ _MATCH_ODDS = 6.0
 _REPEAT_ODDS = 0.1
 
 
-def sighting(verdict: Verdict, highest: int, presence: float | None = None) -> Sighting:
+def sighting(verdict: Classification, highest: int, presence: float | None = None) -> Sighting:
     """What is hidden is spread over the set's values. So is what exceeds them, leaning to the highest."""
     chances = verdict.values[:, : highest + 1].astype(float)
     chances[:, highest] += verdict.values[:, highest + 1 : HIDDEN].sum(1) / 2
@@ -53,7 +53,7 @@ def weigh(search: Search, shape: tuple[int, int], highest: int, fixed: Sequence[
         doubts.add(Doubt.BIGGER_SET)
     backs, around = [], [*tiles, *fixed]
     for plain in (choice for choice in choices if choice.verdict.plain):
-        pose, chance = plain.verdict.pose, _double_blank_chance(plain.verdict, around, search.clues.look)
+        pose, chance = plain.verdict.pose, _double_blank_chance(plain.verdict, around, search.evidence.look)
         if chance > 0.5:
             tiles.append(Sighting(pose, np.eye(highest + 1)[[0, 0]], chance))
         elif chance > 1 - SURE and whole(pose, shape):
@@ -63,7 +63,7 @@ def weigh(search: Search, shape: tuple[int, int], highest: int, fixed: Sequence[
     cut = tuple(tile for tile in tiles if not whole(tile.pose, shape))
     tiles = _without_repeats(_with_neighbours([tile for tile in tiles if tile not in cut]))
     explained = [choice.verdict.pose for choice in choices]
-    missed = bool(search.clues.loose_halves(explained, _UNEXPLAINED_HALF))
+    missed = bool(search.evidence.loose_halves(explained, _UNEXPLAINED_HALF))
     missed |= any(verdict.kinds[Kind.FACE] > verdict.kinds[Kind.BACK] for verdict in search.near_misses())
     raised = {
         Doubt.NO_TILE: not tiles,
@@ -76,7 +76,7 @@ def weigh(search: Search, shape: tuple[int, int], highest: int, fixed: Sequence[
     }
     doubts |= {doubt for doubt, holds in raised.items() if holds}
     tiles.sort(key=lambda tile: (tile.pose.center.real, tile.pose.center.imag))
-    return Reading(tuple(tiles), frozenset(doubts), tuple(backs), cut, search.clues.look)
+    return Reading(tuple(tiles), frozenset(doubts), tuple(backs), cut, search.evidence.look)
 
 
 def without_lone_guesses(reading: Reading) -> Reading:
@@ -98,7 +98,7 @@ def _presence(choice: Choice) -> float:
     return float(face_up / (1 + math.exp(-choice.margin)))
 
 
-def _double_blank_chance(plain: Verdict, faces: list[Sighting], look: Look) -> float:
+def _double_blank_chance(plain: Classification, faces: list[Sighting], look: Look) -> float:
     """A plain tile is a back if the others have dividers. If they have none, where it lies must tell."""
     face = float(plain.kinds[Kind.FACE])
     if not look.tones:

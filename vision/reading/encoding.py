@@ -7,18 +7,18 @@ from enum import IntEnum
 import cv2
 import numpy as np
 
-from vision.pose import Array, Pose, cross
+from vision.reading.pose import Array, Pose, cross
 
-# The finder looks at a whole picture and answers for each cell of STRIDE x STRIDE pixels.
+# The detector looks at a whole picture and answers for each cell of STRIDE x STRIDE pixels.
 STRIDE = 4
 PADDING = 16  # its input's sides are multiples of this
-FINDER_WIDTHS = (7.0, 24.0)  # tile widths, in pixels, that it is trained to find
+DETECTOR_WIDTHS = (7.0, 24.0)  # tile widths, in pixels, that it is trained to find
 TILE_HEAT, HALF_HEAT = 0, 1
 TILE_OFFSET, HALF_OFFSET, SHAPE, AXIS = slice(2, 4), slice(4, 6), slice(6, 9), slice(9, 11)
-FINDER_CHANNELS = 11
+DETECTOR_CHANNELS = 11
 _USUAL_WIDTH = 14
 
-# The judge looks at one crop, in which a rightly placed tile lies level in the middle.
+# The classifier looks at one crop, in which a rightly placed tile lies level in the middle.
 CROP_SIZE = (64, 40)
 CROP_UNIT = 24  # a tile's width in the crop
 VALUES = 13
@@ -45,7 +45,7 @@ class Kind(IntEnum):
 _LOG = np.log(np.arange(256, dtype=np.float32) + 14) * 1.6
 
 
-def finder_input(picture: Array) -> Array:
+def detector_input(picture: Array) -> Array:
     """Log brightness less its local mean, so that exposure and shade cancel. Rows x columns x 3."""
     log = cv2.LUT(picture, _LOG)
     mean = cv2.blur(cv2.cvtColor(log, cv2.COLOR_BGR2GRAY), (49, 49))
@@ -85,7 +85,7 @@ def _squared_up(picture: Array, pose: Pose, size: tuple[int, int], unit: int) ->
     return cv2.warpAffine(picture, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
-def judge_input(crops: Array) -> Array:
+def classifier_input(crops: Array) -> Array:
     """Crops brought to one brightness and contrast, measured on the tile alone. N x rows x columns x 3."""
     crops = crops.astype(np.float32)
     face = crops[:, 8:32, 8:56].reshape(len(crops), -1)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.pose import Array, Pose
-from vision.reading import Reading, Sighting
-from vision.weighing import SURE
+from vision.reading.pose import Array, Pose
+from vision.reading.results import Reading, Sighting
+from vision.reading.weighing import SURE
 
 FEWEST_TILES = 3
 
@@ -65,7 +65,7 @@ class Aim:
     """The area that the tiles mark out, if a game would fit in it."""
 
 
-def judge_aim(pixels: Array, reading: Reading, *, starved: bool = False) -> Aim:
+def check_aim(pixels: Array, reading: Reading, *, starved: bool = False) -> Aim:
     """The first thing to put right. `starved` says that the camera is brightening a dark room."""
     rows, columns = pixels.shape[:2]
     poses = [tile.pose for tile in _credible(reading) if tile.presence >= SURE]

@@ -8,10 +8,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision import encoding
-from vision.encoding import PADDING, STRIDE
-from vision.pose import Array, Pose
-from vision.pyramid import Pyramid
+from vision.reading import encoding
+from vision.reading.encoding import PADDING, STRIDE
+from vision.reading.pose import Array, Pose
+from vision.reading.pyramid import Pyramid
 
 _MOST_PEAKS = 600
 _KEPT_PIXELS = 420_000
@@ -22,7 +22,7 @@ Region = tuple[float, float, float, float]  # left, top, right, bottom
 
 @dataclass(frozen=True)
 class Peak:
-    """A pose centred on a tile, or on one half of a tile, and the finder's belief in it."""
+    """A pose centred on a tile, or on one half of a tile, and the detector's belief in it."""
 
     pose: Pose
     heat: float
@@ -34,7 +34,7 @@ class Peaks:
     halves: list[Peak] = field(default_factory=list)
 
 
-class Finder:
+class TileDetector:
     def __init__(self, model: Path, faintest: float = 0.08) -> None:
         self._floor = math.log(faintest / (1 - faintest))
         self._model = np.fromfile(model, np.uint8)
@@ -65,7 +65,7 @@ class Finder:
         rows, columns = picture.shape[:2]
         padded = cv2.copyMakeBorder(picture, 0, -rows % PADDING, 0, -columns % PADDING, cv2.BORDER_REPLICATE)
         net = self._net_for(padded.shape[:2])
-        net.setInput(np.stack(cv2.split(encoding.finder_input(padded)))[None])
+        net.setInput(np.stack(cv2.split(encoding.detector_input(padded)))[None])
         maps: Array = net.forward()[0]
         return maps
 
@@ -95,7 +95,7 @@ def _peaks(maps: Array, heat: int, offset: slice, floor: float, origin: complex)
     logits = maps[heat]
     highest = cv2.dilate(logits, np.ones((3, 3), np.uint8))
     rows, columns = np.nonzero((logits >= highest) & (logits > floor))
-    low, high = encoding.FINDER_WIDTHS
+    low, high = encoding.DETECTOR_WIDTHS
     peaks = []
     for index in np.argsort(-logits[rows, columns])[:_MOST_PEAKS]:
         cell = maps[:, rows[index], columns[index]]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.layout import End
-from vision.pose import Array, xy
-from vision.reading import Reading
-from vision.weighing import SURE
+from vision.reading.layout import End
+from vision.reading.pose import Array, xy
+from vision.reading.results import Reading
+from vision.reading.weighing import SURE
 
 _GREEN, _ORANGE, _MAGENTA, _RED, _BLACK = (
     (60, 220, 60),

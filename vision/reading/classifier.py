@@ -8,10 +8,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision import encoding
-from vision.encoding import HIDDEN, Kind
-from vision.pose import Array, Pose
-from vision.pyramid import Pyramid
+from vision.reading import encoding
+from vision.reading.encoding import HIDDEN, Kind
+from vision.reading.pose import Array, Pose
+from vision.reading.pyramid import Pyramid
 
 _BATCHES = (
     8,
@@ -27,7 +27,7 @@ _SWAYS = (1, 1, 1.05 + 0.04j)
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
+class Classification:
     """Probabilities: `kinds` by `Kind`, `values` by half and then 0 to 12 and `HIDDEN`."""
 
     pose: Pose
@@ -58,15 +58,17 @@ class Verdict:
         blank = bool((self.values.argmax(1) == 0).all()) and self.divider < 0.5
         return blank or bool(self.kinds[Kind.BACK] > self.kinds[Kind.FACE])
 
-    def turned(self) -> "Verdict":
-        return Verdict(self.pose.turned(), self.kinds, self.values[::-1], self.divider, self.tones[::-1])
+    def turned(self) -> "Classification":
+        return Classification(
+            self.pose.turned(), self.kinds, self.values[::-1], self.divider, self.tones[::-1]
+        )
 
 
-class Judge:
+class TileClassifier:
     def __init__(self, model: Path) -> None:
         self._nets = {size: cv2.dnn.readNetFromONNX(np.fromfile(model, np.uint8)) for size in _BATCHES}
 
-    def examine(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Verdict]:
+    def examine(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Classification]:
         """Settle on each pose and look again, from the other end, until the answer is clear."""
         looks = [[verdict] for verdict in self.glance(pyramid, poses)]
         pending = [seen for seen, pose in zip(looks, poses, strict=True) if not _one_look_does(seen[0], pose)]
@@ -79,14 +81,14 @@ class Judge:
             pending = [seen for seen in pending if not _is_settled(seen)]
         return [_pooled(seen[1:] or seen) for seen in looks]
 
-    def glance(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Verdict]:
+    def glance(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Classification]:
         """One look at each pose."""
-        verdicts: list[Verdict] = []
+        verdicts: list[Classification] = []
         while left := len(poses) - len(verdicts):
             size = next(size for size in _BATCHES if size <= left)
             some, net = poses[len(verdicts) : len(verdicts) + size], self._nets[size]
             crops = np.stack([pyramid.crop(pose) for pose in some])
-            net.setInput(np.ascontiguousarray(encoding.judge_input(crops).transpose(0, 3, 1, 2)))
+            net.setInput(np.ascontiguousarray(encoding.classifier_input(crops).transpose(0, 3, 1, 2)))
             verdicts += _verdicts(some, net.forward(), tones(crops))
         return verdicts
 
@@ -115,17 +117,17 @@ def _softmax(logits: Array) -> Array:
     return chances
 
 
-def _verdicts(poses: Sequence[Pose], answers: Array, colours: Array) -> Iterator[Verdict]:
+def _verdicts(poses: Sequence[Pose], answers: Array, colours: Array) -> Iterator[Classification]:
     kinds = _softmax(answers[:, encoding.KIND])
     values = _softmax(answers[:, encoding.PIPS].reshape(len(poses), -1, 2).swapaxes(1, 2))
     dividers = 1 / (1 + np.exp(-answers[:, encoding.DIVIDER].clip(-20, 20)))
     for index, pose in enumerate(poses):
         single = kinds[index, Kind.STRADDLE] < 0.7  # The nudge is trained on single tiles only.
         settled = encoding.decode_nudge(pose, answers[index, encoding.NUDGE]) if single else pose
-        yield Verdict(settled, kinds[index], values[index], float(dividers[index]), colours[index])
+        yield Classification(settled, kinds[index], values[index], float(dividers[index]), colours[index])
 
 
-def _one_look_does(look: Verdict, guess: Pose) -> bool:
+def _one_look_does(look: Classification, guess: Pose) -> bool:
     face = look.kinds[Kind.FACE]
     if face < _WORTH_A_SECOND_LOOK or look.kinds[Kind.STRADDLE] > 0.85:
         return True
@@ -133,22 +135,22 @@ def _one_look_does(look: Verdict, guess: Pose) -> bool:
     return bool(face > 0.95 and min(real, look.legibility) > _CLEAR) and look.pose.same_place(guess, 0.17)
 
 
-def _is_settled(looks: list[Verdict]) -> bool:
+def _is_settled(looks: list[Classification]) -> bool:
     faces = [float(look.kinds[Kind.FACE]) for look in looks[-2:]]
     steady = abs(faces[0] - faces[1]) < 0.08 and looks[-1].legibility > 0.97
     return max(faces) < 0.3 or ((steady or looks[-1].clear) and _agree(looks[-1], looks[-2]))
 
 
-def _agree(one: Verdict, other: Verdict) -> bool:
+def _agree(one: Classification, other: Classification) -> bool:
     if one.kinds.argmax() != other.kinds.argmax():
         return False
     return one.kinds.argmax() != Kind.FACE or bool((one.values.argmax(1) == other.values.argmax(1)).all())
 
 
-def _pooled(looks: list[Verdict]) -> Verdict:
+def _pooled(looks: list[Classification]) -> Classification:
     if len(looks) == 1:
         return looks[0]
     kinds = np.mean([look.kinds for look in looks], axis=0)
     values = np.mean([look.values for look in looks], axis=0)
     divider = float(np.mean([look.divider for look in looks]))
-    return Verdict(looks[-1].pose, kinds, values, divider, looks[-1].tones)
+    return Classification(looks[-1].pose, kinds, values, divider, looks[-1].tones)

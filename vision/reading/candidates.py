@@ -5,15 +5,15 @@ from itertools import product
 
 import numpy as np
 
-from vision.clues import CLEAR_HALF, FAIR_PEAK, STRONG_PEAK, explains
-from vision.encoding import HIDDEN, Kind
-from vision.finder import Peak, Region
-from vision.judge import like_tones
-from vision.packing import clash
-from vision.pose import Array, Pose
-from vision.pyramid import Pyramid
-from vision.reading import Sighting
-from vision.search import Search
+from vision.reading.classifier import like_tones
+from vision.reading.detector import Peak, Region
+from vision.reading.encoding import HIDDEN, Kind
+from vision.reading.evidence import CLEAR_HALF, FAIR_PEAK, STRONG_PEAK, explains
+from vision.reading.packing import clash
+from vision.reading.pose import Array, Pose
+from vision.reading.pyramid import Pyramid
+from vision.reading.results import Sighting
+from vision.reading.search import Search
 
 _ROUNDS = 4
 _MOST_NEIGHBOURS = 16  # With more places of the tiles' colour, the table has that colour too.
@@ -46,7 +46,7 @@ def _pair_again(search: Search) -> None:
 def try_double_blanks(
     search: Search, pyramid: Pyramid, regions: Sequence[Region], tiles: Sequence[Sighting]
 ) -> None:
-    """With no divider and no pip, 0-0 gives the finder nothing to see. It can only lie against a blank."""
+    """With no divider and no pip, 0-0 gives the detector nothing to see. It can only lie against a blank."""
     blanks = [
         (tile.pose, sign * np.array(_AGAINST))
         for tile in tiles
@@ -60,7 +60,7 @@ def _of_tile_colour(
     search: Search, pyramid: Pyramid, regions: Sequence[Region], around: list[tuple[Pose, Array]]
 ) -> list[Pose]:
     """Of the places around each tile, those that are free and have the set's colour on both halves."""
-    if not around or not search.clues.look.tones:
+    if not around or not search.evidence.look.tones:
         return []
     owners = [tile for tile, places in around for _ in places]
     local = np.concatenate([places for _, places in around])[..., None] + _ON_HALF
@@ -75,7 +75,7 @@ def _of_tile_colour(
         on = tile.local(halves)
         free &= ~((np.abs(on.real) < 1) & (np.abs(on.imag) < 0.5)).any(1)
     colours = np.median(pyramid.sample(points[free], owners[0].width), axis=2)
-    alike = like_tones(colours.reshape(-1, 3), np.array(search.clues.look.tones[-12:]))
+    alike = like_tones(colours.reshape(-1, 3), np.array(search.evidence.look.tones[-12:]))
     chosen = np.flatnonzero(free)[(alike[::2] & alike[1::2]).any(1)]
     return [owners[index].between(*halves[index].tolist()) for index in chosen]
 
@@ -92,7 +92,7 @@ def _pairs(search: Search, halves: list[Peak]) -> Iterator[Pose]:
 
 def _near_doubts(search: Search) -> Iterator[Pose]:
     """Other pairings of the halves that no clear tile explains."""
-    loose = search.clues.loose_halves(search.settled())
+    loose = search.evidence.loose_halves(search.settled())
     yield from _pairs(search, loose)
     for tile in search.known if loose else ():  # A line goes on from a known tile at that tile's pitch.
         for onward in (Pose(tile.at(2 * sign, 0), tile.along, tile.across) for sign in (-1, 1)):
@@ -108,17 +108,17 @@ def _near_doubts(search: Search) -> Iterator[Pose]:
         if verdict.kinds[Kind.FACE] > 0.2 and verdict not in search.clear and not verdict.plain:
             pose = verdict.pose
             yield search.reshaped(pose)
-            if verdict.kinds[Kind.NOTHING] > 0.5 and search.clues.support(pose) > CLEAR_HALF:
+            if verdict.kinds[Kind.NOTHING] > 0.5 and search.evidence.support(pose) > CLEAR_HALF:
                 yield from (Pose(pose.center, pose.along * k, pose.across / k) for k in (0.78, 1.28))
 
 
 def _for_leftovers(search: Search) -> Iterator[Pose]:
     """For halves that are still in no tile at all."""
     kept = [verdict.pose for verdict in search.kept()]
-    left = search.clues.loose_halves(kept, FAIR_PEAK)
+    left = search.evidence.loose_halves(kept, FAIR_PEAK)
     # A divider pins a tile down. Without one, a whole run may be paired off by one.
     pinned = [v.pose for v in search.kept() if v in search.clear and v.divider > 0.8]
-    for half in left:  # Its partner may be unseen by the finder, or wrongly paired with another.
+    for half in left:  # Its partner may be unseen by the detector, or wrongly paired with another.
         like, at = search.guide(half.pose), half.pose.center
         axes, twist = [like.along, like.across], (half.pose.along / like.along) ** 4
         if abs(twist.imag) > 0.7 * abs(twist):
@@ -127,4 +127,4 @@ def _for_leftovers(search: Search) -> Iterator[Pose]:
             if not any(tile.covers(at + step) for tile in pinned):
                 yield like.placed(at + step / 2, step)
     if any(half.heat > STRONG_PEAK for half in left):
-        yield from _pairs(search, search.clues.loose_halves(pinned))
+        yield from _pairs(search, search.evidence.loose_halves(pinned))

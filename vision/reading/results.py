@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from statistics import median
 
-from vision.pose import Array, Pose
+from vision.reading.pose import Array, Pose
 
 
 class Doubt(StrEnum):

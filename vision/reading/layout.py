@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from vision.pose import Pose
-from vision.reading import Sighting
+from vision.reading.pose import Pose
+from vision.reading.results import Sighting
 
 TOUCHING = 0.9  # the widest gap, in tile widths, between two neighbours of one layout
 _MOST_TRIES = 20_000

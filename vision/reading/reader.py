@@ -5,21 +5,21 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
-from vision.encoding import FINDER_WIDTHS
-from vision.finder import Finder, Peaks, Region
-from vision.guesses import complete, try_double_blanks
-from vision.judge import Judge
-from vision.pose import Array, Pose
-from vision.pyramid import Pyramid
-from vision.reading import Look, Reading, Sighting
-from vision.search import Search
-from vision.weighing import sighting, weigh, without_lone_guesses
+from vision.reading.candidates import complete, try_double_blanks
+from vision.reading.classifier import TileClassifier
+from vision.reading.detector import Peaks, Region, TileDetector
+from vision.reading.encoding import DETECTOR_WIDTHS
+from vision.reading.pose import Array, Pose
+from vision.reading.pyramid import Pyramid
+from vision.reading.results import Look, Reading, Sighting
+from vision.reading.search import Search
+from vision.reading.weighing import sighting, weigh, without_lone_guesses
 
-MODELS = Path(__file__).parent / "models"
+MODELS = Path(__file__).parents[1] / "models"
 
 _FIRST_LOOK_PIXELS = 330_000
 _LAST_LOOK_PIXELS = 3_400_000
-_BEST_WIDTH = 14  # The finder does best on tiles this wide,
+_BEST_WIDTH = 14  # The detector does best on tiles this wide,
 _FAIR_WIDTH = 10.5  # and well enough down to this.
 
 
@@ -28,8 +28,8 @@ class Reader:
 
     def __init__(self, highest: int = 6, models: Path = MODELS) -> None:
         self.highest = highest
-        self._finder = Finder(models / "finder.onnx")
-        self._judge = Judge(models / "judge.onnx")
+        self._detector = TileDetector(models / "detector.onnx")
+        self._classifier = TileClassifier(models / "classifier.onnx")
 
     def read(
         self,
@@ -46,14 +46,14 @@ class Reader:
         search, the `fixed` tiles to leave out, and `seeds`, where tiles lay when last read.
         """
         pyramid = picture if isinstance(picture, Pyramid) else Pyramid(picture)
-        search = Search(self._judge, pyramid, [tile.pose for tile in fixed], look or Look())
+        search = Search(self._classifier, pyramid, [tile.pose for tile in fixed], look or Look())
         if look is None or not look.widths:
             self._search_every_size(pyramid, search, regions)
             search.consider(seeds)
         else:
             search.add(self._find(pyramid, [_scale_for(median(look.widths))], regions), seeds)
         complete(search, pyramid, regions)
-        if search.clues.look.undivided:
+        if search.evidence.look.undivided:
             faces = [sighting(verdict, self.highest) for verdict in search.kept() if not verdict.plain]
             try_double_blanks(search, pyramid, regions, [*faces, *fixed])
         reading = weigh(search, pyramid.shape, self.highest, fixed)
@@ -61,7 +61,7 @@ class Reader:
 
     def _find(self, pyramid: Pyramid, scales: Sequence[float], regions: Sequence[Region]) -> Peaks:
         places: Sequence[Region | None] = regions or (None,)
-        found = [self._finder.find(pyramid, scale, region) for scale in scales for region in places]
+        found = [self._detector.find(pyramid, scale, region) for scale in scales for region in places]
         return Peaks([p for each in found for p in each.tiles], [p for each in found for p in each.halves])
 
     def _search_every_size(self, pyramid: Pyramid, search: Search, regions: Sequence[Region]) -> None:
@@ -69,11 +69,11 @@ class Reader:
         area = math.prod(pyramid.shape)
         scale = 0.5 ** max(0, math.ceil(math.log(area / _FIRST_LOOK_PIXELS, 4)))
         scales = [scale / 2**step for step in range(8)]
-        roomy = [each for each in scales if min(pyramid.shape) * each >= FINDER_WIDTHS[0] * 1.5]
+        roomy = [each for each in scales if min(pyramid.shape) * each >= DETECTOR_WIDTHS[0] * 1.5]
         search.begin(self._find(pyramid, roomy[:1], regions))
         widths = [pose.width * scale for pose in search.firm()]
-        # Several tiles well within the finder's range leave no room for much larger ones.
-        settled = len(widths) > 2 and max(widths) < FINDER_WIDTHS[1] / 1.4
+        # Several tiles well within the detector's range leave no room for much larger ones.
+        settled = len(widths) > 2 and max(widths) < DETECTOR_WIDTHS[1] / 1.4
         search.add(self._find(pyramid, [] if settled else roomy[1:], regions))
         if not search.firm():  # A lone tile on a busy cloth may show at one size and not at the next.
             search.add(self._find(pyramid, [each * 0.71 for each in roomy], regions))

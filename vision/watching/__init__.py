@@ -1,6 +1,17 @@
 """Follows the tiles on a live table from frame to frame, reading only what changed."""
 
+from vision.watching.observations import Observation, ObservationsError, ObservationWriter, read_observations
 from vision.watching.view import Marker, TableView, Track, Visibility
 from vision.watching.watcher import Watcher
 
-__all__ = ["Marker", "TableView", "Track", "Visibility", "Watcher"]
+__all__ = [
+    "Marker",
+    "Observation",
+    "ObservationWriter",
+    "ObservationsError",
+    "TableView",
+    "Track",
+    "Visibility",
+    "Watcher",
+    "read_observations",
+]

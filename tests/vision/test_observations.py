@@ -1,0 +1,66 @@
+import gzip
+from dataclasses import asdict, replace
+
+import numpy as np
+import pytest
+
+from tests.vision.test_reader import DIVIDED, shoot
+from vision.rendering.placing import Piece
+from vision.watching import (
+    Marker,
+    Observation,
+    ObservationsError,
+    ObservationWriter,
+    Watcher,
+    read_observations,
+)
+
+TILES = [Piece((2, 3), -1, 1), Piece((3, 6), 1, 1)]
+
+
+@pytest.fixture
+def saved(stage, tmp_path):
+    """Two tiles, of which one is then taken away."""
+    table, watcher = stage(1, **DIVIDED), Watcher()
+    pictures = [shoot(table, pieces)[0] for pieces in ([], TILES, TILES[:1])]
+    views = [watcher.look(pictures[index // 7], index / 5) for index in range(21)]
+    views.append(replace(views[-1], markers=(Marker(1 / 3 + 2j, 0.1, True),), still=True, too_small=True))
+    observations = [Observation(index, index / 5, view) for index, view in enumerate(views)]
+    with ObservationWriter(tmp_path / "seen") as writer:
+        for observation in observations:
+            writer.add(observation)
+    return tmp_path / "seen", observations
+
+
+def test_observations_come_back_exactly(saved):
+    path, observations = saved
+    assert [track.seen for track in observations[-1].view.tracks] == [True, False]
+    np.testing.assert_equal(list(map(asdict, read_observations(path))), list(map(asdict, observations)))
+
+
+def test_a_cut_file_gives_what_came_before_the_damage(saved):
+    path, observations = saved
+    path.write_bytes(path.read_bytes()[:-20])
+    read = []
+    with pytest.raises(ObservationsError, match="cut short"):
+        read.extend(read_observations(path))
+    assert 0 < len(read) < len(observations)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "not a file of observations"),
+        (b"game muggins\n", "not a file of observations"),
+        (gzip.compress(b"[1]\n"), "not a file of observations"),
+        (gzip.compress(b'{"format": "dominoscope observations", "version": 0}\n'), "another version"),
+        (gzip.compress(b'{"format": "dominoscope observations", "version": 1}\n{"tracks": [3]}'), "damaged"),
+        (None, "No such file"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_other_files_are_refused(content, cause, tmp_path):
+    if content is not None:
+        (tmp_path / "seen").write_bytes(content)
+    with pytest.raises(ObservationsError, match=cause):
+        list(read_observations(tmp_path / "seen"))

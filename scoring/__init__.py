@@ -17,12 +17,13 @@ from scoring.games.common import COMMON_RULES, COMMON_RULINGS
 from scoring.layout import End, Laid
 from scoring.names import check_name
 from scoring.notation import find_player, parse_event, parse_tile
+from scoring.options import Option, Setting, Text
 from scoring.record import parse_new_game, read_record, write_record
 from scoring.rules import Rules
-from scoring.scores import Award, Score, Why
+from scoring.scores import Award, Cause, Score, Why
 from scoring.state import Phase, Round
 from scoring.tiles import STAR, Tile, full_set
-from scoring.traits import Drawing, Goal, Option, Shape, Text, Traits
+from scoring.traits import Drawing, Goal, Shape, Traits
 
 __all__ = [
     "COMMON_RULES",
@@ -32,6 +33,7 @@ __all__ = [
     "STAR",
     "AmbiguousPlayError",
     "Award",
+    "Cause",
     "Drawing",
     "End",
     "Event",
@@ -49,6 +51,7 @@ __all__ = [
     "Rules",
     "Score",
     "ScoringError",
+    "Setting",
     "SetupError",
     "Shape",
     "Step",

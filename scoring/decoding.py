@@ -1,18 +1,15 @@
 """From the bytes that an editor saved to lines of text."""
 
-import codecs
+import math
+
+from charset_normalizer import from_bytes
 
 from scoring.errors import Reason, RecordError
 
 LARGEST_RECORD = 1_000_000
 
-# UTF-32 comes first, as its little-endian mark begins like that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# In order of preference. Latin-1 reads any byte, so that a damaged one is reported at its line.
+_ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252", "latin_1", "utf_16_le", "utf_16_be"]
 _PADDING = "\x1a\0"  # The end-of-file mark of DOS, and what fills a last block.
 
 
@@ -33,28 +30,6 @@ def _split(text: str) -> list[str]:
 
 
 def _decode(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None) or _unmarked_utf16(data)
-    if encoding is None:
-        # Line by line, as a second program may have added to the file in another encoding.
-        return "".join(map(_decode_line, data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)))
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = len(_split(data[: error.start].decode(encoding, errors="replace")))
-        raise RecordError(Reason.ENCODING, line) from None
-
-
-def _unmarked_utf16(data: bytes) -> str | None:
-    """UTF-16 shows by the zero byte beside each Latin letter."""
-    text = data.rstrip(b"\0")
-    even, odd = text[0::2].count(0), text[1::2].count(0)
-    if max(even, odd) * 10 <= len(text):
-        return None
-    return "utf-16-be" if even > odd else "utf-16-le"
-
-
-def _decode_line(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        return line.decode("cp1252", errors="surrogateescape")
+    # A record is no prose, so how much a reading looks like prose says nothing. Its header does.
+    readings = from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    return str(min(readings, key=lambda r: ("players" not in str(r).lower(), _ENCODINGS.index(r.encoding))))

@@ -20,6 +20,8 @@ class Reason(Enum):
     OPTION_CHOICE = "expected {choices} for the option {key}, not {text}"
     OPTION_NUMBER = "expected a whole number from {least}, of {digits} digits at most, for {key}, not {text}"
     OPTION_PLAYERS = "expected {expected} players for {key}={value}, not {count}"
+    OPTION_RANGE = "expected {least} to {most} for {key} with this set and these players, not {value}"
+    OPTION_NEEDS = "expected {choices} for the option {other} with {key}={value}, not {found}"
 
     # Reading
     RECORD_SIZE = "expected a record of 1 MB at most"
@@ -46,6 +48,13 @@ class Reason(Enum):
     ROUND_NOT_OVER = "expected domino or blocked before a hand is shown"
     HAND_EXPECTED = "expected a hand from {choices}"
 
+    # Between rounds
+    ROUND_UNDER_WAY = "expected the round to be finished or void before {kind}"
+    NOT_SEATED = "expected {choices}, not {player}, who has left"
+    ALREADY_SEATED = "expected a newcomer, but {player} is already playing"
+    TEAMS_FIXED = "expected no change of players, as they play in teams"
+    TOO_MANY_NAMES = "expected {limit} different players at most in one game"
+
     # Tiles and places
     NOT_IN_SET = "expected a tile of the double-{highest} set, not {tile}"
     TILE_TWICE = "expected a tile not yet seen in this round, but {tile} has been"
@@ -57,6 +66,9 @@ class Reason(Enum):
 
     # Single games
     COVER_EXPECTED = "expected a tile that covers {double}"
+    TRAIN_CLOSED = "expected a tile on an open train, but that of {owner} is closed"
+    OWN_TRAIN_FIRST = "expected {player} to play on their own train in their first turn"
+    NO_TRAIN_TO_START = "expected a tile on a train, as {player} has no other to start"
     CATCH_SELF = "expected {player} to catch another player"
     PASS_WITHOUT_STAR = "expected a play, as a player may pass only after laying the star"
     NOT_AT_PILE = "expected topple from {choices}, not {player}"
@@ -65,7 +77,7 @@ class Reason(Enum):
     NOT_IN_ROW = "expected tiles of the row, each named once, but {tile} is not one"
     NOT_REMOVABLE = (
         "expected two tiles that share a value with two at most between them, or three or more "
-        "side by side that all share one"
+        "that all share one and, unless three=anywhere, lie side by side"
     )
 
 

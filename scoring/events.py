@@ -1,5 +1,6 @@
 """Everything that can happen at the table."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
@@ -30,9 +31,16 @@ class Kind(StrEnum):
     VOID = auto()
     ADJUST = auto()
     UNDO = auto()
+    END = auto()
+    JOINS = auto()
+    LEAVES = auto()
+    RESULT = auto()
+    TARGET = auto()
 
 
-NAMELESS = frozenset({Kind.BLOCKED, Kind.START, Kind.VOID, Kind.UNDO})
+NAMELESS = frozenset({Kind.BLOCKED, Kind.START, Kind.VOID, Kind.UNDO, Kind.END, Kind.RESULT, Kind.TARGET})
+CHANGES = frozenset({Kind.END, Kind.JOINS, Kind.LEAVES, Kind.RESULT, Kind.TARGET})
+"""The events that are no part of a round's play."""
 
 _ARGUMENTS = {
     Kind.PLAY: " TILE [on TILE [anyway]]",
@@ -44,6 +52,9 @@ _ARGUMENTS = {
     Kind.DEAL: " TILE ...",
     Kind.REMOVE: " TILE ...",
     Kind.ADJUST: " NUMBER",
+    Kind.JOINS: " [NUMBER] [after NAME]",
+    Kind.RESULT: " [NAME NUMBER from 0, each name once, ...]",
+    Kind.TARGET: " NUMBER from 1",
 }
 
 
@@ -65,6 +76,8 @@ class Event:
     other: str | None = None
     anyway: tuple[int, int] | None = None
     """For a mismatch that stands: the half of the tile, then the half of `on`, that touch."""
+    points: tuple[tuple[str, int], ...] = ()
+    """For a result: each player named, and what their side gets."""
 
     @classmethod
     def play(
@@ -72,20 +85,27 @@ class Event:
     ) -> "Event":
         return cls(Kind.PLAY, player, (tile,), on, anyway=anyway)
 
+    @classmethod
+    def result(cls, points: Mapping[str, int]) -> "Event":
+        return cls(Kind.RESULT, points=tuple(points.items()))
+
     @property
     def tile(self) -> Tile:
         """The tile of a `play` or a `start`."""
         return self.tiles[0]
 
     def __post_init__(self) -> None:
-        if self.number is not None and abs(self.number) >= 10**MOST_DIGITS:
-            raise NotationError(Reason.NUMBER, digits=MOST_DIGITS, text="a longer one")
+        for _, number in (*self.points, (self.player, self.number or 0)):
+            if abs(number) >= 10**MOST_DIGITS:
+                raise NotationError(Reason.NUMBER, digits=MOST_DIGITS, text="a longer one")
         if not self._well_formed():
             raise malformed(self.kind, str(self))
 
     def _well_formed(self) -> bool:
         kind, tiles, number = self.kind, self.tiles, self.number
-        if (self.player is None) != (kind in NAMELESS) or (self.other is None) == (kind is Kind.CATCH):
+        if (self.player is None) != (kind in NAMELESS) or (self.points and kind is not Kind.RESULT):
+            return False
+        if kind is not Kind.JOINS and (self.other is None) == (kind is Kind.CATCH):
             return False
         if kind is not Kind.PLAY and (self.on or self.anyway):
             return False
@@ -104,6 +124,13 @@ class Event:
                 return number is None
             case Kind.HAND | Kind.ANNOUNCE:
                 return not tiles and number is not None and number >= 0
+            case Kind.JOINS:
+                return not tiles
+            case Kind.TARGET:
+                return not tiles and number is not None and number >= 1
+            case Kind.RESULT:
+                given = [points for points in dict(self.points).values() if points >= 0]
+                return not tiles and number is None and len(given) == len(self.points)
             case _:
                 return not tiles and (number is not None) == (kind is Kind.ADJUST)
 
@@ -116,5 +143,7 @@ class Event:
             on = STAR if self.on == STAR else f"{self.on.other_half(against)}-{against}"
             words += [tile, "on", on, "anyway"]
         else:
-            words += [*self.tiles, *(("on", self.on) if self.on else ()), self.number, self.other]
+            words += [*self.tiles, *(("on", self.on) if self.on else ()), self.number]
+            words += ["after" if self.other and self.kind is Kind.JOINS else None, self.other]
+            words.append(", ".join(f"{name} {points}" for name, points in self.points) or None)
         return " ".join(str(word) for word in words if word is not None)

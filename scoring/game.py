@@ -1,16 +1,17 @@
 """A game in progress: its log of events, and everything that follows from the log."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from scoring.errors import IllegalEventError, Reason
-from scoring.events import NAMELESS, Event, Kind
+from scoring.events import CHANGES, NAMELESS, Event, Kind
 from scoring.games import find_game
 from scoring.layout import End, Laid
 from scoring.log import Log
-from scoring.notation import find_player, parse_event
+from scoring.notation import find_newcomer, find_player, parse_event
+from scoring.options import Setting
 from scoring.rules import Rules
-from scoring.scores import Award
+from scoring.scores import Award, Score
 from scoring.setup import Options, Setup
 from scoring.state import Phase, Round
 from scoring.tiles import Tile
@@ -36,15 +37,16 @@ class Game:
     def __init__(self, game: str | type[Rules], players: str | Iterable[str], options: Options = ()) -> None:
         self.rules = find_game(game) if isinstance(game, str) else game
         self.traits: Traits = self.rules.traits
-        self._setup = Setup.check(self.traits, players, options)
-        self.players = self._setup.players
-        self._log = Log(self.rules(self._setup))
+        setup = Setup.check(self.traits, players, options)
+        self.players = setup.players
+        """Those who began the game."""
+        self._log = Log(self.rules(setup))
 
     # The log
 
     def apply(self, event: Event | str) -> tuple[Award, ...]:
         """Add an event or its line, and return what it scored. A ScoringError leaves the game as it was."""
-        event = parse_event(event, self.players) if isinstance(event, str) else self._respelt(event)
+        event = parse_event(event, self.everyone) if isinstance(event, str) else self._respelt(event)
         if event.kind is Kind.UNDO:
             self.undo()
             return ()
@@ -82,12 +84,15 @@ class Game:
         return self.copy()
 
     def _spelling(self, name: str | None) -> str | None:
-        return None if name is None else find_player(name, self.players)
+        return None if name is None else find_player(name, self.everyone)
 
     def _respelt(self, event: Event) -> Event:
-        player, other = self._spelling(event.player), self._spelling(event.other)
-        same = (player, other) == (event.player, event.other)
-        return event if same else replace(event, player=player, other=other)
+        joins = event.kind is Kind.JOINS
+        player = find_newcomer(str(event.player), self.everyone) if joins else self._spelling(event.player)
+        other = self._spelling(event.other)
+        points = tuple((find_player(name, self.everyone), number) for name, number in event.points)
+        same = (player, other, points) == (event.player, event.other, event.points)
+        return event if same else replace(event, player=player, other=other, points=points)
 
     @property
     def events(self) -> tuple[Event, ...]:
@@ -102,12 +107,32 @@ class Game:
 
     @property
     def options(self) -> Mapping[str, int | str]:
-        """The options in force, defaults included."""
-        return self._setup.options
+        """The options in force, defaults and a changed target included."""
+        return self._log.state.options
 
     @property
     def chosen_options(self) -> Mapping[str, int | str]:
-        return self._setup.chosen
+        return self._log.state.setup.chosen
+
+    @property
+    def settings(self) -> tuple[Setting, ...]:
+        """Each option that makes sense at this table, with its value and where that comes from."""
+        return self._log.state.setup.settings(len(self.seated))
+
+    @property
+    def endless(self) -> bool:
+        """Whether only `end` can finish the game."""
+        return self.goal is not Goal.NO_POINTS and not {"target", "rounds"} & set(self.options)
+
+    @property
+    def seated(self) -> tuple[str, ...]:
+        """Who is playing now, in the order of play."""
+        return self._log.state.players
+
+    @property
+    def everyone(self) -> tuple[str, ...]:
+        """All who have a score, in the order in which they first sat down."""
+        return tuple(self._log.state.scores)
 
     @property
     def teams(self) -> tuple[tuple[str, ...], ...]:
@@ -131,6 +156,15 @@ class Game:
     def hand_value(self, hand: Event) -> int:
         """What a `hand` counts, which in some games is more than its pips."""
         return self._log.state.count_hand(hand).points
+
+    def score_ends(self, ends: Sequence[End]) -> Score | None:
+        """What a position is worth under these options."""
+        return self._log.state.score_position(ends)
+
+    @property
+    def counts_hands(self) -> bool:
+        """Whether the others show their hands when a player goes out."""
+        return self._log.state.counts_hands()
 
     @property
     def hides_sum(self) -> bool:
@@ -196,9 +230,15 @@ class Game:
         return None if self._now.started or self.finished else self._now.double_due()
 
     @property
+    def suggested_opener(self) -> str | None:
+        """Who is expected to open the next round, while it has not begun. Anybody else may."""
+        return None if self._now.started or self.finished else self._now.suggested_opener()
+
+    @property
     def hand_sizes(self) -> dict[str, int]:
         """Estimates, which are too low when draws go unreported."""
-        return dict(self._now.hand_sizes)
+        sizes = self._now.hand_sizes
+        return {name: sizes.get(name, 0) for name in self.seated}
 
     @property
     def last_player(self) -> str | None:
@@ -222,17 +262,30 @@ class Game:
     def allowed(self, player: str | None = None) -> frozenset[Kind]:
         """The kinds of event to offer a player now or, with no player, those that carry no name."""
         player = self._spelling(player)
-        now = self._now
-        kinds = {Kind.UNDO} if player is None and self._log.events else set()
-        for kind in self.traits.events - {Kind.UNDO}:
-            if (kind in NAMELESS) == (player is None):
-                try:
-                    now.check(kind, player)
-                except IllegalEventError:
-                    continue
-                if now.offers(kind, player):
-                    kinds.add(kind)
-        return frozenset(kinds)
+        kinds = {kind for kind in self.traits.events - CHANGES if (kind in NAMELESS) == (player is None)}
+        undo = {Kind.UNDO} if player is None and self._log.events else set()
+        return self._offered(kinds - {Kind.UNDO} if player in (None, *self.seated) else (), player) | undo
+
+    def allowed_changes(self, player: str | None = None) -> frozenset[Kind]:
+        """Which of `end`, `result`, `target` and a newcomer's `joins` may come now.
+
+        For a player, it is `leaves` or, once they have left, `joins`.
+        """
+        player = self._spelling(player)
+        if player is None:
+            return self._offered(CHANGES - {Kind.LEAVES}, None)
+        return self._offered([Kind.LEAVES if player in self.seated else Kind.JOINS], player)
+
+    def _offered(self, kinds: Iterable[Kind], player: str | None) -> frozenset[Kind]:
+        now, offered = self._now, set()
+        for kind in kinds:
+            try:
+                now.check(kind, player)
+            except IllegalEventError:
+                continue
+            if now.offers(kind, player):
+                offered.add(kind)
+        return frozenset(offered)
 
     def legal_plays(self, player: str | None = None) -> list[Event]:
         """Every `play` (in a row, every `remove`) open to a player, by default the one on turn."""

@@ -25,6 +25,9 @@ class Laying(State):
     def may_use(self, player: str, end: End) -> bool:
         return True
 
+    def refuse_barred(self, player: str, event: Event) -> None:
+        """For a play with no place, raise the rule that stands in its way, if the game has one."""
+
     def first_ends(self, player: str | None, tile: Tile) -> tuple[End, ...]:
         """The ends of a tile that touches no other."""
         ends = (End(tile, tile.high), End(tile, tile.low))
@@ -93,12 +96,14 @@ class Laying(State):
         tile, on = event.tile, event.on
         usable = self._places(player)
         named = [end for end in usable if on is None or end.tile == on]
+        fitting = tuple(end for end in named if end.value in tile)
+        if not named or (on is None and not fitting):
+            self.refuse_barred(player, event)
         if not named:
             raise IllegalEventError(Reason.NOT_AN_END, on=on, choices=_tiles_of(usable))
         if event.anyway:
             against = event.anyway[1]
             return (next((end for end in named if end.value == against), named[0]),)
-        fitting = tuple(end for end in named if end.value in tile)
         if not fitting:
             raise IllegalEventError(Reason.NO_MATCH, tile=tile, choices=sorted({end.value for end in named}))
         doubles_score = self.traits.doubles_score

@@ -7,7 +7,7 @@ from functools import cache
 
 from scoring.errors import NotationError, Reason
 from scoring.events import MOST_DIGITS, NAMELESS, Event, Kind, malformed
-from scoring.names import DASHES, loose_key, name_key, tidy
+from scoring.names import DASHES, check_name, loose_key, name_key, tidy
 from scoring.tiles import STAR, Tile
 
 LONGEST_LINE = 2000
@@ -20,6 +20,7 @@ _TILES = re.compile(rf"(?:{_TILE}[ ,;]*)+")
 _PLAY = re.compile(rf"({_TILE})(?: ?on ?({_TILE})( ?anyway)?)?")
 _NUMBER = re.compile(r"([-+]?) ?([0-9]+)")
 _DIGITS = re.compile(r"[0-9]+")
+_JOINS = re.compile(r"joins(?: ?([^\w ]? ?\d+))?(?: after (.+))?", re.IGNORECASE)
 _VERB = re.compile(r"([A-Za-z]*) ?(.*)")
 
 # A long record then holds each tile once. Refused values raise, so they are not kept.
@@ -46,6 +47,19 @@ def find_player(name: str, players: Sequence[str]) -> str:
     raise NotationError(Reason.UNKNOWN_PLAYER, choices=list(players), text=name)
 
 
+def find_newcomer(name: str, players: Sequence[str]) -> str:
+    """The name under which somebody joins: their old one, if they have played. Raises SetupError."""
+    try:
+        return find_player(name, players)
+    except NotationError:
+        return check_name(name)
+
+
+def is_joining(text: str) -> bool:
+    """Whether a clean line is a `joins`, the one event whose name may be new."""
+    return bool(_JOINS.fullmatch(text.partition(":")[2].lstrip()))
+
+
 def parse_tile(text: str) -> Tile:
     """A tile typed as 6-3, 6|3, 6/3, 6:3 or [6|3], or the star. Raises NotationError."""
     plain = _plain(clean_line(text))
@@ -55,20 +69,29 @@ def parse_tile(text: str) -> Tile:
 
 
 def parse_event(line: str, players: Sequence[str]) -> Event:
-    """The event of one line, with names spelt as in `players`. Raises NotationError."""
+    """The event of one line, with names spelt as in `players`. Raises NotationError.
+
+    A newcomer's name that cannot be used raises SetupError.
+    """
     text = clean_line(line)
-    player = None
     name, colon, action = text.partition(":")
-    if colon and not _is_start(text):
-        player = find_player(name.rstrip(), players)
-    verb, rest = _split_verb(text if player is None else action.lstrip())
+    has_name = colon and not _is_start(text)
+    action = action.lstrip() if has_name else text
+    verb, rest = _split_verb(action)
     kind = _KINDS.get(verb)
+    find = find_newcomer if kind is Kind.JOINS else find_player
+    player = find(name.rstrip(), players) if has_name else None
     if kind is None:
         named = ", ".join(kind for kind in Kind if kind not in NAMELESS)
         raise NotationError(Reason.UNKNOWN_EVENT, named=named, nameless=sorted(NAMELESS), text=text)
     if kind is Kind.CATCH and rest:
         return Event(kind, player, other=find_player(rest, players))
-    event = _with_arguments(kind, player, _plain(rest))
+    if kind is Kind.JOINS:
+        event = _joins(player, action, players)
+    elif kind is Kind.RESULT:
+        event = _result(player, rest, players)
+    else:
+        event = _with_arguments(kind, player, _plain(rest))
     if event is None:
         raise malformed(kind, text)
     return event
@@ -95,13 +118,37 @@ def _with_arguments(kind: Kind, player: str | None, text: str) -> Event | None:
         tile, on = _halves(play[1]), _halves(play[2]) if play[2] else None
         anyway = (tile[0], on[1]) if on and play[3] else None
         return Event(kind, player, (_tile(*tile),), _tile(*on) if on else None, anyway=anyway)
-    if number := _NUMBER.fullmatch(text):
-        if len(number[2]) > MOST_DIGITS:
-            raise NotationError(Reason.NUMBER, digits=MOST_DIGITS, text=text)
-        return Event(kind, player, number=int(number[1] + number[2]))
+    if (number := _number(text)) is not None:
+        return Event(kind, player, number=number)
     if _TILES.fullmatch(text):
         return Event(kind, player, tuple(_tile(*_halves(tile)) for tile in _ONE_TILE.findall(text)))
     return None
+
+
+def _joins(player: str | None, action: str, players: Sequence[str]) -> Event | None:
+    match = _JOINS.fullmatch(action)
+    number = _number(_plain(match[1] or "").strip()) if match else None
+    if match is None or (match[1] and number is None):
+        return None
+    return Event(Kind.JOINS, player, number=number, other=match[2] and find_player(match[2], players))
+
+
+def _result(player: str | None, text: str, players: Sequence[str]) -> Event | None:
+    points = []
+    for entry in filter(None, map(str.strip, text.split(","))):
+        name, _, figure = entry.rpartition(" ")
+        number = _number(_plain(figure))
+        if not name or number is None:
+            return None
+        points.append((find_player(name, players), number))
+    return Event(Kind.RESULT, player, points=tuple(points))
+
+
+def _number(text: str) -> int | None:
+    number = _NUMBER.fullmatch(text)
+    if number and len(number[2]) > MOST_DIGITS:
+        raise NotationError(Reason.NUMBER, digits=MOST_DIGITS, text=text)
+    return int(number[1] + number[2]) if number else None
 
 
 def _halves(text: str) -> tuple[int, int]:

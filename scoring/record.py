@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 
 from scoring.decoding import record_lines
-from scoring.errors import NotationError, Reason, RecordError, ScoringError
+from scoring.errors import NotationError, Reason, RecordError, ScoringError, SetupError
 from scoring.game import Game
 from scoring.games import find_game
 from scoring.names import name_key, tidy
-from scoring.notation import clean_line
+from scoring.notation import clean_line, is_joining
 from scoring.rules import Rules
 from scoring.setup import check_option, check_players, check_seats, split_option
 
@@ -27,7 +27,7 @@ def read_record(record: bytes | str, *, house_games: Iterable[type[Rules]] = ())
             if not text:
                 continue
             last = number
-            entry = header.entry(text)
+            entry = header.entry(text, game)
             if entry is None:
                 game = game or header.game()
                 game.apply(text)
@@ -41,6 +41,8 @@ def read_record(record: bytes | str, *, house_games: Iterable[type[Rules]] = ())
             raise _at(number, error) from error
     try:
         return game or header.game()
+    except RecordError:
+        raise
     except ScoringError as error:
         raise _at(last, error) from error
 
@@ -79,13 +81,17 @@ class _Header:
         self.rules: type[Rules] | None = None
         self.players: tuple[str, ...] = ()
         self.options: dict[str, int | str] = {}
+        self.option_lines: dict[str, int] = {}
         self.words: set[str] = set()
         self.waiting: list[tuple[int, str, str]] = []
 
-    def entry(self, text: str) -> tuple[str, str] | None:
+    def entry(self, text: str, game: Game | None) -> tuple[str, str] | None:
         """The word and the value of a header line; None for an event, even of a player called Game."""
         match = _HEADER_LINE.fullmatch(text)
-        if not match or (":" in text and name_key(text.partition(":")[0]) in map(name_key, self.players)):
+        if not match or is_joining(text):
+            return None
+        names = game.everyone if game else self.players
+        if ":" in text and name_key(text.partition(":")[0]) in map(name_key, names):
             return None
         return match[1].lower(), match[2]
 
@@ -107,7 +113,8 @@ class _Header:
             if word == "players":
                 self.players = check_players(rules.traits, value)
             else:
-                self.options.update([check_option(rules.traits, *split_option(value))])
+                key, setting = check_option(rules.traits, *split_option(value))
+                self.options[key], self.option_lines[key] = setting, line
             if self.players:
                 check_seats(rules.traits, len(self.players), self.options)
         except ScoringError as error:
@@ -116,4 +123,7 @@ class _Header:
     def game(self) -> Game:
         if self.rules is None or not self.players:
             raise NotationError(Reason.HEADER_MISSING, form=_FORMS["players" if self.rules else "game"])
-        return Game(self.rules, self.players, self.options)
+        try:
+            return Game(self.rules, self.players, self.options)
+        except SetupError as error:  # Options that clash, which only the whole header shows.
+            raise _at(self.option_lines[str(error.details["key"])], error) from error

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Self
 
 from scoring.errors import IllegalEventError, Reason
-from scoring.events import Event, Kind
+from scoring.evening import Evening
+from scoring.events import CHANGES, Event, Kind
 from scoring.laying import Laying
 from scoring.layout import End
 from scoring.scores import Score, Why
@@ -14,10 +15,10 @@ from scoring.traits import Goal, Shape
 
 CALLOUTS = frozenset({Kind.ANNOUNCE, Kind.CLAIM})
 _ON_TURN = frozenset({Kind.PLAY, Kind.DRAW, Kind.PASS, Kind.STUCK, Kind.DEAL, Kind.REMOVE})
-_IN_LATEST_ROUND = CALLOUTS | {Kind.ADJUST}
+_IN_LATEST_ROUND = CALLOUTS | {Kind.ADJUST} | (CHANGES - {Kind.RESULT})
 
 
-class Rules(Laying):
+class Rules(Laying, Evening):
     """A game sets `traits` and overrides what differs. The method `on_KIND` carries out each event."""
 
     # Hooks
@@ -26,6 +27,10 @@ class Rules(Laying):
     def score_ends(cls, ends: Sequence[End]) -> Score | None:
         """What a play scores when it leaves these ends."""
         return None
+
+    def score_position(self, ends: Sequence[End]) -> Score | None:
+        """As `score_ends`, under the options in force."""
+        return self.score_ends(ends)
 
     def count_hand(self, hand: Event) -> Score:
         """What a shown hand is worth."""
@@ -62,7 +67,7 @@ class Rules(Laying):
 
     def after_play(self, player: str, event: Event) -> None:
         """Score the tile just laid, and move the turn."""
-        self.award(player, self.score_ends(self.layout.ends))
+        self.award(player, self.score_position(self.layout.ends))
         self.turn = self.left_of(player)
 
     def sets_out_tile(self) -> bool:
@@ -71,8 +76,16 @@ class Rules(Laying):
 
     def double_due(self) -> Tile | None:
         """The tile that this round must set out, where only one will do."""
-        value = self.highest - self.rounds_counted % (self.highest + 1)
+        first = self.setup.first_double
+        value = first - self.rounds_counted % (first + 1)
         return Tile(value, value) if self.traits.round_per_double else None
+
+    def suggested_opener(self) -> str | None:
+        return None
+
+    def counts_hands(self) -> bool:
+        """Whether the others show their hands when a player goes out."""
+        return Kind.HAND in self.traits.events
 
     def pools_hands(self) -> bool:
         return self.traits.pools_hands
@@ -93,6 +106,7 @@ class Rules(Laying):
         """The state that an event leads to. Raises IllegalEventError."""
         kind, player = event.kind, event.player
         state = (self if kind in _IN_LATEST_ROUND else self.upcoming()).copy()
+        state.check_seated(event)
         state.check(kind, player)
         state.awards = ()
         if kind in _ON_TURN:
@@ -113,7 +127,9 @@ class Rules(Laying):
             raise IllegalEventError(Reason.GAME_OVER)
         if kind in (Kind.ADJUST, Kind.VOID):
             return
-        if self.phase is Phase.SHOWING:
+        if kind in CHANGES:
+            self.check_change(kind, player)
+        elif self.phase is Phase.SHOWING:
             if kind is not Kind.HAND or player not in self.to_show:
                 raise IllegalEventError(Reason.HAND_EXPECTED, choices=list(self.to_show))
         elif not self.started:
@@ -150,10 +166,13 @@ class Rules(Laying):
         self.ending = ending
         if self.traits.goal is Goal.NO_POINTS:
             self.finish(() if self.went_out is None else self.team(self.went_out))
-        elif Kind.HAND in self.traits.events:
+        elif Kind.HAND not in self.traits.events:
+            self.close_round()
+        elif ending is Kind.BLOCKED or self.counts_hands():
             self.phase, self.turn = Phase.SHOWING, None
             self.to_show = tuple(player for player in self.players if player != self.went_out)
         else:
+            self.settle({})
             self.close_round()
 
     # The events
@@ -200,4 +219,4 @@ class Rules(Laying):
         self.close_round()
 
     def on_adjust(self, player: str, event: Event) -> None:
-        self.award(player, Score(Why.ADJUSTED, event.number or 0))
+        self.credit(player, Score(Why.ADJUSTED, event.number or 0))

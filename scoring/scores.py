@@ -22,6 +22,43 @@ class Why(Enum):
     PIPS_LEFT = "pips left: {sum}"
     BONUS = "bonus: {sum}"
     ADJUSTED = "adjusted: {points:+}"
+    TENS = "hands {addends}, in tens: {points}"
+    ROUND_WON = "round won: {points}"
+    RESULT = "result: {points}"
+    JOINED = "joined on {addends}"
+    LOVE = "every side has points: back to 0"
+
+    # The reasons that a `Cause` gives
+    BLOCK_SIDE = "Block: {player}'s team is the lighter, with {number}"
+    BLOCK_HAND = "Block: {player}'s {number} is the lightest hand"
+    BLOCK_LIGHTER = "Block: {player}'s {number} is lighter than {other}'s {other_number}"
+    TIE_OPENER = "Block: tied on {number}, and {player} opened"
+    TIE_LOCKER = "Block: tied on {number}, and {player} locked it"
+    TIE_AGAINST = "Block: tied on {number}, which goes against {other}, who locked it"
+    TIE_NOBODY = "Block: tied on {number}, so nobody wins"
+    OUT_ON_DOUBLE = "{player} went out on a double"
+    OUT_ON_BOTH_ENDS = "{player} went out on a tile that fits two different ends"
+    OUT_ON_DOUBLE_BOTH_ENDS = "{player} went out on a double that fits both ends"
+    CAPICUA = "Capicúa: {player}'s last tile fits both ends"
+    BLANK_OUT = "{player} went out on 0-0"
+    FIRST_PASS = "{other} passed on {player}'s first tile"
+    ALL_PASS = "{player} made all the others pass"
+    PRIZE = "Prize {number} of 4"
+    CARRIED = "Carried from rounds that nobody won: {number}"
+    ONE_ALL = "One more, as all stood on 1"
+
+
+class Cause(NamedTuple):
+    """Why a house rule gave a round or a bonus to a player. The fields fill the blanks of `why`."""
+
+    why: Why
+    player: str | None = None
+    number: int | None = None
+    other: str | None = None
+    other_number: int | None = None
+
+    def __str__(self) -> str:
+        return self.why.value.format_map(self._asdict())
 
 
 class Score(NamedTuple):
@@ -30,6 +67,7 @@ class Score(NamedTuple):
     why: Why
     points: int
     terms: tuple[Tile | int, ...] = ()
+    cause: Cause | None = None
 
     @classmethod
     def adding(cls, why: Why, terms: Iterable[Tile | int]) -> "Score":
@@ -42,9 +80,13 @@ class Score(NamedTuple):
         total = str(self.points)
         addends = " + ".join(terms)
         addition = total if terms in ([], [total]) else f"{addends} = {total}"
-        return self.why.value.format(
+        text = self.why.value.format(
             sum=addition, addends=addends, terms=" and ".join(terms), points=self.points
         )
+        if self.cause is None:
+            return text
+        # The cause already says who won and why, so only the arithmetic is left to give.
+        return f"{self.cause}; {text if self.why is Why.TENS else addition}" if terms else str(self.cause)
 
 
 class Award(NamedTuple):

@@ -1,11 +1,13 @@
 """The choices made before the first tile: players and options, checked against a game's traits."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import MappingProxyType
 
 from scoring.errors import Reason, SetupError
 from scoring.names import check_names
+from scoring.options import Option, Setting
+from scoring.tiles import full_set
 from scoring.traits import Goal, Traits
 
 
@@ -37,10 +39,9 @@ def check_seats(traits: Traits, count: int, chosen: Mapping[str, int | str]) -> 
     """Refuse an option that is for another number of players."""
     for key, value in chosen.items():
         option = traits.options[key]
-        if value != option.default and option.players not in (None, count):
-            raise SetupError(
-                Reason.OPTION_PLAYERS, key=key, value=value, expected=option.players, count=count
-            )
+        if value != option.default and not option.suits(count):
+            expected = option.players or list(option.seats)
+            raise SetupError(Reason.OPTION_PLAYERS, key=key, value=value, expected=expected, count=count)
 
 
 Options = Mapping[str, int | str] | Iterable[str]
@@ -48,11 +49,12 @@ Options = Mapping[str, int | str] | Iterable[str]
 
 @dataclass(frozen=True)
 class Setup:
+    traits: Traits
     players: tuple[str, ...]
     chosen: Mapping[str, int | str]
     """The options that were asked for, which a record repeats."""
     options: Mapping[str, int | str]
-    """The options in force. A `target` or `rounds` that does not apply is left out."""
+    """The options in force. One that has no value, or that follows from the seats or the set, is left out."""
 
     @classmethod
     def check(cls, traits: Traits, players: str | Iterable[str], options: Options) -> "Setup":
@@ -61,12 +63,79 @@ class Setup:
         chosen = dict(check_option(traits, key, value) for key, value in pairs)
         check_seats(traits, len(names), chosen)
         defaults = {key: o.default for key, o in traits.options.items() if o.default is not None}
+        asked = cls(traits, names, MappingProxyType(chosen), defaults | chosen)
+        styled = replace(asked, options={**defaults, **asked._style(), **chosen})
+        in_force = {key: styled._reconciled(traits.options[key]) for key in styled.options}
         if traits.round_per_double:
-            defaults["rounds"] = int(chosen.get("set", traits.highest)) + 1
-        elif traits.goal is Goal.LOWEST and "target" in chosen:
-            defaults.pop("rounds", None)  # The default of one round would leave the target no part to play.
-        return cls(names, MappingProxyType(chosen), MappingProxyType(defaults | chosen))
+            in_force.setdefault("rounds", styled.first_double + 1)
+        setup = replace(asked, options=MappingProxyType(in_force))
+        return setup.with_target(int(chosen["target"])) if isinstance(chosen.get("target"), int) else setup
+
+    def with_target(self, target: int) -> "Setup":
+        options = {**self.options, "target": target}
+        if (
+            self.traits.goal is Goal.LOWEST
+            and not self.traits.round_per_double
+            and "rounds" not in self.chosen
+        ):
+            options.pop("rounds", None)  # The default of one round would leave the target no part to play.
+        return replace(self, options=MappingProxyType(options))
+
+    def _style(self) -> Mapping[str, int | str]:
+        return self.traits.styles.get(str(self.options.get("style")), {})
+
+    def _reconciled(self, option: Option) -> int | str:
+        """Its value beside the others. Where it clashes, a style gives way and a choice is refused."""
+        key, value, most = option.key, self.options[option.key], self._most(option.key, len(self.players))
+        if most is not None and isinstance(value, int) and value > most:
+            if key in self.chosen:
+                raise SetupError(Reason.OPTION_RANGE, key=key, value=value, least=option.least, most=most)
+            return most
+        if (
+            option.needs
+            and option.default is not None
+            and value != option.default
+            and not self._has_sense(option)
+        ):
+            if key in self.chosen:
+                other, choices = option.needs
+                found = self.options.get(other)
+                raise SetupError(
+                    Reason.OPTION_NEEDS, key=key, value=value, other=other, choices=list(choices), found=found
+                )
+            return option.default
+        return value
+
+    def _has_sense(self, option: Option) -> bool:
+        return option.needs is None or self.options.get(option.needs[0]) in option.needs[1]
+
+    def _most(self, key: str, seats: int) -> int | None:
+        if key == "deal":
+            return self._share(seats)
+        return int(self.options["set"]) if key == "first_double" else None
+
+    def _share(self, seats: int) -> int:
+        return (len(full_set(int(self.options["set"]))) - self.traits.round_per_double) // seats
+
+    def deal(self, seats: int) -> int:
+        """The tiles in each hand. A set too small for the deal is shared out equally."""
+        return min(self.number("deal") or self.traits.deal[seats], self._share(seats))
+
+    @property
+    def first_double(self) -> int:
+        return int(self.options.get("first_double", self.options["set"]))
 
     def number(self, key: str) -> int | None:
         value = self.options.get(key)
         return value if isinstance(value, int) else None
+
+    def settings(self, seats: int) -> tuple[Setting, ...]:
+        """The options that can be changed at this table, the game's own first."""
+        values = {"first_double": self.first_double, **self.options, "deal": self.deal(seats) or None}
+        return tuple(
+            Setting(
+                o, values.get(o.key), o.key in self.chosen, o.key in self._style(), self._most(o.key, seats)
+            )
+            for o in dict.fromkeys([*self.traits.own_options, *self.traits.options.values()])
+            if o.suits(seats) and self._has_sense(o)
+        )

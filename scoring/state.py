@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple, Self
 
 from scoring.events import Kind
 from scoring.layout import Layout
-from scoring.scores import Award, Score
+from scoring.scores import Award, Cause, Score
 from scoring.setup import Setup
 from scoring.tiles import Tile, full_set
 from scoring.traits import Goal, Traits
@@ -26,10 +26,14 @@ class Round:
     number: int
     points: dict[str, int]
     ending: Kind | None
-    """DOMINO, BLOCKED, VOID or, with no layout, HAND; None in mid-round, or if the game ended there."""
+    """DOMINO, BLOCKED, RESULT, VOID or, with no layout, HAND; None in mid-round, or if it was won there."""
     went_out: str | None
     hands: dict[str, int]
     """What each hand shown counts."""
+    seated: tuple[str, ...] = ()
+    """Who played it."""
+    verdict: Cause | None = None
+    """How a house rule settled its block, even if for nobody."""
 
 
 class _Result(NamedTuple):
@@ -40,6 +44,8 @@ class _Result(NamedTuple):
     ending: Kind | None
     went_out: str | None
     hands: Mapping[str, int]
+    seated: tuple[str, ...]
+    verdict: Cause | None
 
 
 class State:
@@ -63,24 +69,34 @@ class State:
     went_out: str | None = None
     to_show: tuple[str, ...] = ()
     hands: Mapping[str, Score] = MappingProxyType({})
+    verdict: Cause | None = None
     winners: tuple[str, ...] = ()
     awards: tuple[Award, ...] = ()
     """What the latest event scored."""
 
     def __init__(self, setup: Setup, previous: "State | None" = None) -> None:
         self.setup = setup
-        self.players, self.options = setup.players, setup.options
+        self.options = setup.options
+        self.players: tuple[str, ...] = previous.players if previous else setup.players
+        """Those seated, in the order of play. `scores` and `points` also hold those who have left."""
+        self.last_out: str | None = previous.last_out if previous else None
+        """Who went out in the last round that counted."""
         self._earlier: _Result | None = previous._result() if previous else None
         self.number: int = previous.number + 1 if previous else 1
         self.rounds_counted: int = previous.rounds_counted if previous else 0
-        self.points: Mapping[str, int] = dict.fromkeys(self.players, 0)
+        self.points: Mapping[str, int] = dict.fromkeys(previous.scores if previous else self.players, 0)
         self.scores: Mapping[str, int] = previous.scores if previous else self.points
         self.highest = int(self.options["set"])
-        tiles, seats = len(full_set(self.highest)), len(self.players)
-        # A set smaller than the game's own may not hold the full deal.
-        self.deal = min(self.traits.deal[seats], (tiles - self.traits.round_per_double) // seats)
+        self.deal_hands()
+
+    def deal_hands(self) -> None:
+        self.deal = self.setup.deal(len(self.players))
         self.hand_sizes: Mapping[str, int] = dict.fromkeys(self.players, self.deal)
-        self.boneyard = tiles - self.deal * seats
+        self.boneyard = len(full_set(self.highest)) - self.deal * len(self.players)
+
+    @property
+    def under_way(self) -> bool:
+        return self.started and not self.closed
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
@@ -93,7 +109,15 @@ class State:
 
     def _result(self) -> _Result:
         hands = {player: hand.points for player, hand in self.hands.items()}
-        return _Result(self._earlier, self.points, self.ending, self.went_out, hands)
+        return _Result(
+            self._earlier,
+            self.points,
+            self.ending,
+            self.went_out,
+            hands,
+            tuple(self.hand_sizes),
+            self.verdict,
+        )
 
     def rounds(self) -> list[Round]:
         """Each round that has begun, or that an adjustment has given points."""
@@ -102,8 +126,17 @@ class State:
         while result:
             results.append(result)
             result = result.earlier
+        nothing = dict.fromkeys(self.scores, 0)
         return [
-            Round(number, dict(each.points), each.ending, each.went_out, dict(each.hands))
+            Round(
+                number,
+                {**nothing, **each.points},
+                each.ending,
+                each.went_out,
+                dict(each.hands),
+                each.seated,
+                each.verdict,
+            )
             for number, each in enumerate(reversed(results), 1)
         ]
 
@@ -120,6 +153,9 @@ class State:
     def left_of(self, player: str) -> str:
         return self.players[(self.players.index(player) + 1) % len(self.players)]
 
+    def right_of(self, player: str) -> str:
+        return self.players[self.players.index(player) - 1]
+
     def change_hand(self, player: str, tiles: int) -> None:
         self.hand_sizes = {**self.hand_sizes, player: max(0, self.hand_sizes[player] + tiles)}
 
@@ -129,7 +165,11 @@ class State:
         self.change_hand(player, tiles)
 
     def award(self, player: str, score: Score | None) -> None:
-        """Credit a player's team, if there are points."""
+        """Give what was won in play, which a game may limit."""
+        self.credit(player, score)
+
+    def credit(self, player: str, score: Score | None) -> None:
+        """Add to the score of a player's team, if there are points."""
         if score is None or not score.points:
             return
         team = self.team(player)
@@ -139,20 +179,34 @@ class State:
 
     def close_round(self) -> None:
         self.closed, self.phase, self.turn, self.to_show = True, Phase.OPENING, None, ()
-        self.rounds_counted += self.ending is not Kind.VOID
+        if self.ending is not Kind.VOID:
+            self.rounds_counted += 1
+            self.last_out = self.went_out
 
     def finish(self, winners: Iterable[str]) -> None:
         self.closed, self.phase, self.turn, self.to_show = False, Phase.OVER, None, ()
         self.winners = tuple(winners)
 
+    def standing(self) -> dict[str, int]:
+        """The scores of those seated."""
+        return {name: self.scores[name] for name in self.players}
+
+    def target_reached(self) -> bool:
+        target = self.setup.number("target")
+        return target is not None and max(self.standing().values()) >= target
+
+    def best(self, went_out: str | None) -> list[str]:
+        """Who has the best score. Among equal lowest totals, having gone out decides."""
+        standing, lowest = self.standing(), self.goal() is Goal.LOWEST
+        best = (min if lowest else max)(standing.values())
+        tied = [name for name, score in standing.items() if score == best]
+        if lowest and went_out is not None and went_out in tied:
+            return [name for name in tied if name in self.team(went_out)]
+        return tied
+
     def finish_if_decided(self) -> None:
         """End a game with points that has reached its target or played its rounds."""
-        goal, target, rounds = self.goal(), self.setup.number("target"), self.setup.number("rounds")
-        reached = target is not None and max(self.scores.values()) >= target
+        rounds = self.setup.number("rounds")
         played = rounds is not None and self.rounds_counted >= rounds
-        if played or (reached and (self.closed or goal is Goal.HIGHEST)):
-            best = (min if goal is Goal.LOWEST else max)(self.scores.values())
-            tied = [name for name in self.players if self.scores[name] == best]
-            if goal is Goal.LOWEST and self.went_out is not None and self.went_out in tied:
-                tied = [name for name in tied if name in self.team(self.went_out)]
-            self.finish(tied)
+        if played or (self.target_reached() and (self.closed or self.goal() is Goal.HIGHEST)):
+            self.finish(self.best(self.went_out))

@@ -1,18 +1,12 @@
 """What a game says about itself, so that screens and tracking never test its name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from functools import cached_property
-from typing import NamedTuple
 
-from scoring.errors import Reason, SetupError
-from scoring.events import MOST_DIGITS, Kind
-
-
-class Text(NamedTuple):
-    en: str
-    fr: str
+from scoring.events import CHANGES, Kind
+from scoring.options import Option, Text
 
 
 class Shape(StrEnum):
@@ -42,35 +36,11 @@ class Drawing(StrEnum):
     NEVER = auto()
 
 
-@dataclass(frozen=True)
-class Option:
-    """A setting of a game. With no `choices` it takes a whole number from `least`."""
-
-    key: str
-    about: Text
-    default: int | str | None = None
-    choices: tuple[int | str, ...] = ()
-    least: int = 1
-    players: int | None = None
-    """The number of players that any value but the default needs."""
-
-    def check(self, value: int | str) -> int | str:
-        text = str(value).strip().lower()
-        if self.choices:
-            for choice in self.choices:
-                if str(choice) == text:
-                    return choice
-            raise SetupError(Reason.OPTION_CHOICE, key=self.key, choices=list(self.choices), text=text)
-        if not (text.isdecimal() and len(text) <= MOST_DIGITS and int(text) >= self.least):
-            raise SetupError(
-                Reason.OPTION_NUMBER, key=self.key, least=self.least, digits=MOST_DIGITS, text=text
-            )
-        return int(text)
-
-
 _SET = Text("The highest value in the set", "La plus haute valeur du jeu")
 _TARGET = Text("The score that ends the game", "Le score qui termine la partie")
 _ROUNDS = Text("The most rounds to play", "Le nombre maximal de manches")
+_DEAL = Text("The tiles dealt to each player", "Les dominos donnés à chacun")
+_FIRST_DOUBLE = Text("The first round's double", "Le double de la première manche")
 
 ROUND_EVENTS = frozenset({Kind.PLAY, Kind.PASS, Kind.DOMINO, Kind.BLOCKED, Kind.HAND})
 
@@ -103,15 +73,19 @@ class Traits:
     """Whether only the sum of the other hands matters once a player has gone out."""
     own_events: frozenset[Kind] = ROUND_EVENTS
     own_options: tuple[Option, ...] = ()
+    styles: Mapping[str, Mapping[str, int | str]] = field(default_factory=dict)
+    """For each value of the option `style`, the defaults that it sets."""
+    claim: Text | None = None
+    """What a player calls to take an opponent's points."""
 
     @cached_property
     def events(self) -> frozenset[Kind]:
         """Every kind of event that the game has."""
-        kinds = {Kind.VOID, Kind.UNDO}
+        kinds = {Kind.VOID, Kind.UNDO, Kind.END}
         if self.drawing is not Drawing.NEVER:
             kinds.add(Kind.DRAW)
         if self.goal is not Goal.NO_POINTS:
-            kinds.add(Kind.ADJUST)
+            kinds |= {Kind.ADJUST, *CHANGES}
         return self.own_events | kinds
 
     @cached_property
@@ -119,7 +93,13 @@ class Traits:
         """Every option that the game has, by key."""
         options = [Option("set", _SET, self.highest, (6, 9, 12))]
         if self.goal is not Goal.NO_POINTS:
-            options += [Option("target", _TARGET, self.target), Option("rounds", _ROUNDS, self.rounds)]
+            by_rounds = self.rounds is not None or self.round_per_double
+            options.append(Option("target", _TARGET, self.target, main=not by_rounds))
+            options.append(Option("rounds", _ROUNDS, self.rounds, main=self.target is None))
+        if self.shape is not Shape.ROW:
+            options.append(Option("deal", _DEAL))
+        if self.round_per_double:
+            options.append(Option("first_double", _FIRST_DOUBLE, least=0))
         return {option.key: option for option in (*options, *self.own_options)}
 
     @property

@@ -1,7 +1,7 @@
 """`dominoscope games`: list the games, or explain one."""
 
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated
 
 import typer
@@ -39,6 +39,7 @@ def _described(traits: Traits) -> dict[str, object]:
         "rules": traits.rules,
         "rulings": traits.rulings,
         "options": {key: {"default": o.default, "choices": o.choices} for key, o in traits.options.items()},
+        "styles": {name: dict(options) for name, options in traits.styles.items()},
     }
 
 
@@ -48,6 +49,9 @@ def _explained(traits: Traits) -> Iterator[str]:
     yield from _section("Rules", [*_deal(traits), *traits.rules])
     yield from _section("Rulings, where the usual rules are silent", traits.rulings)
     yield from _section("Options", [_option(option) for option in traits.options.values()])
+    yield from _section(
+        "Styles", [_style(name, options) for name, options in traits.styles.items() if options]
+    )
     yield from _section("Rules for every game, unless it says otherwise", COMMON_RULES)
     yield from _section("Rulings for every game, unless it says otherwise", COMMON_RULINGS)
 
@@ -62,8 +66,12 @@ def _deal(traits: Traits) -> list[str]:
 
 def _option(option: Option) -> str:
     values = "|".join(map(str, option.choices)) or "N"
-    default = "none" if option.default is None else option.default
-    return f"{option.key}={values}: {option.about.en} (default: {default})."
+    default = "" if option.default is None else f" (default: {option.default})"
+    return f"{option.key}={values}: {option.about.en}{default}."
+
+
+def _style(name: str, options: Mapping[str, int | str]) -> str:
+    return f"{name}: {' '.join(f'{key}={value}' for key, value in options.items())}"
 
 
 def _section(title: str, items: Iterable[str]) -> list[str]:

@@ -19,17 +19,18 @@ def step_line(game: Game, step: Step) -> str:
     if step.event.kind is Kind.PLAY and step.ends and not game.hides_sum:
         notes.append("ends " + " ".join(str(end.value) for end in step.ends))
     notes += [f"{award.player} {award.score.points:+} ({award.score})" for award in step.awards]
-    width = max(map(cell_len, game.players)) + len(": play 6-6 on 6-6")
+    width = max(map(cell_len, game.everyone)) + len(": play 6-6 on 6-6")
     return "   ".join([event + _padding(event, width), *notes]).rstrip()
 
 
 def totals_lines(game: Game) -> Iterator[str]:
     """Each round's points and the totals in columns, then who won or who is awaited."""
     if game.traits.goal is not Goal.NO_POINTS:
-        rows = [["", *game.players]]
+        rows = [["", *game.everyone]]
         for each in game.rounds:
             label = f"Round {each.number}" + (" (void)" if each.ending is Kind.VOID else "")
-            rows.append([label, *map(str, each.points.values())])
+            points = (str(n) if n or name in each.seated else "-" for name, n in each.points.items())
+            rows.append([label, *points])
         rows.append(["Total", *map(str, game.scores.values())])
         first, *widths = (max(map(cell_len, column)) for column in zip(*rows, strict=True))
         for label, *cells in rows:
@@ -43,7 +44,7 @@ def totals_lines(game: Game) -> Iterator[str]:
 
 def _ranking(game: Game) -> str:
     """The winners, then the others from the fewest pips up. Equal totals share a place."""
-    standing = {name: (name not in game.winners, total) for name, total in game.scores.items()}
+    standing = {name: (name not in game.winners, game.scores[name]) for name in game.seated}
     order = sorted(standing.values())
     names = sorted(standing, key=standing.__getitem__)
     return "Ranking: " + ", ".join(f"{order.index(standing[name]) + 1}. {name}" for name in names)
@@ -52,20 +53,25 @@ def _ranking(game: Game) -> str:
 def _status(game: Game) -> str:
     if game.finished:
         if not game.winners:
-            return "The game is lost."
+            return "The game was ended." if game.events[-1].kind is Kind.END else "The game is lost."
         return " and ".join(game.winners) + (" wins." if len(game.winners) == 1 else " share the win.")
     if game.phase is Phase.SHOWING:
         return f"Waiting for a hand from {', '.join(game.to_show)}."
-    return "Waiting for the opener." if game.turn is None else f"{game.turn} to play."
+    if game.turn is not None:
+        return f"{game.turn} to play."
+    return f"{game.suggested_opener} to open." if game.suggested_opener else "Waiting for the opener."
 
 
 def sheet_lines(game: Game) -> Iterator[str]:
     """The whole game, round by round."""
     options = (f"{key}={value}" for key, value in game.chosen_options.items())
     yield "; ".join([f"{game.traits.name.en}: {', '.join(game.players)}", *options])
+    unwon = {each.number: each.verdict for each in game.rounds if each.verdict and not each.verdict.player}
     for number, steps in groupby(game.steps, lambda step: step.round):
         yield ""
         yield f"Round {number}"
         yield from (f"  {step_line(game, step)}" for step in steps)
+        if number in unwon:
+            yield f"  {unwon[number]}"
     yield ""
     yield from totals_lines(game)

@@ -47,7 +47,7 @@ class Dealer:
         if due := self.game.double_due:
             tiles.remove(due)
         size = self.game.deal
-        self.hands = {player: [tiles.pop() for _ in range(size)] for player in self.game.players}
+        self.hands = {player: [tiles.pop() for _ in range(size)] for player in self.game.seated}
         self.boneyard, self._penalties = tiles, {}
         if self._traits.opens_with_double and not due and not self._highest_double():
             self._deal()
@@ -57,7 +57,7 @@ class Dealer:
         return max(doubles, default=None)
 
     def _row(self) -> Iterator[Event]:
-        player = self.game.players[0]
+        player = self.game.seated[0]
         while True:
             if removals := self.game.legal_plays(player):
                 yield self._random.choice(removals)
@@ -66,9 +66,10 @@ class Dealer:
                 yield Event(Kind.DEAL, player, tuple(tiles))
 
     def _hands_only(self) -> Iterator[Event]:
-        most = min(_MOST_LEFT, len(self.boneyard) // len(self.hands))
+        most = min(_MOST_LEFT, self.game.deal or len(self.boneyard) // len(self.hands))
         for player, hand in self.hands.items():
-            hand += [self.boneyard.pop() for _ in range(self._random.randint(1, most))]
+            source = hand or self.boneyard
+            hand[:] = [source.pop() for _ in range(self._random.randint(1, most))]
             yield Event(Kind.HAND, player, tuple(hand))
 
     def _round(self) -> Iterator[Event]:
@@ -79,7 +80,7 @@ class Dealer:
         if double and (self._traits.opens_with_double or game.shape is Shape.PILE):
             yield from self._play(Event.play(double[1], double[0]))
         else:
-            yield from self._turn(self._random.choice(game.players))
+            yield from self._turn(game.suggested_opener or self._random.choice(game.seated))
         while game.turn is not None:
             if self._is_blocked(game.turn):
                 yield Event(Kind.BLOCKED)
@@ -93,17 +94,19 @@ class Dealer:
         return [play for play in game.legal_plays(player) if play.tile in self.hands[player]]
 
     def _can_draw(self) -> bool:
-        return bool(self.boneyard) and self._traits.drawing is not Drawing.NEVER
+        return len(self.boneyard) > self._traits.penalty_tiles and self._traits.drawing is not Drawing.NEVER
 
     def _is_blocked(self, player: str) -> bool:
         if self._can_draw() or Kind.BLOCKED not in self._traits.events:
             return False
         trial = self.game.copy()
-        for _ in range(2 * len(trial.players)):  # Twice round, since passing can open a train.
+        for _ in range(2 * len(trial.seated)):  # Twice round, since passing can open a train.
             if self._plays(trial, player):
                 return False
             trial.apply(Event(Kind.PASS, player))
-            player = str(trial.turn)
+            if trial.turn is None:  # A bonus for these passes wins the game.
+                return False
+            player = trial.turn
         return True
 
     def _turn(self, player: str) -> Iterator[Event]:
@@ -145,13 +148,13 @@ class Dealer:
 
     def _calls(self, player: str) -> Iterator[Event]:
         """Mostly a right announcement; now and then a wrong one or none, which an opponent may notice."""
-        score = self.game.rules.score_ends(self.game.ends)
+        score = self.game.score_ends(self.game.ends)
         if score is None:
             return
         luck = self._random.random()
         if luck < 0.8:
             yield Event(Kind.ANNOUNCE, player, number=score.points * (1 if luck < 0.7 else 2))
-        opponents = [name for name in self.game.players if Kind.CLAIM in self.game.allowed(name)]
+        opponents = [name for name in self.game.seated if Kind.CLAIM in self.game.allowed(name)]
         if opponents and luck < 0.95:
             yield Event(Kind.CLAIM, self._random.choice(opponents))
 

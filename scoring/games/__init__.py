@@ -11,6 +11,7 @@ from scoring.games.blind import Blind
 from scoring.games.block import Block
 from scoring.games.chicken_foot import ChickenFoot
 from scoring.games.classic import Classic
+from scoring.games.cut_throat import CutThroat
 from scoring.games.draw import Draw
 from scoring.games.fives_and_threes import FivesAndThrees
 from scoring.games.mexican_train import MexicanTrain
@@ -39,6 +40,7 @@ _RULES: tuple[type[Rules], ...] = (
     AllFives,
     FivesAndThrees,
     Partners,
+    CutThroat,
     MexicanTrain,
     ChickenFoot,
     Tally,

@@ -1,19 +1,19 @@
 from collections.abc import Mapping
 
-from scoring.games.multiples import CALLOUTS_OPTION, Multiples
-from scoring.games.partners import facing
+from scoring.games.common import PAIRS, facing
+from scoring.games.multiples import CALLOUTS_OPTION, MUGGINS, Multiples
 from scoring.layout import End
+from scoring.options import Option, Text
 from scoring.rules import CALLOUTS
 from scoring.scores import Score, Why
 from scoring.tiles import Tile
-from scoring.traits import ROUND_EVENTS, Option, Shape, Text, Traits
+from scoring.traits import ROUND_EVENTS, Shape, Traits
 
-_TEAMS = Option(
-    "teams",
-    Text("Two against two (four players)", "Deux contre deux (à quatre joueurs)"),
-    "off",
-    ("off", "on"),
-    players=4,
+_ENTRY = Option(
+    "entry",
+    Text("The least that a play must make to leave 0", "Le minimum à faire en un coup pour quitter 0"),
+    0,
+    least=0,
 )
 
 
@@ -36,15 +36,22 @@ class AllFives(Multiples):
             "other hands, taken to the nearest multiple of 5.",
             "With teams=on, four players form two teams as in Partners. The team that wins a round scores "
             "all the pips still held, rounded in the same way. You cannot claim your partner's points.",
+            "With the option entry, a play scores nothing for a side still on 0 unless it is worth "
+            "that much.",
         ),
-        rulings=("A spinner laid on the end of a line already has a tile on one long side.",),
+        rulings=(
+            "A spinner laid on the end of a line already has a tile on one long side.",
+            "A play that is below its player's entry leaves nothing to claim, and a side on 0 cannot claim "
+            "less than the entry. A round's end is scored whatever the entry.",
+        ),
         deal={2: 9, 3: 7, 4: 5},
         shape=Shape.TREE,
         target=200,
         doubles_score=True,
         pools_hands=True,
         own_events=ROUND_EVENTS | CALLOUTS,
-        own_options=(CALLOUTS_OPTION, _TEAMS),
+        own_options=(CALLOUTS_OPTION, PAIRS, _ENTRY),
+        claim=MUGGINS,
     )
 
     @property
@@ -53,6 +60,9 @@ class AllFives(Multiples):
 
     def team(self, player: str) -> tuple[str, ...]:
         return facing(self.players, player) if self._in_teams else (player,)
+
+    def may_score(self, player: str, score: Score) -> bool:
+        return self.scores[player] != 0 or score.points >= int(self.options["entry"])
 
     def first_ends(self, player: str | None, tile: Tile) -> tuple[End, ...]:
         return End(tile, tile.high), End(tile, tile.low)

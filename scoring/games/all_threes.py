@@ -1,4 +1,5 @@
 from scoring.games.multiples import Multiples, multiples_traits
+from scoring.options import Text
 
 
 class AllThrees(Multiples):
@@ -8,6 +9,6 @@ class AllThrees(Multiples):
         name="All Threes",
         multiple=multiple,
         example="1-1 + 4 = 6",
-        call="Dupe!",
+        call=Text("Dupe!", "Dupe !"),
         deal={2: 5, 3: 5, 4: 5},
     )

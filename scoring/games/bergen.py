@@ -2,9 +2,10 @@ from collections.abc import Sequence
 
 from scoring.games.common import BLOCKED_RULE, TIE_RULING
 from scoring.layout import End
+from scoring.options import Option, Text
 from scoring.rules import Rules
 from scoring.scores import Score, Why
-from scoring.traits import Option, Text, Traits
+from scoring.traits import Traits
 
 _OUT_PIPS = Option(
     "out_pips",

@@ -1,8 +1,9 @@
 from scoring.events import Event, Kind
 from scoring.layout import End
+from scoring.options import Option, Text
 from scoring.rules import Rules
 from scoring.tiles import Tile
-from scoring.traits import ROUND_EVENTS, Drawing, Goal, Option, Shape, Text, Traits
+from scoring.traits import ROUND_EVENTS, Drawing, Goal, Shape, Traits
 
 _LINE = Option(
     "line",

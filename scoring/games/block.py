@@ -1,5 +1,6 @@
+from scoring.options import Text
 from scoring.rules import Rules
-from scoring.traits import Drawing, Goal, Text, Traits
+from scoring.traits import Drawing, Goal, Traits
 
 
 class Block(Rules):

@@ -1,15 +1,16 @@
 from scoring.events import Event, Kind
-from scoring.games.common import DOUBLES_RULING
+from scoring.games.common import DOUBLES_RULING, blank_option, with_blank
 from scoring.layout import End
+from scoring.options import Option, Text
 from scoring.rules import Rules
-from scoring.scores import Score, Why
+from scoring.scores import Score
 from scoring.tiles import Tile
-from scoring.traits import ROUND_EVENTS, Drawing, Goal, Option, Shape, Text, Traits
+from scoring.traits import ROUND_EVENTS, Drawing, Goal, Shape, Traits
 
 _TOES = 3
 _OPTIONS = (
     Option("arms", Text("Tiles that the first double needs", "Dominos à poser sur le premier double"), 4),
-    Option("blank", Text("What 0-0 costs in a hand", "Ce que coûte le 0-0 en main"), 50, least=0),
+    blank_option(50),
 )
 
 
@@ -23,7 +24,7 @@ class ChickenFoot(Rules):
         ),
         rules=(
             "Each round grows from a double that is set out before the deal (start), from the highest of "
-            "the set down to 0-0.",
+            "the set, or from the option first_double, down to 0-0.",
             "Nothing else may be played until that double has four tiles on it, or as many as the option "
             "arms says. Each later double holds up play in the same way until it has three more.",
             "If you cannot play, draw one tile. If you still cannot, pass.",
@@ -63,7 +64,4 @@ class ChickenFoot(Rules):
         self.to_cover = event.tile
 
     def count_hand(self, hand: Event) -> Score:
-        blank = int(self.options["blank"])
-        if blank and Tile(0, 0) in hand.tiles:
-            return Score.adding(Why.PIPS_LEFT, (tile if tile.pips else blank for tile in hand.tiles))
-        return super().count_hand(hand)
+        return with_blank(hand, int(self.options["blank"])) or super().count_hand(hand)

@@ -1,6 +1,7 @@
 from scoring.games.common import BLOCKED_RULE, TIE_RULING
+from scoring.options import Text
 from scoring.rules import Rules
-from scoring.traits import Shape, Text, Traits
+from scoring.traits import Shape, Traits
 
 
 class Classic(Rules):

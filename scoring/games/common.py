@@ -1,4 +1,11 @@
-"""The sentences of the rules that several games share."""
+"""The sentences, options and small rules that several games share."""
+
+from collections.abc import Sequence
+
+from scoring.events import Event
+from scoring.options import Option, Text
+from scoring.scores import Score, Why
+from scoring.tiles import Tile
 
 COMMON_RULES = (
     "The first player to act opens the round, and the turn then goes round in seat order. Where any tile "
@@ -18,6 +25,7 @@ COMMON_RULINGS = (
     "A line has two ends only: a double lies across it and starts no branch.",
     "Equal lowest totals share the win, unless one of them belongs to the player who went out in the last "
     "round, who then wins alone. Equal highest scores always share it.",
+    "When a game is ended early, its last round is the last one that was not void.",
 )
 
 BLOCKED_RULE = (
@@ -28,5 +36,30 @@ TIE_RULING = "A blocked round in which the lightest hands are equal scores nothi
 
 DOUBLES_RULING = (
     "A void round is played again on the same double. If the option rounds goes past 0-0, the doubles "
-    "begin again from the highest."
+    "begin again from the first."
 )
+
+PAIRS = Option(
+    "teams",
+    Text("Two against two (four players)", "Deux contre deux (à quatre joueurs)"),
+    "off",
+    ("off", "on"),
+    players=4,
+    main=True,
+)
+
+
+def facing(players: Sequence[str], player: str) -> tuple[str, ...]:
+    """A player's team, where alternate seats play together."""
+    return tuple(players[players.index(player) % 2 :: 2])
+
+
+def blank_option(default: int) -> Option:
+    return Option("blank", Text("What 0-0 costs in a hand", "Ce que coûte le 0-0 en main"), default, least=0)
+
+
+def with_blank(hand: Event, cost: int) -> Score | None:
+    """What a hand counts if it holds a 0-0 that costs something."""
+    if cost and Tile(0, 0) in hand.tiles:
+        return Score.adding(Why.PIPS_LEFT, (tile if tile.pips else cost for tile in hand.tiles))
+    return None

@@ -1,6 +1,7 @@
 from scoring.events import Event, Kind
+from scoring.options import Text
 from scoring.rules import Rules
-from scoring.traits import Goal, Text, Traits
+from scoring.traits import Goal, Traits
 
 
 class Draw(Rules):
@@ -30,7 +31,7 @@ class Draw(Rules):
     penalised: str | None = None
 
     def on_draw(self, player: str, event: Event) -> None:
-        spare = self.boneyard - self.traits.penalty_tiles
+        spare = max(0, self.boneyard - self.traits.penalty_tiles)
         self.take_from_boneyard(player, min(event.number or 1, spare))
         if self.penalised is None and self.boneyard == self.traits.penalty_tiles:
             self.penalised = player

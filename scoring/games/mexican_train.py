@@ -2,8 +2,9 @@ from scoring.events import Event, Kind
 from scoring.games.common import DOUBLES_RULING
 from scoring.games.quick_train import QuickTrain
 from scoring.layout import End
+from scoring.options import Option, Text
 from scoring.tiles import Tile
-from scoring.traits import Drawing, Goal, Option, Shape, Text, Traits
+from scoring.traits import Drawing, Goal, Shape, Traits
 
 _FIRST_TURN = Option(
     "first_turn",
@@ -23,8 +24,8 @@ class MexicanTrain(QuickTrain):
         ),
         rules=(
             "Play as in Quick Mexican Train, but with a single bonus train.",
-            "Before each deal, set a double out as the engine (start): the highest of the set in the first "
-            "round, and the next one down in each round after it.",
+            "Before each deal, set a double out as the engine (start): the highest of the set, or the option "
+            "first_double, in the first round, and the next one down in each round after it.",
             "Passing opens your train to the others even if it has no tile yet.",
             "With first_turn=chain, lay as many tiles on your own train as you can in your first turn, then "
             "pass to end it.",
@@ -45,7 +46,7 @@ class MexicanTrain(QuickTrain):
         opens_with_double=True,
         round_per_double=True,
         own_events=QuickTrain.traits.own_events | {Kind.START},
-        own_options=(_FIRST_TURN,),
+        own_options=(_FIRST_TURN, *QuickTrain.traits.own_options),
     )
 
     def _trains_to_start(self, player: str) -> list[str | None]:

@@ -1,4 +1,4 @@
-from scoring.games.multiples import Multiples, multiples_traits
+from scoring.games.multiples import MUGGINS, Multiples, multiples_traits
 
 
 class Muggins(Multiples):
@@ -8,6 +8,6 @@ class Muggins(Multiples):
         name="Muggins",
         multiple=multiple,
         example="6-6 + 3 = 15",
-        call="Muggins!",
+        call=MUGGINS,
         deal={2: 7, 3: 5, 4: 5},
     )

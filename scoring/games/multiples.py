@@ -1,26 +1,38 @@
 """What All Threes, All Fives and Muggins share: the sum of the ends, and the calls that earn it."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import ClassVar, NamedTuple
 
 from scoring.events import Event, Kind
 from scoring.games.common import BLOCKED_RULE, TIE_RULING
 from scoring.layout import End
+from scoring.options import Option, Text
 from scoring.rules import CALLOUTS, Rules
 from scoring.scores import Score, Why
 from scoring.tiles import Tile
-from scoring.traits import ROUND_EVENTS, Option, Text, Traits
+from scoring.traits import ROUND_EVENTS, Traits
 
 CALLOUTS_OPTION = Option(
     "callouts",
     Text("Points credited at once, or only when called", "Points comptés d’office, ou seulement annoncés"),
     "auto",
     ("auto", "strict"),
+    main=True,
 )
+_DOUBLES = Option.among(
+    "doubles",
+    Text("What a double at an end counts", "Ce que compte un double en bout"),
+    {
+        "both": Text("Both halves", "Les deux moitiés"),
+        "best": Text("One half or both", "Une moitié ou les deux"),
+    },
+)
+MUGGINS = Text("Muggins!", "Muggins !")
 
 
 def multiples_traits(
-    *, id: str, name: str, multiple: int, example: str, call: str, deal: dict[int, int]
+    *, id: str, name: str, multiple: int, example: str, call: Text, deal: dict[int, int]
 ) -> Traits:
     return Traits(
         id=id,
@@ -33,15 +45,16 @@ def multiples_traits(
             "Any tile opens. If you cannot play, draw until you can.",
             f"A play scores the sum of the two ends if that is a multiple of {multiple}. Both halves of a "
             f"double at an end count: {example}.",
+            "With doubles=best, each double at an end counts one half or both, whichever scores more.",
             "Going out scores the exact pips in the other hands.",
             "With callouts=auto, points are credited as the tile is laid and calls have no effect.",
             "With callouts=strict the sum is kept hidden, and you score only by announcing it correctly. "
-            f'Until you have, an opponent may call "{call}" (claim) and take the points. A wrong or late '
+            f'Until you have, an opponent may call "{call.en}" (claim) and take the points. A wrong or late '
             "call costs nothing. Points still uncalled at the next play, draw, pass or hand are lost.",
         ),
         rulings=(
-            "Counting both halves of a double is not optional. A first tile alone counts its pips once, so "
-            "5-5 and 6-4 each make 10.",
+            "By default, counting both halves of a double is not optional. A first tile alone counts its "
+            "pips once, so 5-5 and 6-4 each make 10.",
             "You have one try at announcing. If it is wrong, the points can still be claimed.",
             f"{BLOCKED_RULE}.",
             TIE_RULING,
@@ -51,7 +64,8 @@ def multiples_traits(
         doubles_score=True,
         pools_hands=True,
         own_events=ROUND_EVENTS | CALLOUTS,
-        own_options=(CALLOUTS_OPTION,),
+        own_options=(CALLOUTS_OPTION, _DOUBLES),
+        claim=call,
     )
 
 
@@ -79,8 +93,22 @@ class Multiples(Rules):
 
     @classmethod
     def score_ends(cls, ends: Sequence[End]) -> Score | None:
-        score = add_ends(ends)
+        return cls._if_multiple(add_ends(ends))
+
+    @classmethod
+    def _if_multiple(cls, score: Score) -> Score | None:
         return score if score.points and score.points % cls.multiple == 0 else None
+
+    def score_position(self, ends: Sequence[End]) -> Score | None:
+        if self.options.get("doubles") != "best":
+            return self.score_ends(ends)
+        ways = [(t, t.high) if isinstance(t, Tile) and t.is_double else (t,) for t in add_ends(ends).terms]
+        scores = (self._if_multiple(Score.adding(Why.ENDS, terms)) for terms in product(*ways))
+        return max(filter(None, scores), key=lambda score: score.points, default=None)
+
+    def may_score(self, player: str, score: Score) -> bool:
+        """Whether a play's points can go to this player."""
+        return True
 
     def hides_sum(self) -> bool:
         return self.options["callouts"] == "strict"
@@ -99,11 +127,14 @@ class Multiples(Rules):
         self.chance = None
 
     def after_play(self, player: str, event: Event) -> None:
+        score = self.score_position(self.layout.ends)
+        if score and not self.may_score(player, score):
+            score = None
         if self.hides_sum():
-            self.chance = _Chance(player, self.score_ends(self.layout.ends))
-            self.turn = self.left_of(player)
+            self.chance = _Chance(player, score)
         else:
-            super().after_play(player, event)
+            self.award(player, score)
+        self.turn = self.left_of(player)
 
     def on_hand(self, player: str, event: Event) -> None:
         self.chance = None
@@ -119,6 +150,7 @@ class Multiples(Rules):
                 self.chance = self.chance._replace(announced=True)
 
     def on_claim(self, player: str, event: Event) -> None:
-        if self.chance and self.chance.score and self.offers(Kind.CLAIM, player):
-            self.award(player, self.chance.score._replace(why=Why.CLAIMED))
+        score = self.chance.score if self.chance else None
+        if score and self.offers(Kind.CLAIM, player) and self.may_score(player, score):
+            self.award(player, score._replace(why=Why.CLAIMED))
             self.chance = None

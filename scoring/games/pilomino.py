@@ -4,9 +4,10 @@ from typing import NamedTuple
 from scoring.errors import IllegalEventError, Reason
 from scoring.events import Event, Kind
 from scoring.layout import End, Laid
+from scoring.options import Text
 from scoring.rules import Rules
 from scoring.tiles import STAR, Tile, full_set
-from scoring.traits import Goal, Shape, Text, Traits
+from scoring.traits import Goal, Shape, Traits
 
 
 class _Pile(NamedTuple):

@@ -1,10 +1,13 @@
 from scoring.errors import IllegalEventError, Reason
 from scoring.events import Event, Kind
+from scoring.games.common import blank_option, with_blank
 from scoring.layout import End
+from scoring.options import Text
 from scoring.rules import Rules
+from scoring.scores import Score
 from scoring.state import Phase
 from scoring.tiles import Tile
-from scoring.traits import ROUND_EVENTS, Drawing, Goal, Shape, Text, Traits
+from scoring.traits import ROUND_EVENTS, Drawing, Goal, Shape, Traits
 
 
 class QuickTrain(Rules):
@@ -27,6 +30,7 @@ class QuickTrain(Rules):
             "Knock twice (warn) when you are down to one tile. If you are caught first (catch), draw one, "
             "provided that the boneyard has any. Neither uses a turn.",
             "Your score is the pips left in your hand, which also ranks those who did not go out.",
+            "The option blank is what 0-0 costs in a hand.",
         ),
         rulings=(
             "You may play on your own train while your marker is on it, and doing so removes the marker.",
@@ -41,6 +45,7 @@ class QuickTrain(Rules):
         drawing=Drawing.ONE,
         opens_with_double=True,
         own_events=ROUND_EVENTS | {Kind.WARN, Kind.CATCH},
+        own_options=(blank_option(0),),
     )
 
     had_a_turn: frozenset[str] = frozenset()
@@ -71,6 +76,23 @@ class QuickTrain(Rules):
         if player not in self.had_a_turn:
             return end.hub
         return end.owner in (None, player) or end.owner in self.markers
+
+    def refuse_barred(self, player: str, event: Event) -> None:
+        if self.to_cover:
+            raise IllegalEventError(Reason.COVER_EXPECTED, double=self.to_cover)
+        meant = [
+            e for e in self.layout.places() if (e.tile == event.on if event.on else e.value in event.tile)
+        ]
+        for end in meant:
+            if end.owner not in (None, player, *self.markers):
+                raise IllegalEventError(Reason.TRAIN_CLOSED, owner=end.owner, on=end.tile)
+        if meant and player not in self.had_a_turn:
+            raise IllegalEventError(Reason.OWN_TRAIN_FIRST, player=player)
+        if meant:
+            raise IllegalEventError(Reason.NO_TRAIN_TO_START, player=player)
+
+    def count_hand(self, hand: Event) -> Score:
+        return with_blank(hand, int(self.options["blank"])) or super().count_hand(hand)
 
     def first_ends(self, player: str | None, tile: Tile) -> tuple[End, ...]:
         return (End(tile, tile.high, hub=True),)

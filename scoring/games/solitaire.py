@@ -1,6 +1,7 @@
 from scoring.events import Kind
+from scoring.options import Text
 from scoring.rules import Rules
-from scoring.traits import ROUND_EVENTS, Goal, Text, Traits
+from scoring.traits import ROUND_EVENTS, Goal, Traits
 
 
 class Solitaire(Rules):

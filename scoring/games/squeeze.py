@@ -1,14 +1,28 @@
 from collections.abc import Iterator
+from itertools import combinations, takewhile
 
 from scoring.errors import IllegalEventError, Reason
 from scoring.events import Event, Kind
 from scoring.layout import Laid
+from scoring.options import Option, Text
 from scoring.rules import Rules
 from scoring.tiles import Tile, full_set
-from scoring.traits import Drawing, Goal, Shape, Text, Traits
+from scoring.traits import Drawing, Goal, Shape, Traits
 
 _DEAL = 7
 _REACH = 3  # Two tiles between a pair.
+_THREE = Option.among(
+    "three",
+    Text("Where three or more matching tiles may lie", "Où retirer trois dominos assortis ou plus"),
+    {"adjacent": Text("Side by side", "Côte à côte"), "anywhere": Text("Anywhere", "N’importe où")},
+)
+
+
+def _two_or_more(tiles: tuple[Tile, ...], value: int, anywhere: bool) -> Iterator[tuple[Tile, ...]]:
+    """The groups that hold a value: any such tiles, or only runs from the first."""
+    alike = tuple((filter if anywhere else takewhile)(lambda tile: value in tile, tiles))
+    for size in range(2, len(alike) + 1):
+        yield from combinations(alike, size) if anywhere else [alike[:size]]
 
 
 class Squeeze(Rules):
@@ -27,7 +41,7 @@ class Squeeze(Rules):
             "The game is over when the whole set is dealt and nothing can be removed. An empty row wins.",
         ),
         rulings=(
-            "Three or more tiles removed together must lie side by side.",
+            "Three or more tiles removed together must lie side by side, unless three=anywhere.",
             "With a double-nine set the last deal is the six tiles that remain.",
         ),
         deal={1: 0},
@@ -35,6 +49,7 @@ class Squeeze(Rules):
         goal=Goal.NO_POINTS,
         drawing=Drawing.NEVER,
         own_events=frozenset({Kind.DEAL, Kind.REMOVE}),
+        own_options=(_THREE,),
     )
 
     row: tuple[Tile, ...] = ()
@@ -46,21 +61,18 @@ class Squeeze(Rules):
         return (Event(Kind.REMOVE, player, tiles) for tiles in self._removals())
 
     def _removals(self) -> Iterator[tuple[Tile, ...]]:
+        anywhere = self.options["three"] == "anywhere"
         for at, first in enumerate(self.row):
             later = self.row[at + 1 :]
             yield from ((first, second) for second in later[:_REACH] if set(first) & set(second))
-            common = set(first)
-            for count, tile in enumerate(later, 2):
-                common &= set(tile)
-                if not common:
-                    break
-                if count >= 3:
-                    yield self.row[at : at + count]
+            for value in sorted(set(first)):
+                yield from ((first, *rest) for rest in _two_or_more(later, value, anywhere))
 
     def check(self, kind: Kind, player: str | None) -> None:
         super().check(kind, player)
-        if kind is Kind.DEAL and (pair := next(self._removals(), None)):
-            raise IllegalEventError(Reason.REMOVAL_DUE, first=pair[0], second=pair[1])
+        if kind is Kind.DEAL and (tiles := next(self._removals(), None)):
+            second = tiles[1] if len(tiles) == 2 else " ".join(map(str, tiles[1:]))
+            raise IllegalEventError(Reason.REMOVAL_DUE, first=tiles[0], second=second)
 
     def offers(self, kind: Kind, player: str | None) -> bool:
         return any(self._removals()) if kind is Kind.REMOVE else super().offers(kind, player)

@@ -1,16 +1,27 @@
 from collections.abc import Mapping
 
 from scoring.events import Event, Kind
+from scoring.games.common import blank_option, facing, with_blank
+from scoring.options import Option, Text
 from scoring.rules import Rules
-from scoring.setup import Setup
-from scoring.state import Phase, State
-from scoring.traits import Drawing, Goal, Option, Shape, Text, Traits
+from scoring.scores import Score
+from scoring.state import Phase
+from scoring.traits import Drawing, Goal, Shape, Traits
 
 _WINS = Option(
     "wins",
     Text("Which total wins", "Le total qui l’emporte"),
     "low",
     ("low", "high"),
+    main=True,
+)
+_TEAMS = Option(
+    "teams",
+    Text("Two teams of alternate seats", "Deux équipes, une place sur deux"),
+    "off",
+    ("off", "on"),
+    seats=(4, 6, 8),
+    main=True,
 )
 
 
@@ -27,7 +38,10 @@ class Tally(Rules):
             "After each round everyone shows a hand, in any order, and scores its pips. With no tile left, "
             "give a hand of 0.",
             "The lowest total wins, or the highest with wins=high.",
-            "The game goes on for ever unless the option target or rounds ends it.",
+            "Without the option target or rounds, the game goes on until you end it (end).",
+            "With teams=on, four, six or eight players form two teams of alternate seats, each of which "
+            "scores all its hands.",
+            "The option blank is what 0-0 costs in a hand.",
         ),
         rulings=("The set is double-twelve unless you name a smaller one, so that any tile can be shown.",),
         deal=dict.fromkeys(range(1, 9), 0),
@@ -36,12 +50,18 @@ class Tally(Rules):
         highest=12,
         drawing=Drawing.NEVER,
         own_events=frozenset({Kind.HAND}),
-        own_options=(_WINS,),
+        own_options=(_WINS, _TEAMS, blank_option(0)),
     )
 
-    def __init__(self, setup: Setup, previous: State | None = None) -> None:
-        super().__init__(setup, previous)
+    def deal_hands(self) -> None:
+        super().deal_hands()
         self.to_show = self.players
+
+    def team(self, player: str) -> tuple[str, ...]:
+        return facing(self.players, player) if self.options["teams"] == "on" else (player,)
+
+    def count_hand(self, hand: Event) -> Score:
+        return with_blank(hand, int(self.options["blank"])) or super().count_hand(hand)
 
     def goal(self) -> Goal:
         return Goal.HIGHEST if self.options["wins"] == "high" else Goal.LOWEST

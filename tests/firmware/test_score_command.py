@@ -62,6 +62,16 @@ def test_the_sheet_ranks_the_others_by_pips_left(record, hands, ranking):
     assert run("score", file).stdout.splitlines()[-2:] == [f"Ranking: {ranking}", "D wins."]
 
 
+def test_the_sheet_follows_an_evening(record):
+    tied = "A: play 6-1\nblocked\nA: hand 4\nB: hand 4"
+    events = f"{tied}\nC: joins\nB: play 2-2\nblocked\nA: hand 2\nB: hand 9\nC: hand 5\nB: leaves"
+    sheet = run("score", record(f"game cut-throat\nplayers A, B\noption lead=winner\n{events}")).stdout
+    lines = [" ".join(line.split()) for line in sheet.splitlines()]
+    assert "Block: tied on 4, so nobody wins" in lines
+    assert "C: hand 5 A +16 (Block: A's 2 is the lightest hand; 2 + 9 + 5 = 16)" in lines
+    assert lines[-6:] == ["A B C", "Round 1 0 0 -", "Round 2 16 0 0", "Total 16 0 0", "", "A to open."]
+
+
 def test_the_sheet_keeps_an_uncalled_sum_hidden(record):
     sheet = run("score", record(RECORD.format("option callouts=strict"))).stdout
     assert "play 6-3" in sheet

@@ -32,6 +32,12 @@ Zoé: adjust -2
 blocked
 Zoé: hand 2-1 6-6
 Marie Claire: hand 4
+Player 3: joins -2 after Zoé
+target 500
+result Marie Claire 5, Player 3 7
+Player 3: leaves
+result
+end
 """
 HEADER = "game muggins\nplayers A, B\n"
 
@@ -56,20 +62,22 @@ TYPED = {
     "no-break spaces": CLEAN.replace(":", "\u202f:").replace(" ", "\xa0"),
     "decomposed": unicodedata.normalize("NFD", CLEAN),
     "decomposed events": CLEAN.replace("Zoé:", "Zoe\u0301:"),
-    "capitals": CLEAN.upper().replace("ZOÉ, MARIE CLAIRE", "Zoé, Marie Claire"),
+    "capitals": CLEAN.upper()
+    .replace("ZOÉ, MARIE CLAIRE", "Zoé, Marie Claire")
+    .replace("PLAYER 3: J", "Player 3: J"),
     "comments": "# Sunday: rain\n" + CLEAN.replace("\n", " # so, then\n"),
     "reversed": CLEAN.replace("5-0", "0-5"),
     "minus sign": CLEAN.replace(" -2", " −2"),
     "commas in a hand": CLEAN.replace("2-1 ", "2-1, "),
     "header with colons": CLEAN.replace("game", "Game:").replace("players", "Players :"),
     "header in any order": CLEAN.replace("game muggins\n", "").replace("strict\n", "strict\ngame muggins\n"),
-    "undone": CLEAN + "Zoé: play 6-6\nundo\n",
+    "undone": CLEAN + "undo\nZoé: play 6-6\nundo\nend\n",
 } | {form: retiled(form) for form in TILE_FORMS}
 
 
 def test_the_clean_form():
     game = read_record(CLEAN)
-    assert game.scores == {"Zoé": -2, "Marie Claire": 21}
+    assert game.scores == {"Zoé": -2, "Marie Claire": 26, "Player 3": 5}
     assert write_record(game) == CLEAN
 
 
@@ -83,9 +91,28 @@ def test_each_encoding_reads_as_the_clean_one(encoding):
     assert write_record(read_record(retiled("{}–{}").replace("\n", "\r\n").encode(encoding))) == CLEAN
 
 
-def test_a_file_added_to_in_another_encoding():
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("name", ["É", "ÁÉÍÓÚ", "Ægir", "N’Golo"])
+@pytest.mark.parametrize("comment", ["", "#########\n", "# ==== €€ «soirée» ====\n"])
+def test_a_record_that_looks_nothing_like_prose_is_read_and_keeps_its_lines(encoding, name, comment):
+    text = f"game muggins\nplayers {name}, ÉÈÊ\n{name}: play 6-6\n"
+    assert read_record((comment + text).encode(encoding)).players == (name, "ÉÈÊ")
+    with pytest.raises(RecordError) as caught:
+        read_record(f"{text}ÉÈÊ: play 1-1\n{comment}".encode(encoding))
+    assert caught.value.line == 4
+
+
+def test_a_byte_of_no_encoding_is_reported_at_its_line():
+    with pytest.raises(RecordError) as caught:
+        read_record(HEADER.encode() + b"# \x81\nA: play \x81\n")
+    assert caught.value.line == 4
+
+
+def test_a_file_added_to_in_another_encoding_is_refused_where_the_names_part():
     first, second = CLEAN.split("blocked")
-    assert write_record(read_record(first.encode() + f"blocked{second}".encode("cp1252"))) == CLEAN
+    with pytest.raises(RecordError) as caught:
+        read_record(first.encode() + f"blocked{second}".encode("cp1252"))
+    assert (caught.value.line, caught.value.reason.name) == (12, "UNKNOWN_PLAYER")
 
 
 @pytest.mark.parametrize(
@@ -107,6 +134,22 @@ def test_a_file_added_to_in_another_encoding():
         ("game squeeze\noption rounds=2", 2, "UNKNOWN_OPTION"),
         (HEADER + "option set=7", 3, "OPTION_CHOICE"),
         (HEADER + "option target=0", 3, "OPTION_NUMBER"),
+        (HEADER + "option deal=15\noption target=9\nA: play 6-6", 3, "OPTION_RANGE"),
+        ("option carry=on\ngame cut-throat\nplayers A, B", 1, "OPTION_NEEDS"),
+        (HEADER + "target 0", 3, "FORM"),
+        (HEADER + "target", 3, "FORM"),
+        (HEADER + "A: end", 3, "FORM"),
+        (HEADER + "joins", 3, "FORM"),
+        (HEADER + "C: joins before A", 3, "FORM"),
+        (HEADER + "C: joins *5", 3, "FORM"),
+        (HEADER + "C: joins after D", 3, "UNKNOWN_PLAYER"),
+        (HEADER + "C, D: joins", 3, "NAME_CHARACTER"),
+        (HEADER + "C: leaves", 3, "UNKNOWN_PLAYER"),
+        (HEADER + "result A", 3, "FORM"),
+        (HEADER + "result A -1", 3, "FORM"),
+        (HEADER + "result A 1, a 2", 3, "FORM"),
+        (HEADER + "result C 1", 3, "UNKNOWN_PLAYER"),
+        (HEADER + "result A " + "9" * 16, 3, "NUMBER"),
         (HEADER + "option strict", 3, "OPTION_FORM"),
         (HEADER + "A: play 6-6\noption set=9", 4, "HEADER_LATE"),
         (HEADER + "C: play 6-6", 3, "UNKNOWN_PLAYER"),
@@ -142,6 +185,8 @@ def test_the_limits_themselves_are_allowed():
 def test_a_player_may_be_named_like_a_word_of_the_record():
     game = read_record("game blind\nplayers option, start 6, undo\nstart 6:3\nstart 6: pass\nundo: pass")
     assert game.after("option: pass").turn == "start 6"
+    game = read_record("game tally\nplayers end\nGame: joins\ngame: hand 2\nend: hand 1\nresult end 3\nend")
+    assert (game.scores, game.winners) == ({"end": 4, "Game": 2}, ("Game",))
 
 
 @pytest.mark.parametrize("game", ["all–threes", "All Threes", "all - threes"])
@@ -176,9 +221,10 @@ def test_a_new_game_from_one_line():
         parse_new_game("muggins Anne")
 
 
-def test_every_refereed_record_gives_its_result(shared):
-    results = [json.loads(line) for line in (shared / "games/expected.jsonl").read_bytes().splitlines()]
-    assert len(results) == len(list(shared.glob("games/*.txt")))
+@pytest.mark.parametrize("folder", ["games", "games/house"])
+def test_every_refereed_record_gives_its_result(shared, folder):
+    results = [json.loads(line) for line in (shared / folder / "expected.jsonl").read_bytes().splitlines()]
+    assert len(results) == len(list(shared.glob(f"{folder}/*.txt")))
     for expected in results:
-        summary = read_record((shared / "games" / expected["file"]).read_bytes()).summary()
+        summary = read_record((shared / folder / expected["file"]).read_bytes()).summary()
         assert summary | expected == summary | {"file": expected["file"]}

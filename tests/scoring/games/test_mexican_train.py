@@ -8,8 +8,8 @@ def trains(game):
 def test_there_is_one_bonus_train(played, refusal):
     game = played("mexican-train", f"{TRAINS}; A: play 12-3")
     assert trains(game) == {"A": (1, False), "B": (2, False), None: (3, False)}
-    assert refusal(game, "B: play 12-4 on 12-12") == "NOT_AN_END"
-    assert refusal(game, "B: play 1-4") == "NO_MATCH"
+    assert refusal(game, "B: play 12-4 on 12-12") == refusal(game, "B: play 12-4") == "NO_TRAIN_TO_START"
+    assert refusal(game, "B: play 1-4") == "TRAIN_CLOSED"
 
 
 def test_a_pass_opens_a_train_that_has_no_tile(played):
@@ -23,7 +23,7 @@ def test_a_pass_opens_a_train_that_has_no_tile(played):
 def test_a_chain_goes_on_until_a_pass_that_opens_nothing(played, refusal):
     game = played("mexican-train", "start 12-12; A: play 12-1; A: play 1-1; A: play 1-5", first_turn="chain")
     assert game.turn == "A"
-    assert refusal(game, "A: play 12-3") == "NO_MATCH"
+    assert refusal(game, "A: play 12-3") == "OWN_TRAIN_FIRST"
     game = game.after("A: pass", "B: play 12-2", "B: pass", "A: play 5-6")
     assert (trains(game), game.turn) == ({"A": (6, False), "B": (2, False)}, "B")
 

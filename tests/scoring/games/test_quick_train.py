@@ -1,3 +1,5 @@
+import pytest
+
 from scoring import End, Kind, Tile
 
 STARTED = "A: play 6-6; A: play 6-1; B: play 6-2; "
@@ -5,7 +7,7 @@ STARTED = "A: play 6-6; A: play 6-1; B: play 6-2; "
 
 def test_a_first_turn_allows_only_the_own_train(played, refusal):
     game = played("quick-train", "A: play 6-6; A: play 6-1")
-    assert refusal(game, "B: play 1-2") == "NO_MATCH"
+    assert refusal(game, "B: play 1-2") == "TRAIN_CLOSED"
 
 
 def test_a_second_tile_on_the_double_starts_a_train_for_all(played):
@@ -14,11 +16,11 @@ def test_a_second_tile_on_the_double_starts_a_train_for_all(played):
 
 
 def test_a_pass_opens_a_train_until_its_owner_plays_on_it(played, refusal):
-    assert refusal(played("quick-train", STARTED), "A: play 2-3 on 6-2") == "NOT_AN_END"
+    assert refusal(played("quick-train", STARTED), "A: play 2-3 on 6-2") == "TRAIN_CLOSED"
     game = played("quick-train", STARTED + "A: pass; B: play 1-3; A: play 6-4; B: play 3-5")
     assert End(Tile(5, 3), 5, "A", train=Tile(6, 1), marker=True) in game.ends
     game.apply("A: play 5-0")
-    assert refusal(game, "B: play 0-3 on 5-0") == "NOT_AN_END"
+    assert refusal(game, "B: play 0-3 on 5-0") == "TRAIN_CLOSED"
 
 
 def test_a_pass_before_the_train_leaves_no_marker(played):
@@ -32,6 +34,26 @@ def test_a_double_must_be_covered_by_someone(played, refusal):
     game = game.after("A: pass")
     assert refusal(game, "B: play 2-4 on 6-2") == "COVER_EXPECTED"
     assert game.after("B: play 1-4").turn == "C"
+
+
+@pytest.mark.parametrize(("name", "hub"), [("quick-train", "A: play 6-6"), ("mexican-train", "start 6-6")])
+@pytest.mark.parametrize(
+    ("events", "play", "reason"),
+    [
+        ("B: play 6-2", "A: play 2-3", "TRAIN_CLOSED"),
+        ("B: play 6-2", "A: play 2-3 on 6-2", "TRAIN_CLOSED"),
+        ("B: play 6-2", "A: play 4-3 on 6-2 anyway", "TRAIN_CLOSED"),
+        ("B: play 6-2", "A: play 4-3", "NO_MATCH"),
+        ("B: play 6-2", "A: play 4-3 on 6-1", "NO_MATCH"),
+        ("B: play 6-2", "A: play 4-3 on 4-4", "NOT_AN_END"),
+        ("B: play 6-2; A: play 1-1", "A: play 6-3", "COVER_EXPECTED"),
+        ("B: play 6-2; A: play 1-1", "A: play 6-3 on 6-6", "COVER_EXPECTED"),
+        ("B: play 6-2; A: play 1-1", "A: play 4-3", "COVER_EXPECTED"),
+        ("B: play 6-2; A: play 1-1", "A: play 4-3 on 1-1", "NO_MATCH"),
+    ],
+)
+def test_a_refusal_names_the_rule_in_the_way(played, refusal, name, hub, events, play, reason):
+    assert refusal(played(name, f"{hub}; A: play 6-1; {events}", set=6), play) == reason
 
 
 def test_a_double_with_no_match_left_ends_the_turn(played):

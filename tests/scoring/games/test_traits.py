@@ -5,12 +5,19 @@ import pytest
 from firmware.simulator.dealer import deal_game
 from scoring import GAMES, End, Game, Kind, SetupError, Tile
 
+PLAIN = {"set": 6, "style": "plain", "points": "pips", "count": "all", "block": "side", "tie": "none"}
+PLAIN |= {"carry": "off", "love": "off", "locked_pass": "on", "prizes": "off", "lead": "any"}
+PLAIN |= {"capicua": 0, "all_pass": 0, "first_pass": 0, "blank_out": 0}
+
 
 @pytest.mark.parametrize(
     ("name", "options", "doubles"),
     [
         ("mexican-train", {}, range(12, -1, -1)),
         ("chicken-foot", {}, range(9, -1, -1)),
+        ("mexican-train", {"first_double": 2}, [2, 1, 0]),
+        ("chicken-foot", {"first_double": 0}, [0]),
+        ("chicken-foot", {"first_double": 1, "rounds": 3}, [1, 0, 1]),
         ("mexican-train", {"rounds": 2}, [12, 11]),
         ("chicken-foot", {"set": 6, "rounds": 8}, [6, 5, 4, 3, 2, 1, 0, 6]),
         ("mexican-train", {"set": 6, "target": 10**6}, range(6, -1, -1)),
@@ -71,20 +78,29 @@ def test_a_bare_position_can_be_scored(name, ends, points):
 @pytest.mark.parametrize(
     ("name", "deals", "options"),
     [
-        ("all-fives", {2: 9, 3: 7, 4: 5}, {"set": 6, "target": 200, "callouts": "auto", "teams": "off"}),
-        ("fives-and-threes", {2: 7, 3: 5, 4: 5}, {"set": 6, "target": 61}),
-        ("partners", {4: 7}, {"set": 6, "target": 200, "count": "all", "capicua": 0, "all_pass": 0}),
+        (
+            "all-fives",
+            {2: 9, 3: 7, 4: 5},
+            {"set": 6, "target": 200, "callouts": "auto", "teams": "off", "entry": 0},
+        ),
+        (
+            "fives-and-threes",
+            {2: 7, 3: 5, 4: 5},
+            {"set": 6, "target": 61, "teams": "off", "finish": "separate"},
+        ),
+        ("partners", {4: 7}, {"target": 200} | PLAIN),
+        ("cut-throat", {2: 14, 3: 9, 4: 7, 5: 5}, {"target": 100} | PLAIN),
         (
             "mexican-train",
             {2: 15, 3: 15, 4: 15, 5: 12, 6: 12, 7: 10, 8: 10},
-            {"set": 12, "rounds": 13, "first_turn": "single"},
+            {"set": 12, "rounds": 13, "first_turn": "single", "blank": 0},
         ),
         (
             "chicken-foot",
             {2: 7, 3: 7, 4: 7, 5: 7, 6: 7, 7: 6, 8: 6},
             {"set": 9, "rounds": 10, "arms": 4, "blank": 50},
         ),
-        ("tally", dict.fromkeys(range(1, 9), 0), {"set": 12, "wins": "low"}),
+        ("tally", dict.fromkeys(range(1, 9), 0), {"set": 12, "wins": "low", "teams": "off", "blank": 0}),
     ],
 )
 def test_seats_deals_and_defaults(name, deals, options):

@@ -96,7 +96,7 @@ class _Table:
     def _offered(self) -> list[Option]:
         traits = self.rules.traits
         options = dict.fromkeys([*traits.own_options, *traits.options.values()])
-        return [option for option in options if option.players in (None, len(self.players))]
+        return [option for option in options if option.key in OPTIONS and option.suits(len(self.players))]
 
     def _option_items(self) -> list[Item]:
         t = self.t

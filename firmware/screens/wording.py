@@ -29,6 +29,11 @@ KINDS = {
     Kind.VOID: "Void round",
     Kind.ADJUST: "Adjust",
     Kind.UNDO: "Undo",
+    Kind.END: "Game ended",
+    Kind.JOINS: "Joins",
+    Kind.LEAVES: "Leaves",
+    Kind.RESULT: "Result",
+    Kind.TARGET: "Target",
 }
 
 QUESTIONS = {

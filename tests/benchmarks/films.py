@@ -47,7 +47,7 @@ def new_game(name, seed, seats=None):
     traits = GAMES[name].traits
     sizes = sorted(traits.deal)
     seats = seats if seats in sizes else sizes[seed // 3 % len(sizes)]
-    offered = [option for option in traits.own_options if option.choices and option.players in (None, seats)]
+    offered = [option for option in traits.own_options if option.choices and option.suits(seats)]
     return Game(name, NAMES[:seats], {option.key: option.choices[-1] for option in offered if seed % 3 == 2})
 
 

@@ -23,7 +23,9 @@ PRESSES_A_GAME = 150
 
 def _start(luck, rules, **fixed):
     seats = luck.choice(list(rules.traits.deal))
-    offered = [o for o in rules.traits.options.values() if o.players in (None, seats) and luck.random() < 0.7]
+    offered = [
+        o for o in rules.traits.options.values() if o.suits(seats) and not o.needs and luck.random() < 0.7
+    ]
     options = {
         o.key: luck.choice(o.choices or ((100, 200) if o.key == "target" else (o.least, 3))) for o in offered
     }

@@ -10,7 +10,7 @@ from vision.reading.detector import Peak, Region
 from vision.reading.encoding import HIDDEN, Kind
 from vision.reading.evidence import CLEAR_HALF, FAIR_PEAK, STRONG_PEAK, explains
 from vision.reading.packing import clash
-from vision.reading.pose import Array, Pose
+from vision.reading.pose import Array, Pose, Poses
 from vision.reading.pyramid import Pyramid
 from vision.reading.results import Sighting
 from vision.reading.search import Search
@@ -63,18 +63,17 @@ def _of_tile_colour(
     if not around or not search.evidence.look.tones:
         return []
     owners = [tile for tile, places in around for _ in places]
-    local = np.concatenate([places for _, places in around])[..., None] + _ON_HALF
-    center, along, across = np.array([(t.center, t.along, t.across) for t in owners]).T[..., None, None]
-    points = center + local.real * along + local.imag * across
-    halves = points.mean(2)
+    local = np.concatenate([places for _, places in around])
+    frames = Poses(owners)
+    center, along, across = frames.center[:, None], frames.along[:, None], frames.across[:, None]
+    halves = center + local.real * along + local.imag * across
     x, y = halves.mean(1).real, halves.mean(1).imag
     free = np.zeros(len(owners), bool)
     for left, top, right, foot in regions or [(0, 0, *pyramid.shape[::-1])]:
         free |= (left < x) & (x < right) & (top < y) & (y < foot)
-    for tile in (*search.fixed, *(verdict.pose for verdict in search.kept())):
-        on = tile.local(halves)
-        free &= ~((np.abs(on.real) < 1) & (np.abs(on.imag) < 0.5)).any(1)
-    colours = np.median(pyramid.sample(points[free], owners[0].width), axis=2)
+    free[free] = ~Poses([*search.fixed, *(v.pose for v in search.kept())]).under(halves[free]).any((1, 2))
+    points = halves[free, :, None] + (_ON_HALF.real * along[free] + _ON_HALF.imag * across[free])[:, None]
+    colours = np.sort(pyramid.sample(points, owners[0].width), axis=2)[:, :, len(_ON_HALF) // 2].astype(float)
     alike = like_tones(colours.reshape(-1, 3), np.array(search.evidence.look.tones[-12:]))
     chosen = np.flatnonzero(free)[(alike[::2] & alike[1::2]).any(1)]
     return [owners[index].between(*halves[index].tolist()) for index in chosen]
@@ -108,7 +107,7 @@ def _near_doubts(search: Search) -> Iterator[Pose]:
         if verdict.kinds[Kind.FACE] > 0.2 and verdict not in search.clear and not verdict.plain:
             pose = verdict.pose
             yield search.reshaped(pose)
-            if verdict.kinds[Kind.NOTHING] > 0.5 and search.evidence.support(pose) > CLEAR_HALF:
+            if verdict.kinds[Kind.NOTHING] > 0.5 and search.support(verdict) > CLEAR_HALF:
                 yield from (Pose(pose.center, pose.along * k, pose.across / k) for k in (0.78, 1.28))
 
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 
 import cv2
@@ -10,6 +10,7 @@ import numpy as np
 
 from vision.reading import encoding
 from vision.reading.encoding import PADDING, STRIDE
+from vision.reading.marks import marked_boxes
 from vision.reading.pose import Array, Pose
 from vision.reading.pyramid import Pyramid
 
@@ -46,18 +47,17 @@ class TileDetector:
         rows, columns = picture.shape[:2]
         box = np.array(region) * scale if region else np.array([0, 0, columns, rows])
         left, top, right, bottom = np.clip(box, 0, [columns, rows] * 2).astype(int).tolist()
-        for y0, y1, y_low, y_high in _windows(top, bottom):
-            for x0, x1, x_low, x_high in _windows(left, right):
+        for x, y, wide, tall in marked_boxes(picture[top:bottom, left:right]):
+            spans = _windows(top + y, top + y + tall), _windows(left + x, left + x + wide)
+            for (y0, y1, y_low, y_high), (x0, x1, x_low, x_high) in product(*spans):
                 maps = self._maps(picture[y0:y1, x0:x1])
                 for found, heat, offset in (
                     (peaks.tiles, encoding.TILE_HEAT, encoding.TILE_OFFSET),
                     (peaks.halves, encoding.HALF_HEAT, encoding.HALF_OFFSET),
                 ):
                     for pose, belief in _peaks(maps, heat, offset, self._floor, complex(x0, y0)):
-                        if (
-                            x_low <= pose.center.real + 0.5 < x_high
-                            and y_low <= pose.center.imag + 0.5 < y_high
-                        ):
+                        at = pose.center + 0.5 + 0.5j
+                        if x_low <= at.real < x_high and y_low <= at.imag < y_high:
                             found.append(Peak(pose.resized(1 / scale), belief))
         return peaks
 
@@ -97,10 +97,13 @@ def _peaks(maps: Array, heat: int, offset: slice, floor: float, origin: complex)
     rows, columns = np.nonzero((logits >= highest) & (logits > floor))
     low, high = encoding.DETECTOR_WIDTHS
     peaks = []
-    for index in np.argsort(-logits[rows, columns])[:_MOST_PEAKS]:
-        cell = maps[:, rows[index], columns[index]]
-        middle = (complex(columns[index], rows[index]) + complex(*cell[offset]) + 0.5 + 0.5j) * STRIDE
+    order = np.argsort(-logits[rows, columns])[:_MOST_PEAKS]
+    rows, columns = rows[order], columns[order]
+    for row, column, cell in zip(
+        rows.tolist(), columns.tolist(), maps[:, rows, columns].T.tolist(), strict=True
+    ):
+        middle = (complex(column, row) + complex(*cell[offset]) + 0.5 + 0.5j) * STRIDE
         pose = encoding.decode_shape(origin + middle - (0.5 + 0.5j), cell)
         if low * 0.7 < pose.width < high * 1.1:
-            peaks.append((pose, float(1 / (1 + np.exp(-cell[heat])))))
+            peaks.append((pose, 1 / (1 + math.exp(-cell[heat]))))
     return peaks

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Sequence
 from enum import IntEnum
 
 import cv2
@@ -42,12 +43,12 @@ class Kind(IntEnum):
     NOTHING = 3
 
 
-_LOG = np.log(np.arange(256, dtype=np.float32) + 14) * 1.6
+LOG_BRIGHTNESS = np.log(np.arange(256, dtype=np.float32) + 14) * 1.6
 
 
 def detector_input(picture: Array) -> Array:
     """Log brightness less its local mean, so that exposure and shade cancel. Rows x columns x 3."""
-    log = cv2.LUT(picture, _LOG)
+    log = cv2.LUT(picture, LOG_BRIGHTNESS)
     mean = cv2.blur(cv2.cvtColor(log, cv2.COLOR_BGR2GRAY), (49, 49))
     return cv2.subtract(log, cv2.cvtColor(mean, cv2.COLOR_GRAY2BGR))
 
@@ -59,8 +60,8 @@ def encode_shape(pose: Pose) -> tuple[float, float, float, float, float]:
     return 2 * math.log(pose.width / _USUAL_WIDTH), 3 * slant.real, 3 * slant.imag, axis.real, axis.imag
 
 
-def decode_shape(center: complex, cell: Array) -> Pose:
-    size, slant_x, slant_y = map(float, cell[SHAPE])
+def decode_shape(center: complex, cell: Sequence[float]) -> Pose:
+    size, slant_x, slant_y = cell[SHAPE]
     slant = complex(slant_x, slant_y) / 3
     slant /= max(1, abs(slant) / 0.5)
     width = _USUAL_WIDTH * math.exp(min(size, 3) / 2)
@@ -89,8 +90,10 @@ def classifier_input(crops: Array) -> Array:
     """Crops brought to one brightness and contrast, measured on the tile alone. N x rows x columns x 3."""
     crops = crops.astype(np.float32)
     face = crops[:, 8:32, 8:56].reshape(len(crops), -1)
-    crops -= face.mean(1)[:, None, None, None]
-    crops /= face.std(1)[:, None, None, None] + 8
+    mean = face.mean(1)
+    face -= mean[:, None]
+    crops -= mean[:, None, None, None]
+    crops /= np.sqrt(np.vecdot(face, face) / face.shape[1])[:, None, None, None] + 8
     return np.clip(crops, -5, 5, out=crops)
 
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from vision.reading.pose import Pose
+import numpy as np
+
+from vision.reading.pose import Array, Pose, Poses
 
 _TOLERATED_OVERLAP = 0.26
 _MOST_STATES = 20_000  # Past this the search turns greedy, so that no picture can make it hang.
@@ -13,19 +15,31 @@ def clash(one: Pose, other: Pose) -> bool:
     return near and one.overlap(other) > _TOLERATED_OVERLAP
 
 
+def clashes(some: Sequence[Pose], others: Sequence[Pose]) -> Array:
+    """Whether each of `some` clashes with each of `others`. Only halves that lie close can."""
+    found = np.zeros((len(some), len(others)), bool)
+    if found.size:
+        ours, theirs, middles = Poses(some), Poses(others), np.array([-0.5, 0.5])
+        apart = np.abs(ours.at(middles).T[:, None, :, None] - theirs.at(middles).T[:, None]).min((0, 1))
+        reaches = (np.maximum(np.abs(each.along), np.abs(each.across)) for each in (ours, theirs))
+        for row, column in np.argwhere(apart < 0.85 * np.maximum.outer(*reaches)).tolist():
+            found[row, column] = some[row] is others[column] or clash(some[row], others[column])
+    return found
+
+
+def clear_of(poses: Sequence[Pose], others: Sequence[Pose]) -> list[Pose]:
+    return [poses[index] for index in np.flatnonzero(~clashes(poses, others).any(1)).tolist()]
+
+
 class Packing:
     """Solves maximum-weight independent set exactly. Layouts are thin, so it splits into small parts."""
 
-    def __init__(self, poses: Sequence[Pose], worths: Sequence[float]) -> None:
+    def __init__(self, clashing: Array, worths: Sequence[float]) -> None:
         self._worths = worths
-        self._clashes = [0] * len(poses)
-        useful = [index for index, worth in enumerate(worths) if worth > 0]
-        for position, index in enumerate(useful):
-            for other in useful[:position]:
-                if clash(poses[index], poses[other]):
-                    self._clashes[index] |= 1 << other
-                    self._clashes[other] |= 1 << index
-        self._all = sum(1 << index for index in useful)
+        self._clashes = [0] * len(worths)
+        for index, other in np.argwhere(clashing).tolist():
+            self._clashes[index] |= (index != other) << other
+        self._all = sum(1 << index for index, worth in enumerate(worths) if worth > 0)
         self._solved: dict[int, tuple[float, int]] = {}
         self.chosen = list(_members(self._best(self._all)[1]))
 

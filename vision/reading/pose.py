@@ -1,6 +1,7 @@
 """Where a tile's face lies in a picture."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
@@ -75,6 +76,12 @@ class Pose:
         """The pose in a resized picture. Coordinates count from the middle of the first pixel."""
         return self.moved(scale, (scale - 1) * (0.5 + 0.5j))
 
+    def warped(self, homography: Array) -> "Pose":
+        """The pose in a picture that a 3x3 homography has mapped, without mirroring it."""
+        points = xy([[*self.halves, self.at(0, -0.5), self.at(0, 0.5)]])
+        first, second, left, right = (cv2.perspectiveTransform(points, homography)[0] @ (1, 1j)).tolist()
+        return Pose((first + second) / 2, second - first, right - left)
+
     def grown(self, margin: float) -> "Pose":
         """Larger by `margin` widths on every side."""
         return Pose(self.center, self.along * (1 + margin), self.across * (1 + 2 * margin))
@@ -112,3 +119,32 @@ class Pose:
     @cached_property
     def _reach(self) -> float:
         return max(abs(self.along), abs(self.across))
+
+
+class Poses:
+    """Many poses as arrays, for questions about all of them at once."""
+
+    def __init__(self, poses: Sequence[Pose]) -> None:
+        parts = np.array([(pose.center, pose.along, pose.across) for pose in poses], complex)
+        self.center, self.along, self.across = parts.reshape(-1, 3).T
+        self._area = (self.along.conj() * self.across).imag
+        self.width: Array = np.sqrt(np.abs(self._area))
+
+    def at(self, places: Array) -> Array:
+        """For each pose, the points at these places, given as along + i across."""
+        center, along, across = (
+            part.reshape(-1, *[1] * places.ndim) for part in (self.center, self.along, self.across)
+        )
+        points: Array = center + places.real * along + places.imag * across
+        return points
+
+    def ways(self, vectors: Array) -> Array:
+        """Vectors in each pose's own coordinates. Their last axis goes with the poses."""
+        ways: Array = (vectors.conj() * self.across).imag + 1j * (self.along.conj() * vectors).imag
+        ways /= self._area
+        return ways
+
+    def under(self, points: Array, margin: float = 0) -> Array:
+        """Whether each point lies on each pose. The poses add a last axis."""
+        local = self.ways(points[..., None] - self.center)
+        return np.asarray((np.abs(local.real) < 1 + margin) & (np.abs(local.imag) < 0.5 + margin))

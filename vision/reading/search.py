@@ -11,8 +11,8 @@ from vision.reading.classifier import Classification, TileClassifier
 from vision.reading.detector import Peaks
 from vision.reading.encoding import Kind
 from vision.reading.evidence import FAIR_PEAK, STRONG_PEAK, Evidence
-from vision.reading.packing import Packing, clash
-from vision.reading.pose import Pose
+from vision.reading.packing import Packing, clash, clashes, clear_of
+from vision.reading.pose import Array, Pose, Poses
 from vision.reading.pyramid import Pyramid
 from vision.reading.results import Look
 
@@ -51,7 +51,9 @@ class Search:
         self._tried: list[Pose] = []
         self._worths: list[float] = []
         self._final: dict[Classification, float] = {}
-        self._packing = Packing([], [])
+        self._clashing: Array = np.zeros((0, 0), bool)
+        self._supports: dict[Classification, float] = {}
+        self._packing = Packing(self._clashing, [])
         self._faint_due = False
 
     def begin(self, peaks: Peaks, seeds: Sequence[Pose] = ()) -> None:
@@ -76,10 +78,10 @@ class Search:
 
     def _try_peaks(self, faintest: float, *, apart: bool) -> bool:
         settled = self.settled()
-        likely = (
+        likely = [
             p.pose for p in self.evidence.tiles if p.heat >= faintest and self.evidence.fits(p.pose.width)
-        )
-        free = (pose for pose in likely if not any(clash(pose, tile) for tile in settled))
+        ]
+        free = clear_of(likely, settled)
         some = list(islice(filter(self._is_new, map(self.reshaped, free)), _MOST_WEAK + len(settled)))
         if not faintest and len(self.clear) > _GOOD_COMPANY:
             some = list(compress(some, np.any(self.evidence.has_the_colour(some), axis=1)))
@@ -90,11 +92,10 @@ class Search:
         return not any(abs(old.center - center) <= near and pose.same_place(old, 0.17) for old in self._tried)
 
     def consider(self, poses: Iterable[Pose]) -> bool:
-        """TileClassifier those of the poses that are new, and choose again. Says whether any was new."""
+        """Classify those of the poses that are new, and choose again. Says whether any was new."""
         start = len(self._tried)
-        for pose in poses:
-            new = len(self._tried) < _MOST_POSES and self._is_new(pose)
-            if new and not any(clash(pose, tile) for tile in self.fixed):
+        for pose in clear_of(list(poses), self.fixed):
+            if len(self._tried) < _MOST_POSES and self._is_new(pose):
                 self._tried.append(pose)
         if len(self._tried) == start:
             return False
@@ -106,6 +107,10 @@ class Search:
                 verdict.tile * verdict.legibility > self.verdicts[twin].tile * self.verdicts[twin].legibility
             ):
                 self.verdicts[twin] = verdict
+        placed = [verdict.pose for verdict in self.verdicts]
+        self._clashing = clashes(placed, placed)
+        supports = self.evidence.heats(Poses(placed)).mean(1).tolist()
+        self._supports = dict(zip(self.verdicts, supports, strict=True))
         self.clear = [verdict for verdict in self.verdicts if self._is_clear(verdict)]
         look = Look(
             self._earlier.widths + tuple(verdict.pose.width for verdict in self.clear),
@@ -120,9 +125,12 @@ class Search:
             self._final = {
                 v: worth for v, worth in zip(self.verdicts, self._worths, strict=True) if worth > 5
             }
-        self._packing = Packing([verdict.pose for verdict in self.verdicts], self._worths)
+        self._packing = Packing(self._clashing, self._worths)
         self.known = [*self.firm(), *self.fixed]
         return True
+
+    def support(self, verdict: Classification) -> float:
+        return self._supports[verdict]
 
     def kept(self) -> list[Classification]:
         return [self.verdicts[index] for index in self._packing.chosen]
@@ -148,7 +156,7 @@ class Search:
         marked = verdict.values.argmax(1).any()  # Blank squares are everywhere, so they prove nothing.
         return (
             bool(marked and verdict.kinds[Kind.FACE] > _FIRM and verdict.legibility > 0.95)
-            and self.evidence.support(verdict.pose) > 0.25
+            and self.support(verdict) > 0.25
         )
 
     def _is_borne_out(self, verdict: Classification) -> bool:
@@ -166,7 +174,7 @@ class Search:
         worth = math.log((real + 1e-6) / (kinds[Kind.NOTHING] + 0.002))
         if worth < -2:
             return worth
-        support = math.log(min(1, (self.evidence.support(pose) + 0.02) / _FULL_SUPPORT))
+        support = math.log(min(1, (self.support(verdict) + 0.02) / _FULL_SUPPORT))
         if support < -0.1 and self._is_borne_out(verdict):
             support = 0
         if verdict.plain:
@@ -202,7 +210,7 @@ class Search:
 
 
 def _spread(poses: Iterable[Pose]) -> list[Pose]:
-    """Each pose that overlaps none before it. If those prove to be tiles, the rest need no judging."""
+    """Each pose that overlaps none before it. If those prove to be tiles, the rest need no classifying."""
     apart: list[Pose] = []
     for pose in poses:
         if not any(clash(pose, other) for other in apart):

@@ -5,7 +5,7 @@ BIN := .venv/bin
 export PHOTOS ?= $(abspath $(wildcard ../shared/photos/real-game))
 export RECORD ?= $(abspath $(wildcard ../shared/games/real-game.txt))
 
-.PHONY: demo test lint train test-package test-arm64 drawings
+.PHONY: demo test lint train translations test-package test-arm64 drawings
 
 demo: .venv/.run
 	$(BIN)/dominoscope demo $(ARGS)
@@ -22,6 +22,9 @@ lint: .venv/.dev .venv/.train
 
 train: .venv/.train
 	$(BIN)/python -m vision.training $(ARGS)
+
+translations: .venv/.dev
+	$(BIN)/python -m tests.firmware.translations.catalogues $(ARGS)
 
 test-package: .venv/.deploy
 	deploy/test-package.sh $(BIN)

@@ -14,10 +14,10 @@ import cv2
 import numpy as np
 import typer
 
+from firmware.cli.filmed import FilmedGame
 from firmware.cli.output import JsonFlag, print_json, printable, report_error, with_progress
 from firmware.simulator.disturbances import Disturbance
 from firmware.simulator.film import Film
-from firmware.tracking.unattended import Unattended
 from hardware.camera import Frame
 from scoring import Game
 from vision.reading.pictures import PictureError, decode_picture, load_picture
@@ -108,7 +108,7 @@ def _follow_film() -> tuple[bytes, dict[str, dict[str, float]]]:
     cv2.setNumThreads(1)
     game = Game("muggins", ["A", "B"])
     film = Film(game, _SEED, rounds=1, shape=_SHAPE, pace=2.4, disturbances=Disturbance.NONE)
-    table, jpeg = Unattended(game, film.told), b""
+    table, jpeg = FilmedGame(game, film.cues), b""
     decodes, unchanged, accepting = [], [], []
     for frame in with_progress(film, "Following a rendered game", film.plays[-1].frame + 4):
         jpeg = cv2.imencode(".jpg", np.asarray(frame.data), [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()

@@ -4,6 +4,7 @@ import random
 import sys
 import tempfile
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -12,12 +13,13 @@ import typer
 from firmware.cli.flags import PORT
 from firmware.cli.new_game import GameFlag, rules_from_flag
 from firmware.cli.sheet import sheet_lines
-from firmware.device.settings import Settings
+from firmware.config.settings import Confirm, Settings
 from hardware.panel import SimulatedBus, to_text
 from scoring import Game, Rules
 
 _NAMES = ("Inès", "Tom", "Zoé", "Omar", "Léa", "Sam", "Noé", "Ada")
 _PLAIN_COLUMNS = 80
+_MOST_ROUNDS = 13  # of a game begun by hand, which may have no end
 
 
 def demo(
@@ -41,31 +43,37 @@ def demo(
     # Imported here so that the other commands do not wait for the server and the renderer to load.
     from firmware.cli.session import reporting, serve
     from firmware.cli.terminal import is_terminal
-    from firmware.device.demo.projector import Projector
+    from firmware.demo.projector import Projector
     from firmware.device.simulated import Simulated
     from firmware.device.wiring import Wiring
     from firmware.simulator.film import Film, legible_shape
     from firmware.store import Store
+    from firmware.table import Begin
 
     seed = random.randrange(100_000) if seed is None else seed
-    start = _short_game(rules)
-    film = Film(start, seed, shape=legible_shape(start))
-    simulated = Simulated(Settings(port=port, camera=None))
+    seeds = count(seed)
+
+    def shoot(start: Game) -> Film:
+        return Film(start, next(seeds), rounds=_MOST_ROUNDS, shape=legible_shape(start), on_baize=True)
+
+    simulated = Simulated(Settings(port=port, camera=None, confirm=Confirm.AUTO))
     plain = None if is_terminal() else lambda: _print_panel(simulated.bus)
-    projector = Projector(film, simulated.press, speed, on_change=plain, stay=stay or is_terminal())
-    pins = simulated.pins.factory
+    projector = Projector(shoot, speed, on_change=plain, stay=stay or is_terminal())
+    pins, start = simulated.pins.factory, _short_game(rules)
     with reporting(), closing(pins), tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store:
         wiring = Wiring(simulated.settings, store, simulated.bus, pins, frames=projector)
-        wiring.device.keeper.begin(start)
-        match = wiring.device.keeper.match
-        assert match is not None
+        wiring.device.host.handle(Begin(start))
         projector.play_to(wiring.device)
-        serve(wiring, simulated.settings, simulated, f"{rules.traits.name.en}, seed {seed}.")
-    scored = match.game
+        caption = f"A rendered game of {rules.traits.name.en} that plays itself for one round, seed {seed}."
+        serve(wiring, simulated.settings, simulated, caption)
+    prompt, film = wiring.device.host.prompt, projector.ended
+    scored = prompt.game if prompt else start
     print("\n".join(["", *sheet_lines(scored)]))
-    if projector.ended and scored.summary() != film.truth.summary():
+    if film is not None and scored.summary() != film.truth.summary():
         truth = ", ".join(f"{name} {score}" for name, score in film.truth.scores.items())
-        print(f"The game as filmed ended otherwise ({truth}): this is seed {seed}.", file=sys.stderr)
+        print(
+            f"The game as filmed ended otherwise ({truth}): this is seed {next(seeds) - 1}.", file=sys.stderr
+        )
         raise typer.Exit(0 if scored.finished else 1)
 
 

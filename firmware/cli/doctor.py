@@ -11,7 +11,7 @@ import typer
 from firmware.cli.flags import DataFlag, SettingsFlag, expanded
 from firmware.cli.output import print_json, printable
 from firmware.config.reading import chosen_file
-from firmware.device.settings import Settings
+from firmware.config.settings import Settings
 from hardware.gpio import PinFactory, pi_pins
 
 

@@ -16,12 +16,12 @@ from firmware.cli.flags import DataFlag, SettingsFlag, expanded
 from firmware.cli.output import JsonFlag, console, fail, print_json, printable, report_error
 from firmware.cli.sheet import sheet_lines
 from firmware.config.reading import SettingsError, chosen_file, load_settings
-from firmware.device.settings import Settings
-from firmware.screens.receipt import PrinterError, print_sheet
-from firmware.screens.wording import outcome_text
+from firmware.config.settings import Settings
+from firmware.device.receipt import print_sheet
 from firmware.store import Archive, Store, StoredGame, StoreError
 from firmware.store.records import csv_chunks, import_game, record_text
 from firmware.translations import Translator
+from firmware.translations.wording import RefusedError, outcome_text
 from hardware.errors import describe
 from hardware.printer import LINE_SECONDS, Printer
 from scoring import LARGEST_RECORD, RecordError, read_record
@@ -31,7 +31,7 @@ history = typer.Typer(help="List, replay, export, import, delete and print games
 Number = Annotated[int, typer.Argument(metavar="ID", help="As `history list` shows it.")]
 
 
-class _RefusedError(Exception):
+class _FailedError(Exception):
     """The message is one line."""
 
 
@@ -82,7 +82,7 @@ def show(number: Number, data: DataFlag = Settings.data) -> None:
         try:
             game = read_record(record_text(archive, _game(archive, number)))
         except RecordError as error:
-            raise _RefusedError(f"game {number} can only be exported, as the rules {error}") from None
+            raise _FailedError(f"game {number} can only be exported, as the rules {error}") from None
     print("\n".join(sheet_lines(game)))
 
 
@@ -153,21 +153,21 @@ def print_game(
     with _reporting():
         settings = load_settings(chosen_file(file))
         if not (port := port or settings.printer):
-            raise _RefusedError("no printer is set: give --printer PATH, or a port in the settings file")
+            raise _FailedError("no printer is set: give --printer PATH, or a port in the settings file")
         game = _game(Archive(expanded(data)), number)
         with Printer(port, baud=settings.printer_baud, code_page=settings.printer_code_page) as printer:
-            with suppress(PrinterError):  # The driver's fault says more.
+            with suppress(RefusedError):  # The driver's fault says more.
                 print_sheet(printer, Translator(settings.language), game)
             while printer.busy:
                 time.sleep(LINE_SECONDS)
         if printer.fault is not None:
-            raise _RefusedError(printer.fault.detail)
+            raise _FailedError(printer.fault.detail)
 
 
 def _game(archive: Archive, number: int) -> StoredGame:
     game = archive.game(number)
     if game is None:
-        raise _RefusedError(f"there is no game {number} in {archive.folder}")
+        raise _FailedError(f"there is no game {number} in {archive.folder}")
     return game
 
 
@@ -175,5 +175,5 @@ def _game(archive: Archive, number: int) -> StoredGame:
 def _reporting() -> Iterator[None]:
     try:
         yield
-    except (StoreError, SettingsError, _RefusedError) as error:
+    except (StoreError, SettingsError, _FailedError) as error:
         fail(error)

@@ -11,7 +11,7 @@ import typer
 from firmware.cli.flags import DataFlag, SettingsFlag, expanded
 from firmware.cli.output import printable, report_error
 from firmware.config.reading import chosen_file
-from firmware.device.settings import Settings
+from firmware.config.settings import Settings
 from hardware.errors import describe
 
 
@@ -24,7 +24,7 @@ def report(
     data: DataFlag = Settings.data,
 ) -> None:
     """Bundle kept frames, game records, the log and the settings for a bug report."""
-    from firmware.report import Report
+    from firmware.doctor.report import Report
 
     file = file or Path(time.strftime("dominoscope-%Y%m%d-%H%M%S.zip"))
     contents, made = Report(expanded(data), chosen_file(settings)), False

@@ -12,8 +12,8 @@ import typer
 from firmware.cli.flags import PORT, DataFlag, SettingsFlag, expanded
 from firmware.cli.output import fail
 from firmware.config.reading import SettingsError, chosen_file, load_settings
-from firmware.device.settings import Settings
-from firmware.watchdog import Watchdog
+from firmware.config.settings import Settings
+from firmware.device.watchdog import Watchdog
 from hardware.errors import DeviceError, FaultKind, describe
 
 

@@ -8,12 +8,12 @@ from contextlib import ExitStack, contextmanager
 
 from firmware.cli.output import fail, printable
 from firmware.cli.terminal import in_terminal, is_terminal
-from firmware.device.settings import Settings
+from firmware.config.settings import Settings
 from firmware.device.simulated import Simulated
+from firmware.device.site import page_served
 from firmware.device.wiring import Wiring
 from firmware.store import StoreError
 from firmware.web.server import PortError
-from firmware.web.site import page_served
 from hardware.errors import HardwareError
 
 

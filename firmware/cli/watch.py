@@ -1,17 +1,16 @@
 """`dominoscope watch`: score a filmed game."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
 
+from firmware.cli.filmed import FilmedGame
 from firmware.cli.new_game import GameFlag, OptionFlags, PlayersFlag, game_from_flags
 from firmware.cli.output import JsonFlag, print_json, printable, report_error, with_progress
 from firmware.cli.sheet import sheet_lines
-from firmware.tracking.told import ToldError, read_told
-from firmware.tracking.unattended import Unattended
+from firmware.table.cues import CueError, read_cues
 from hardware.camera import open_recording
 from hardware.camera.folder import PICTURE_SUFFIXES
 from hardware.errors import SourceError
@@ -41,10 +40,10 @@ def watch(
     if record is not None and (obstacle := _obstacle(Path(record), [source, events])):
         fail(record, f"cannot be written: {obstacle}")
     try:
-        table = Unattended(fresh, [] if events is None else _told(Path(events), fresh))
+        table = FilmedGame(fresh, [] if events is None else _cues(Path(events), fresh))
     except OSError as error:
         fail(str(events), f"cannot be read: {error.strerror}")
-    except (ToldError, RecordError) as error:
+    except (CueError, RecordError) as error:
         fail(str(events), str(error).replace("a record", "an events file"), error.line)
     fault = _follow(table, source)
     if record is not None and (fault is None or table.game.events):
@@ -61,8 +60,8 @@ def watch(
             {"player": play.player, "tile": list(play.tile), "frame": play.frame} for play in table.plays
         ]
         remarks = {
-            "questions": list(map(asdict, table.questions)),
-            "warnings": list(map(asdict, table.warnings)),
+            "questions": [each._asdict() for each in table.questions],
+            "warnings": [each._asdict() for each in table.warnings],
         }
         print_json({"file": source} | table.game.summary() | {"plays": plays} | remarks)
     else:
@@ -82,12 +81,12 @@ def _obstacle(record: Path, inputs: list[str | None]) -> str | None:
     return None
 
 
-def _told(path: Path, game: Game) -> list[tuple[int, str]]:
+def _cues(path: Path, game: Game) -> list[tuple[int, str]]:
     with path.open("rb") as stream:
-        return read_told(record_lines(stream.read(LARGEST_RECORD + 1)), game)
+        return read_cues(record_lines(stream.read(LARGEST_RECORD + 1)), game)
 
 
-def _follow(table: Unattended, source: str) -> str | None:
+def _follow(table: FilmedGame, source: str) -> str | None:
     """Returns why the film could not be watched to its end, if it could not."""
     try:
         recording = open_recording(source)
@@ -102,7 +101,7 @@ def _follow(table: Unattended, source: str) -> str | None:
     return None
 
 
-def _lines(table: Unattended) -> Iterator[str]:
+def _lines(table: FilmedGame) -> Iterator[str]:
     yield from sheet_lines(table.game)
     for title, remarks in (("To check:", table.questions), ("Warnings:", table.warnings)):
         if remarks:

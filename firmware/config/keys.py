@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from firmware.device.settings import Confirm
-from firmware.translations import LANGUAGES
+from firmware import CATALOGUES
+from firmware.config.settings import Confirm
 from hardware.gpio import BONNET
 from hardware.panel import Chip
 from hardware.printer import CodePage
@@ -82,7 +82,7 @@ def _seats(value: object) -> dict[int, object]:
 
 
 KEYS: dict[str, Setting] = {
-    "play.language": Setting("language", _one_of(LANGUAGES)),
+    "play.language": Setting("language", _one_of(["en", *CATALOGUES])),
     "play.confirm": Setting("confirm", _one_of(Confirm)),
     "play.grace_seconds": Setting("grace_seconds", _number(0, 60, whole=False)),
     "camera.source": Setting("camera", _source),

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from firmware.config.keys import KEYS, VERSION
-from firmware.device.settings import Settings
+from firmware.config.settings import Settings
 from hardware.errors import describe
 from hardware.gpio import Key
 from scoring import ScoringError

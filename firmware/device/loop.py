@@ -1,5 +1,6 @@
 """The one loop. It owns the game, takes messages, and publishes views."""
 
+import json
 import logging
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -10,29 +11,28 @@ from typing import TypeVar
 
 from PIL import Image
 
-from firmware.device.keeper import Keeper
-from firmware.device.messages import Inbox, Message, Request, Seen
-from firmware.device.requests import REFUSALS, carry_out, is_blank
-from firmware.device.view import Pending, View, state_json
-from firmware.screens.console import Console
-from firmware.screens.drawing import draw
-from firmware.screens.front import front_screen
-from firmware.screens.pages import Display, blanked
-from firmware.screens.widgets import reading
+from firmware.device.host import Scorekeeper
+from firmware.device.inbox import Inbox, Message, Pressed, Request, Seen
+from firmware.device.watchdog import Watchdog
+from firmware.panel.console import Console
+from firmware.panel.drawing import draw
+from firmware.panel.front import front_screen
+from firmware.panel.pages import Display, blanked
+from firmware.panel.widgets import reading
+from firmware.serial.lines import reply_to
 from firmware.store import StoreError
-from firmware.watchdog import Watchdog
+from firmware.table import CameraLost, Observe, Tick
+from firmware.translations.wording import RefusedError
+from firmware.web.loop import View
 from hardware.driver import Clock, Status
-from hardware.errors import Fault, FaultKind
-from hardware.gpio import Buzzer, Key, Press, Sound
+from hardware.errors import Fault, FaultKind, describe
+from hardware.gpio import Buzzer, Key, Sound
 from hardware.link import Line, SerialLink
 from hardware.panel import HEIGHT, WIDTH, Panel
-from hardware.printer import Printer
 
 T = TypeVar("T")
 
 TICK_SECONDS = 0.1
-RETRY_SECONDS = 5.0
-"""How long a reading that the store refused waits before it tries again by itself."""
 
 log = logging.getLogger(__name__)
 
@@ -42,29 +42,28 @@ class Outputs:
     panel: Panel
     buzzer: Buzzer | None = None
     link: SerialLink | None = None
-    printer: Printer | None = None
 
 
 class Device:
     """`view`, `ask` and `stop` are for any thread. All else belongs to the one in `step`."""
 
-    def __init__(self, keeper: Keeper, inbox: Inbox, outputs: Outputs, clock: Clock) -> None:
-        self.keeper = keeper
+    def __init__(self, host: Scorekeeper, inbox: Inbox, outputs: Outputs, clock: Clock) -> None:
+        self.host = host
         self.inbox = inbox
-        self.console = Console(keeper, clock, front_screen)
-        self.console.printer = outputs.printer
-        self.view = View(None, None, None, Image.new("1", (WIDTH, HEIGHT)), {})
+        self.console = Console(host, clock, front_screen)
+        self.view = View(host.prompt, None, Image.new("1", (WIDTH, HEIGHT)), {})
         self.display: Display | None = None
         self.on_view: Callable[[], object] | None = None
         """Called on the loop's thread when more than the panel's picture has changed. It must not wait."""
+        self.on_game: Callable[[bool], object] | None = None
+        """Called when another game takes the table, with whether it is still to be played."""
         self.watchdog = Watchdog({}, clock)
         self._outputs = outputs
-        self._clock = clock
         self._stopping = False
-        self._revision = keeper.revision
+        self._revision = host.revision
         self._question: object = None
         self._damaged = 0
-        self._retry_at = 0.0
+        host.on_not_stored = self._not_stored
         self._publish()
 
     def run(self) -> None:
@@ -88,8 +87,8 @@ class Device:
         message = self.inbox.take(timeout)
         answer = self._serve(message) if isinstance(message, Request) else None
         reply = None if message is None else self._handle(message)
-        if self._clock() >= self._retry_at and not self._attempt(self.console.settle):
-            self._retry_at = self._clock() + RETRY_SECONDS
+        self.console.settle()
+        self.host.handle(Tick())
         self._publish(reply)
         if answer is not None:
             answer()
@@ -102,54 +101,35 @@ class Device:
         try:
             return partial(request.answer.set_result, request.work())
         except Exception as error:  # noqa: BLE001 - It is raised again in the thread that asked.
-            if isinstance(error, StoreError):
-                self._refused(error)
             return partial(request.answer.set_exception, error)
 
     def _handle(self, message: Message) -> str | None:
         match message:
-            case Press():
+            case Pressed(press, time):
                 # In the dark a key would act on a screen that nobody saw. A seat button needs none.
-                if not self._outputs.panel.wake() or message.key is Key.SEAT:
-                    self._attempt(lambda: self.console.press(message))
+                dark = self._outputs.panel.wake() and press.key is not Key.SEAT
+                if not self.console.press(press, time, unseen=dark):
+                    self._sound(Sound.LOOK)
             case Line():
-                return self._answer(message)
+                return reply_to(message, self.host)
             case Seen(game, table):
-                if self.keeper.match is not None and self.keeper.match.stored.id == game:
-                    self.keeper.sight.see(table)
-                    self.keeper.look_again()
+                if self.host.latest is not None and self.host.latest.id == game:
+                    self.host.handle(Observe(table))
             case Status(device, fault):
                 self._note(device, fault)
                 if fault is not None and device in ("camera", "reader"):
-                    self.keeper.sight.lose()
+                    self.host.handle(CameraLost())
         return None
 
-    def _attempt(self, work: Callable[[], object]) -> bool:
-        try:
-            work()
-        except REFUSALS as error:
-            self._refused(error)
-            return False
-        return True
-
-    def _refused(self, error: Exception) -> None:
-        if isinstance(error, StoreError):
-            log.error("not stored: %s", error)
-        self.console.refuse(error)
+    def _not_stored(self, refusal: RefusedError) -> None:
+        self.console.refuse(refusal)
         self._sound(Sound.LOOK)
 
-    def _answer(self, line: Line) -> str | None:
-        if line.error:
-            return f"error {line.error}"
-        if is_blank(line.text):
-            return None
-        try:
-            carry_out(self.keeper, line.text)
-        except REFUSALS as error:
-            if isinstance(error, StoreError):
-                self._refused(error)
-            return f"error {error}"
-        return "ok"
+    def _check_tracker(self) -> None:
+        failure = self.host.table.failure if self.host.table else None
+        if failure is not None and "tracker" not in self.console.faults:
+            log.error("the tracker failed", exc_info=failure)
+        self._note("tracker", Fault(FaultKind.FAILED, describe(failure)) if failure else None)
 
     def _note(self, device: str, fault: Fault | None) -> None:
         faults = self.console.faults
@@ -165,12 +145,12 @@ class Device:
             faults[device] = fault
 
     def _check_store(self) -> None:
-        store, console = self.keeper.store, self.console
+        store, console = self.host.store, self.console
         if store.low_on_space:
             self._note("disk", Fault(FaultKind.FAILED, "the disk is nearly full"))
         if len(store.set_aside) > self._damaged:
             with suppress(StoreError):  # The next action writes the whole game too, or is refused.
-                self.keeper.save_again()
+                self.host.save_again()
             self._damaged = len(store.set_aside)
             text = console.t(
                 "The saved games were damaged. The file is kept as {file}", file=store.set_aside[-1].name
@@ -184,23 +164,26 @@ class Device:
 
     def _publish(self, reply: str | None = None) -> None:
         """The view first, so that whoever hears `ok` and then asks over HTTP finds the event there."""
-        keeper, old, link = self.keeper, self.view, self._outputs.link
+        host, old, link = self.host, self.view, self._outputs.link
         self._check_store()
-        self._note("tracker", keeper.sight.fault)
-        changed, self._revision = keeper.revision != self._revision, keeper.revision
+        self._check_tracker()
+        prompt, changed, self._revision = host.prompt, host.revision != self._revision, host.revision
         picture = self._show(changed)
         faults = {device: fault.detail for device, fault in self.console.faults.items()}
-        result, match = keeper.result, keeper.match
-        state = None if result is None else state_json(result, keeper.provisional, faults)
-        game, number = (match.game, match.stored.id) if match else (None, None)
-        self.view = View(game, number, state, picture, faults, Pending.of(keeper, self.console.referee))
+        extras = {"provisional": prompt and prompt.provisional, "faults": faults}
+        added = {key: value for key, value in extras.items() if value}
+        state = json.dumps({"file": None, **host.latest.result, **added}) if host.latest else None
+        if self.on_game is not None and (prompt and prompt.number) != (old.prompt and old.prompt.number):
+            self.on_game(prompt is not None and not prompt.game.finished)
+        self.view = View(prompt, state, picture, faults, self.console.demo)
         if self.on_view is not None and self.view != old:
             self.on_view()
         if link is not None and reply is not None:
             link.send(reply)
         if link is not None and state is not None and (changed or state != old.state):
             link.send(f"state {state}", droppable=True)
-        question = self.console.front.question
+        asked = prompt.question if prompt else None
+        question = asked.answers[0].key if asked and asked.urgent else None
         if question is not None and question != self._question:
             self._sound(Sound.LOOK)
         elif changed:

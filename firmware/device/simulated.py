@@ -3,7 +3,7 @@
 import threading
 from dataclasses import replace
 
-from firmware.device.settings import Settings
+from firmware.config.settings import Settings
 from hardware.gpio import Key, SimulatedPins
 from hardware.panel import SimulatedBus
 

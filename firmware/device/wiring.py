@@ -6,23 +6,24 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from firmware.device.exposure import Exposure
-from firmware.device.eye import Eye, Frames
-from firmware.device.framer import Framer
-from firmware.device.keeper import Keeper
-from firmware.device.kept_frames import KeptFrames
+from firmware.camera.exposure import Exposure
+from firmware.camera.kept_frames import KeptFrames
+from firmware.camera.play_area import PlayArea
+from firmware.camera.viewfinder import PREFERENCE, Framing, Viewfinder
+from firmware.camera.worker import Frames, FrameWorker
+from firmware.config.settings import Settings
+from firmware.device.host import Scorekeeper
+from firmware.device.inbox import Inbox, Pressed, Seen
 from firmware.device.loop import Device, Outputs
-from firmware.device.messages import Inbox
-from firmware.device.settings import Settings
-from firmware.device.viewfinder import PREFERENCE, Framing, Viewfinder
 from firmware.store import Store
-from hardware.camera import Camera, PiCamera, camera_for
+from hardware.camera import Camera, PiCamera, PlaybackCamera, camera_for
 from hardware.driver import Clock, Driver
 from hardware.errors import DeviceError, FaultKind
 from hardware.gpio import Buttons, Buzzer, PinFactory
 from hardware.link import SerialLink
 from hardware.panel import Bus, Panel
 from hardware.printer import Printer
+from scoring import Game
 
 # A press crosses three threads, and by default each may wait 5 ms for the reader at every system call.
 _SWITCH_SECONDS = 0.0005
@@ -53,7 +54,12 @@ class Wiring:
             clock=clock,
         )
         buttons = Buttons(
-            pins, put, pins=settings.buttons, seats=settings.seat_buttons, on_status=put, clock=clock
+            pins,
+            lambda press: put(Pressed(press, clock())),
+            pins=settings.buttons,
+            seats=settings.seat_buttons,
+            on_status=put,
+            clock=clock,
         )
         buzzer = link = printer = None
         camera: Camera | None = None
@@ -77,19 +83,27 @@ class Wiring:
             frames = camera = camera_for(settings.camera, settings.pi_camera(), on_status=put, clock=clock)
         drivers = (self.panel, buttons, buzzer, link, printer, camera)
         self.drivers: list[Driver] = [driver for driver in drivers if driver is not None]
-        self.device = Device(
-            Keeper(store, settings), inbox, Outputs(self.panel, buzzer, link, printer), clock
-        )
-        self.eye = None if frames is None else self._eye_on(frames, settings.keep_corrected_mb)
+        host = Scorekeeper(store, settings, clock, printer)
+        self.device = Device(host, inbox, Outputs(self.panel, buzzer, link), clock)
+        self.worker = None if frames is None else self._worker_on(frames, settings.keep_corrected_mb)
+        if isinstance(camera, PlaybackCamera):
+            self.device.on_game = lambda playing: camera.rewind(rolling=playing)
+            camera.rewind(rolling=host.prompt is not None and not host.prompt.game.finished)
 
-    def _eye_on(self, frames: Frames, kept_mb: int) -> Eye:
-        device, keeper = self.device, self.device.keeper
-        viewfinder = Viewfinder(Framing.from_stored(keeper.preference(PREFERENCE)))
+    def _worker_on(self, frames: Frames, kept_mb: int) -> FrameWorker:
+        device, host, put = self.device, self.device.host, self.device.inbox.put
+        viewfinder = Viewfinder(Framing.from_stored(host.preference(PREFERENCE)))
         device.console.viewfinder = viewfinder
-        framer = Framer(viewfinder, Exposure(frames) if isinstance(frames, PiCamera) else None)
-        kept = KeptFrames(keeper.store.folder, kept_mb * 1_000_000) if kept_mb else None
-        keeper.on_action = kept.note if kept else None
-        return Eye(frames, lambda: device.view, device.inbox, framer, kept)
+        area = PlayArea(viewfinder, Exposure(frames) if isinstance(frames, PiCamera) else None)
+        kept = KeptFrames(host.store.folder, kept_mb * 1_000_000) if kept_mb else None
+        if kept is not None:
+            host.on_misreading = lambda game, misreading: kept.note(game, *misreading)
+
+        def watched() -> tuple[int, Game] | None:
+            prompt = device.view.prompt
+            return (prompt.number, prompt.game) if prompt else None
+
+        return FrameWorker(frames, area, watched, lambda game, view: put(Seen(game, view)), put, kept)
 
     @contextmanager
     def started(self) -> Iterator[Device]:
@@ -99,8 +113,8 @@ class Wiring:
             sys.setswitchinterval(_SWITCH_SECONDS)
             for driver in self.drivers:
                 stack.enter_context(driver)
-            if self.eye is not None:
-                stack.enter_context(self.eye)
+            if self.worker is not None:
+                stack.enter_context(self.worker)
             stack.callback(self.device.inbox.close)
             yield self.device
             self.panel.close(leave_on=self.device.console.shutting_down)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
-from firmware.device.settings import Settings
+from firmware.config.settings import Settings
 from firmware.doctor.findings import Bench, Finding, State
 from hardware.errors import DeviceError
 from hardware.gpio import Buttons, Buzzer, Key, PinFactory, Press, Sound

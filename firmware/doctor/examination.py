@@ -7,7 +7,7 @@ from pathlib import Path
 from PIL import Image
 
 from firmware.config.reading import SettingsError, load_settings
-from firmware.device.settings import Settings
+from firmware.config.settings import Settings
 from firmware.doctor.buttons import check_pins
 from firmware.doctor.findings import Bench, Finding, State
 from firmware.doctor.parts import check_camera, check_panel, check_port

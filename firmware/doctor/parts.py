@@ -3,7 +3,7 @@
 import os
 import re
 
-from firmware.device.settings import Settings
+from firmware.config.settings import Settings
 from firmware.doctor.findings import Bench, Finding, State
 from hardware.camera import camera_for
 from hardware.camera.rpicam import START_SECONDS

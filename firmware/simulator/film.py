@@ -15,7 +15,7 @@ from hardware.camera import Frame
 from scoring import Event, Game, Phase, full_set
 from vision.rendering.film_camera import FilmCamera
 from vision.rendering.film_shot import Shot
-from vision.rendering.film_stage import legible_stage, legible_tile_set, overhead_view
+from vision.rendering.film_stage import baize, ivory_tile_set, legible_stage, legible_tile_set, overhead_view
 from vision.rendering.stage import Stage
 
 STEADY = 1.8
@@ -40,7 +40,7 @@ def legible_shape(game: Game, width: int = 1280) -> tuple[int, int]:
 class Footage:
     """Frames, rendered as they are asked for, and what is known of them beforehand.
 
-    `told` holds (frame, line) for what no camera sees; a line comes before its frame. `plays` holds each
+    `cues` holds (frame, line) for what no camera sees; a line comes before its frame. `plays` holds each
     play, start, deal and removal, and `hands` each hand, with the frame at which the arm has left it.
     `mishaps` holds (frame, disturbance), and `shots` what is on the table in each frame. `fps` is None for
     stills.
@@ -52,13 +52,13 @@ class Footage:
         shots: Sequence[Shot],
         fps: float | None,
         truth: Game,
-        told: list[tuple[int, str]],
+        cues: list[tuple[int, str]],
         plays: list[Played],
         hands: list[Played],
         mishaps: list[tuple[int, Disturbance]],
     ) -> None:
         self._stage, self.shots, self.fps, self.truth = stage, shots, fps, truth
-        self.told, self.plays, self.hands, self.mishaps = told, plays, hands, mishaps
+        self.cues, self.plays, self.hands, self.mishaps = cues, plays, hands, mishaps
 
     @property
     def stage(self) -> Stage:
@@ -80,8 +80,9 @@ class Film(Footage):
     `game` is not changed, and its next round must not have begun. `pace` is the seconds that a play takes.
     `disturbances` happen about as often as at a real table, and those in `always` at every chance. `script`
     maps a count of `plays` already made to disturbances that then happen once, at their first chance.
-    `untold` names the words to leave out of `told`, such as "pass", "domino", "opens", "shows" or "star".
-    `hub` is one of `HUBS`, or None for any. Raises ValueError, or ScoringError for an illegal event.
+    `uncued` names the words to leave out of `cues`, such as "pass", "domino", "opens", "shows" or "star".
+    `hub` is one of `HUBS`, or None for any. `on_baize` gives pale tiles on a card table, for people to look
+    at. Raises ValueError, or ScoringError for an illegal event.
     """
 
     def __init__(
@@ -97,8 +98,9 @@ class Film(Footage):
         disturbances: Disturbance = ALL,
         always: Disturbance = Disturbance.NONE,
         script: Mapping[int, Disturbance] | None = None,
-        untold: Collection[str] = (),
+        uncued: Collection[str] = (),
         hub: str | None = None,
+        on_baize: bool = False,
     ) -> None:
         if game.phase is not Phase.OPENING or game.table:
             raise ValueError("a film needs a game whose next round has not begun")
@@ -110,19 +112,20 @@ class Film(Footage):
         looks, acting, chance = np.random.default_rng(entropy).spawn(3)
         highest = int(game.options["set"])
         across = max(_ACROSS, _LEAST_DEPTH * shape[1] / shape[0]) * _spread(game)
-        tiles, view = legible_tile_set(looks, highest), overhead_view(looks, shape, across)
+        tiles = (ivory_tile_set if on_baize else legible_tile_set)(looks, highest)
+        view = overhead_view(looks, shape, across)
         corner = complex(across, across * shape[0] / shape[1]) / 2
         seating = Seating(acting, game.players, corner, tiles.length, tiles.thickness)
         luck = Luck(chance, disturbances, always, script or {})
-        timeline = Timeline(acting, seating, luck, fps, pace, untold)
+        timeline = Timeline(acting, seating, luck, fps, pace, uncued)
         direct(timeline, game, truth, hub)
         self._rests = timeline.rests
         super().__init__(
-            cache(lambda: legible_stage(looks, view, tiles)),
+            cache(lambda: legible_stage(looks, view, tiles, baize(looks, view) if on_baize else None)),
             timeline.shots,
             fps,
             truth,
-            timeline.told,
+            timeline.cues,
             timeline.plays,
             timeline.hands,
             timeline.mishaps,
@@ -137,7 +140,7 @@ class Film(Footage):
             if not shots or shot != shots[-1]:
                 frames.append(frame)
                 shots.append(shot)
-        if self.told and self.told[-1][0] > frames[-1]:  # The last lines need a frame to come before.
+        if self.cues and self.cues[-1][0] > frames[-1]:  # The last lines need a frame to come before.
             frames.append(len(self))
             shots.append(shots[-1])
 
@@ -149,7 +152,7 @@ class Film(Footage):
             shots,
             None,
             self.truth,
-            [(still(frame), line) for frame, line in self.told],
+            [(still(frame), line) for frame, line in self.cues],
             [replace(play, frame=still(play.frame)) for play in self.plays],
             [replace(hand, frame=still(hand.frame)) for hand in self.hands],
             [(still(frame), mishap) for frame, mishap in self.mishaps],

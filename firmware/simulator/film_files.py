@@ -23,7 +23,7 @@ def write_film(footage: Footage, path: Path) -> Path:
             _, data = cv2.imencode(".jpg", np.asarray(frame.data), [cv2.IMWRITE_JPEG_QUALITY, 92])
             (path / f"{frame.index:05}.jpg").write_bytes(data.tobytes())
     events = path.with_name(f"{path.name}.events")
-    events.write_text("".join(f"{frame} {line}\n" for frame, line in footage.told), encoding="utf-8")
+    events.write_text("".join(f"{frame} {line}\n" for frame, line in footage.cues), encoding="utf-8")
     return events
 
 

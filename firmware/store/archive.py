@@ -1,7 +1,8 @@
 """Reading stored games, from any thread or process, while the device goes on writing."""
 
+import json
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
@@ -39,9 +40,15 @@ class Archive:
     def game(self, number: int) -> StoredGame | None:
         return next(iter(self._select("WHERE id = ?", number)), None) if 0 < number <= LARGEST_ID else None
 
-    def latest(self) -> StoredGame | None:
-        """The last game that was played here."""
-        return next(iter(self._select("WHERE NOT imported ORDER BY id DESC LIMIT 1")), None)
+    def latest(self, before: int = LARGEST_ID) -> StoredGame | None:
+        """The last game that was played here, with an id under `before`."""
+        return next(
+            iter(self._select("WHERE NOT imported AND id < ? ORDER BY id DESC LIMIT 1", before)), None
+        )
+
+    def with_result(self, result: Mapping[str, object]) -> list[StoredGame]:
+        """The games that stand so, oldest first."""
+        return self._select("WHERE result = ? ORDER BY id", json.dumps(result))
 
     def recent_names(self) -> list[str]:
         """The players of recent games, latest first."""
@@ -55,7 +62,7 @@ class Archive:
     def standings(self, limit: int = LARGEST_ID) -> list[standings.Standing]:
         return self._run(lambda db: standings.read(db, limit))
 
-    def _select(self, clause: str, *values: int) -> list[StoredGame]:
+    def _select(self, clause: str, *values: int | str) -> list[StoredGame]:
         return self._run(lambda db: list(map(game_from, db.execute(f"{_GAMES} {clause}", values))))
 
     def _run(self, work: Callable[[sqlite3.Connection], T]) -> T:

@@ -21,6 +21,13 @@ def import_game(store: Store, number: int, game: Game, now: float) -> None:
     store.save(stored, [Action(0, tuple(map(str, game.events)))])
 
 
+def stored_copy(archive: Archive, game: Game) -> int | None:
+    """The id of a stored game with the same players, options and moves."""
+    alike = (each for each in archive.with_result(game.summary()) if each.options == game.chosen_options)
+    lines = list(map(str, game.events))
+    return next((each.id for each in alike if standing_lines(archive, each) == lines), None)
+
+
 def standing_lines(archive: Archive, game: StoredGame) -> list[str]:
     lines: list[str] = []
     for action in archive.actions(game.id):

@@ -1,6 +1,6 @@
 """Keeps each tile of the log tied to a track, through undo, corrections, new rounds and restarts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -14,7 +14,8 @@ class Ledger:
     def __init__(self, memory: Mapping[str, Any] | None = None) -> None:
         self.places: dict[Tile, Place] = {}
         self.offered: dict[Tile, Place] = {}  # where each tile of the latest proposals lies
-        self.undone: set[int] = set()  # tracks whose play was taken out of the log
+        self.undone: dict[int, Tile] = {}  # by track, the plays that were taken out of the log
+        self._undone_before = {Tile(*pips) for pips in (memory or {}).get("undone", ())}  # a restart
         self.table: list[Tile] = []
         for pips, numbers in (memory or {}).get("places", ()):
             pose = Pose(*(complex(*numbers[at : at + 2]) for at in (0, 2, 4)))
@@ -27,10 +28,17 @@ class Ledger:
                 round(part, 1) for z in (pose.center, pose.along, pose.across) for part in (z.real, z.imag)
             ]
 
-        return {"places": [[list(place.pips), numbers(place.pose)] for place in self.places.values()]}
+        return {
+            "places": [[list(place.pips), numbers(place.pose)] for place in self.places.values()],
+            "undone": sorted(map(list, {*self.undone.values(), *self._undone_before})),
+        }
+
+    def was_undone(self, tracks: Iterable[int], tiles: Iterable[Tile]) -> bool:
+        return not (self.undone.keys().isdisjoint(tracks) and self._undone_before.isdisjoint(tiles))
 
     def reset(self) -> None:
-        self.places, self.offered, self.undone, self.table = {}, {}, set(), []
+        self.places, self.offered, self.undone, self.table = {}, {}, {}, []
+        self._undone_before.clear()
 
     def follow_log(self, game: Game, view: TableView) -> None:
         tiles = _round_tiles(game)
@@ -42,13 +50,15 @@ class Ledger:
                 if track and corrected and corrected not in (*self.table, *self.offered) and track.seen:
                     self.places[corrected] = Place.of(track, corrected)
                 elif track and track.visibility is not Visibility.GONE:
-                    self.undone.add(track.id)
+                    self.undone[track.id] = tile
         grown = tiles != self.table
         for tile in tiles:
             if tile in self.offered and (tile not in self.places or (grown and game.traits.tiles_repeat)):
                 self.places[tile] = self.offered[tile]
         self.table = tiles
-        self.undone &= {track.id for track in view.tracks if track.visibility is not Visibility.GONE}
+        lying = {track.id for track in view.tracks if track.visibility is not Visibility.GONE}
+        self.undone = {id_: tile for id_, tile in self.undone.items() if id_ in lying and tile not in tiles}
+        self._undone_before -= set(tiles)
 
     def follow_view(self, game: Game, view: TableView, ignored: set[int]) -> None:
         """Move each place with its track, and find a track for a tile that has lost its own."""
@@ -67,7 +77,7 @@ class Ledger:
             if lost and tile != STAR and (found := _find(tile, place, free, game)):
                 free.remove(found)
                 self.places[tile] = Place.of(found, tile)
-                self.undone.discard(found.id)
+                self.undone.pop(found.id, None)
             elif place and track:
                 self.places[tile] = replace(place, pose=track.pose)
 

@@ -20,6 +20,10 @@ class Leftovers:
     def dismiss(self, tracks: Iterable[Track]) -> None:
         self._dismissed |= _lying(tracks)
 
+    def recall(self, ids: Iterable[int]) -> None:
+        for id_ in ids:
+            self._dismissed.pop(id_, None)
+
     def end_round(self, view: TableView, swept: float | None, *, first: bool) -> None:
         """Whatever lies on the table belongs to the last round, until the table has been cleared."""
         # A tile may come back to the very place where it lay in the last round.

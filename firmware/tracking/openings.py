@@ -18,7 +18,7 @@ LOTS_PICKED_UP = 2.0  # seconds after the opener is named
 
 class Opener(NamedTuple):
     name: str
-    named_at: float  # infinite while lots are still being drawn
+    named_at: float
 
 
 def first_options(

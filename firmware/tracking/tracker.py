@@ -1,6 +1,5 @@
 """Reconciles the table with the log, from scratch at every change of either."""
 
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -45,6 +44,7 @@ class Tracker:
         self._opener: Opener | None = None
         self._named: list[str] = []
         self._answered: dict[str, None] = {}
+        self._reconsidered: set[str] = set()
         self._leftovers = Leftovers()
         self._last_play = 0.0
         self._top: Pose | None = None
@@ -53,13 +53,13 @@ class Tracker:
     def see(self, view: TableView) -> None:
         self._view = view
 
-    def opens(self, name: str) -> None:
-        """The answer to "Who opens?", which lasts for one round."""
-        self._opener = Opener(name, self._view.time)
-
-    def expect_opener(self, name: str, *, after_lots: bool) -> None:
-        """Credit this player without asking. `after_lots` says that lone tiles are still being drawn."""
-        self._opener = Opener(name, math.inf if after_lots else 0)
+    def opens(self, name: str | None) -> None:
+        """The answer to "Who opens?" for this round, or None while lots may still be drawn."""
+        if name is None:
+            self._opener = None
+        elif self._opener is None or self._opener.name != name:
+            self._opener = Opener(name, self._view.time)
+            self._ledger.undone.clear()  # They left the log with the last answer, and come back with this.
 
     def shows(self, name: str) -> None:
         """Whose the next face-up group is."""
@@ -88,12 +88,19 @@ class Tracker:
             if offer is None or offer.track != tracks[0].id:  # corrected to another tile
                 ledger.offered[laid[-1]] = Place.of(tracks[0], laid[-1])
         if changed:
-            ledger.undone -= set(proposal.tracks)
+            for track in proposal.tracks:
+                ledger.undone.pop(track, None)
         self._showing.forget(proposal.tracks)
         # A misfit stays in view, since play may yet go on from it.
         if game.shape in (Shape.PILE, Shape.HANDS) or not (changed or proposal.ask is Ask.MISFIT):
             self._leftovers.dismiss(tracks)
         self._follow(game)
+
+    def reconsider(self, proposal: Proposal) -> None:
+        """Its answer was undone, so it is proposed again, though never as sure."""
+        self._answered.pop(proposal.key, None)
+        self._reconsidered.add(proposal.key)
+        self._leftovers.recall(proposal.tracks)
 
     def proposals(self, game: Game) -> list[Proposal]:
         """What the table shows beyond the log, in order. Each assumes the answers of those before it."""
@@ -104,8 +111,10 @@ class Tracker:
             offered |= {
                 tile: place for tile, place in after.places.items() if board.places.get(tile) is not place
             }
-            if proposal.ask is None and not self._ledger.undone.isdisjoint(proposal.tracks):
+            if proposal.ask is None and self._ledger.was_undone(proposal.tracks, proposal.tiles):
                 proposal = replace(proposal, ask=Ask.UNDONE)
+            elif proposal.key in self._reconsidered and not proposal.lasting:
+                proposal = replace(proposal, confirm=True)
             proposals.append(proposal)
         self._ledger.offered = offered
         return proposals
@@ -165,9 +174,8 @@ class Tracker:
         self._leftovers.end_round(self._view, swept, first=first)
         self._showing = Showing()
         self._ledger.reset()
+        self._reconsidered.clear()
         self._sweep, self._named, self._top, self._turned_up = Sweep(), [], None, TurnedUp()
-        if not first:
-            self._opener = None
 
     # Explaining the difference
 
@@ -202,7 +210,7 @@ class Tracker:
                 yield hand, board.after(hand.answer.after(game), {}, hand.tracks)
         elif game.shape is Shape.PILE:
             top = board.places.get(game.table[-1].tile) if game.table else None
-            if game.turn or (self._opener and self._opener.named_at < math.inf):
+            if game.turn or self._opener:
                 yield from filter(
                     None, [pile.next_on_pile(board, top.pose if top else self._top, self._opener)]
                 )

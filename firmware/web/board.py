@@ -1,11 +1,11 @@
 """A game as the page draws it, live or in a replay. Nothing here adds up the ends."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from firmware.device.edits import CORRECTABLE
-from firmware.device.hints import double_to_cover, usable_ends
-from firmware.screens.wording import event_text, outcome_text
+from firmware.table import Offer
+from firmware.table.hints import double_to_cover, usable_ends
 from firmware.translations import Translator
+from firmware.translations.wording import event_phrase, outcome_text
 from firmware.web.lines import Json, lines_of
 from scoring import Award, Game, Goal, Kind, Shape, Step
 
@@ -13,15 +13,15 @@ MOST_MOVES = 200
 MOST_RACE_POINTS = 400
 
 
-def board(t: Translator, game: Game) -> Json:
-    steps, rounds, teams = game.steps, game.rounds, game.teams
-    scores, winners = game.scores, game.winners
+def board(t: Translator, game: Game, fixes: Mapping[int, Offer]) -> Json:
+    steps, rounds, scores, winners = game.steps, game.rounds, game.scores, game.winners
+    teams = [*game.teams, *((name,) for name in game.everyone if name not in game.seated)]
     shows_ends = not (game.hides_sum or game.shape in (Shape.ROW, Shape.PILE))
     ends = [end.value for end in usable_ends(game)] if shows_ends else []
     cover = double_to_cover(game) if shows_ends else None
     return {
         "title": t(game.traits.name),
-        "players": game.players,
+        "players": game.seated,
         "sides": [{"names": team, "score": scores[team[0]], "won": team[0] in winners} for team in teams],
         "scored": game.traits.goal is not Goal.NO_POINTS,
         "lowest": game.goal is Goal.LOWEST,
@@ -36,12 +36,14 @@ def board(t: Translator, game: Game) -> Json:
         "ends": list(dict.fromkeys(ends)) if len(ends) > 4 else ends,
         "cover": cover and str(cover),
         "rounds": [
-            {"void": each.ending is Kind.VOID, "points": [each.points[team[0]] for team in teams]}
+            {"void": each.ending is Kind.VOID, "points": [each.points.get(team[0]) for team in teams]}
             for each in rounds
         ],
         "race": _race(teams, steps),
         "length": len(steps),
-        "moves": [_move(t, game, at, step) for at, step in list(enumerate(steps))[-MOST_MOVES:]],
+        "moves": [
+            _move(t, game, at, step, fixes.get(at)) for at, step in list(enumerate(steps))[-MOST_MOVES:]
+        ],
     }
 
 
@@ -58,16 +60,15 @@ def awards_json(awards: Sequence[Award]) -> list[Json]:
     ]
 
 
-def _move(t: Translator, game: Game, at: int, step: Step) -> Json:
+def _move(t: Translator, game: Game, at: int, step: Step, fix: Offer | None) -> Json:
     event = step.event
     return {
         "at": at,
         "round": step.round,
-        "line": str(event),
         "kind": event.kind,
         "player": event.player,
-        "text": event_text(t, game, event),
-        "correctable": event.kind in CORRECTABLE,
+        "text": t(event_phrase(game, event)),
+        "fix": fix and fix.key,
         "awards": awards_json(step.awards),
     }
 

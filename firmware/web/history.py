@@ -1,5 +1,6 @@
 """The routes of stored games. Reading has a connection of its own, and so never holds up the table."""
 
+from collections.abc import Callable
 from itertools import chain, islice
 
 from starlette.concurrency import run_in_threadpool
@@ -8,19 +9,18 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from firmware.device.loop import Device
-from firmware.screens.receipt import print_sheet
-from firmware.screens.wording import game_name, outcome_text
-from firmware.store import Archive, StoredGame
+from firmware.store import Archive, Standing, StoredGame
 from firmware.store.archive import LARGEST_ID
-from firmware.store.records import csv_chunks, record_text
+from firmware.store.records import csv_chunks, record_text, stored_copy
 from firmware.translations import Translator
+from firmware.translations.wording import game_name, outcome_text
 from firmware.web.board import board
-from firmware.web.errands import Errands, Turnstile
+from firmware.web.dispatch import Dispatcher, Limiter
 from firmware.web.lines import Json
 from firmware.web.lock import Lock
+from firmware.web.loop import Loop
 from firmware.web.replies import is_number, number_asked, read_body, said, translator
-from scoring import LARGEST_RECORD, RecordError, read_record
+from scoring import GAMES, LARGEST_RECORD, Goal, RecordError, read_record
 
 GAMES_A_PAGE = 20
 MOST_STANDINGS = 100
@@ -30,10 +30,10 @@ _CSV_BATCH = 200
 
 
 class History:
-    def __init__(self, device: Device, errands: Errands, lock: Lock) -> None:
-        self._device, self._errands, self._lock = device, errands, lock
-        self._archive = Archive(device.keeper.store.folder)
-        self._replays = Turnstile(MOST_REPLAYS, "too many games are being replayed")
+    def __init__(self, loop: Loop, dispatcher: Dispatcher, lock: Lock, changed: Callable[[], None]) -> None:
+        self._host, self._on_loop, self._lock, self._changed = loop.host, dispatcher.on_loop, lock, changed
+        self._archive = Archive(loop.host.store.folder)
+        self._replays = Limiter(MOST_REPLAYS, "too many games are being replayed")
 
     def routes(self) -> list[Route]:
         one = "/api/history/{number}"
@@ -51,13 +51,13 @@ class History:
     def _page(self, request: Request) -> Response:
         t, before = translator(request), number_asked(request, "before")
         games = self._archive.games(GAMES_A_PAGE + 1, LARGEST_ID if before is None else before)
-        standings = self._archive.standings(MOST_STANDINGS)
+        players: dict[str, Json] = {}
+        for each in self._archive.standings(MOST_STANDINGS):
+            player = players.setdefault(each.player.casefold(), {"player": each.player, "games": []})
+            player["games"].append(_standing(t, each))
+        listed = [_entry(t, game) for game in games[:GAMES_A_PAGE]]
         return JSONResponse(
-            {
-                "games": [_entry(t, game) for game in games[:GAMES_A_PAGE]],
-                "more": len(games) > GAMES_A_PAGE,
-                "standings": [each._asdict() | {"title": game_name(t, each.game)} for each in standings],
-            }
+            {"games": listed, "more": len(games) > GAMES_A_PAGE, "standings": [*players.values()]}
         )
 
     async def _replay(self, request: Request) -> Response:
@@ -72,7 +72,7 @@ class History:
                 return answer | {"refused": said(t, error)}
             if move is not None and move > len(game.events):
                 raise HTTPException(400, f"expected a move from 0 to {len(game.events)}")
-            return answer | {"length": len(game.events), "board": board(t, game.copy(move))}
+            return answer | {"length": len(game.events), "board": board(t, game.copy(move), {})}
 
         with self._replays.entered():
             return JSONResponse(await run_in_threadpool(replay))
@@ -93,22 +93,28 @@ class History:
         return StreamingResponse(batches, 200, _saved_as("games.csv"), "text/csv")
 
     async def _import(self, request: Request) -> Response:
+        """A game that is here already is only named, unless it is sent `again`."""
         self._lock.check(request)
         with self._replays.entered():
             game = await run_in_threadpool(read_record, await read_body(request, LARGEST_RECORD))
-        number = await self._errands.on_loop(lambda: self._device.keeper.bring_in(game))
+            copy = await run_in_threadpool(stored_copy, self._archive, game)
+        if copy is not None and "again" not in request.query_params:
+            return JSONResponse({"copy": copy})
+        number = await self._on_loop(lambda: self._host.bring_in(game))
+        self._changed()
         return JSONResponse({"id": number}, 201)
 
     async def _delete(self, request: Request) -> Response:
         self._lock.check(request)
         game = await run_in_threadpool(self._game, request)
-        await self._errands.on_loop(lambda: self._device.keeper.delete(game.id))
+        await self._on_loop(lambda: self._host.delete(game.id))
+        self._changed()
         return JSONResponse({"id": game.id})
 
     async def _print(self, request: Request) -> Response:
         self._lock.check(request)
         t, game = translator(request), await run_in_threadpool(self._game, request)
-        await self._errands.on_loop(lambda: print_sheet(self._device.console.printer, t, game))
+        await self._on_loop(lambda: self._host.print_sheet(game, t))
         return JSONResponse({"id": game.id})
 
     def _game(self, request: Request) -> StoredGame:
@@ -124,9 +130,21 @@ def _entry(t: Translator, game: StoredGame) -> Json:
         "id": game.id,
         "title": game_name(t, game.game),
         "started": game.started,
-        "scores": [[name, game.result["scores"][name]] for name in game.players],
+        "scores": [
+            [name, score] if _has_points(game.game) else [name]
+            for name, score in game.result["scores"].items()
+        ],
         "outcome": outcome_text(t, game.result),
     }
+
+
+def _standing(t: Translator, each: Standing) -> Json:
+    average = each.average if _has_points(each.game) else None
+    return {"title": game_name(t, each.game), "played": each.played, "won": each.won, "average": average}
+
+
+def _has_points(game: str) -> bool:
+    return game not in GAMES or GAMES[game].traits.goal is not Goal.NO_POINTS
 
 
 def _saved_as(name: str) -> dict[str, str]:

@@ -9,15 +9,10 @@ from starlette.requests import Request
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from firmware.device.view import View
-from firmware.screens.wording import FAULTS, KINDS, NOTICES
 from firmware.translations import Translator
-from firmware.web.board import awards_json, board
-from firmware.web.lines import Json
-from firmware.web.offers import offers
-from firmware.web.prompts import Prompt, moment, prompt_for
+from firmware.web.loop import View
+from firmware.web.play import table
 from firmware.web.replies import refusal, translator
-from scoring import STAR, Kind
 
 MOST_PAGES = 100
 BEAT_SECONDS = 5.0
@@ -32,7 +27,7 @@ class Live:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._changed = asyncio.Event()
         self._messages: dict[str, bytes] = {}
-        self._pages = 0
+        self._pages = self._edition = 0
         self._closed = False
 
     def notify(self) -> None:
@@ -40,6 +35,11 @@ class Live:
         if self._loop is not None:
             with suppress(RuntimeError):  # The server has stopped.
                 self._loop.call_soon_threadsafe(self._wake)
+
+    def history_changed(self) -> None:
+        """A game has come or gone, which the table may know nothing of. For the server's thread."""
+        self._edition += 1
+        self._wake()
 
     def close(self) -> None:
         """End every stream, or the server would wait for them."""
@@ -68,7 +68,8 @@ class Live:
         while not self._closed:
             changed = self._changed
             if t.language not in self._messages:
-                self._messages[t.language] = f"data: {json.dumps(table(t, self._view()))}\n\n".encode()
+                message = json.dumps(table(t, self._view()) | {"edition": self._edition})
+                self._messages[t.language] = f"data: {message}\n\n".encode()
             if self._messages[t.language] != sent:
                 sent = self._messages[t.language]
                 yield sent
@@ -76,33 +77,3 @@ class Live:
                 await asyncio.wait_for(changed.wait(), BEAT_SECONDS)
             except TimeoutError:
                 yield b"event: beat\ndata:\n\n"
-
-
-def table(t: Translator, view: View) -> Json:
-    game, pending, prompt = view.game, view.pending, prompt_for(t, view)
-    faults = [t(FAULTS.get(device, device)) for device in view.faults]
-    return {
-        "number": view.number,
-        "moment": moment(view),
-        "board": game and board(t, game),
-        "offers": game and offers(t, game),
-        "prompt": prompt and _prompt(prompt),
-        "credited": pending.credited,
-        "provisional": pending.provisional,
-        "canUndo": pending.can_undo,
-        "calls": [{"text": t(KINDS[call.kind]), "player": call.player} for call in pending.calls],
-        "warnings": [*faults, *(t(NOTICES.get(notice, notice.value)) for notice in pending.notices)],
-    }
-
-
-def _prompt(prompt: Prompt) -> Json:
-    event = prompt.fix.event if prompt.fix else None
-    tile = event.tile if event and event.kind in (Kind.PLAY, Kind.START) else None
-    return {
-        "text": prompt.text,
-        "urgent": prompt.urgent,
-        "choices": [choice.label for choice in prompt.choices],
-        "tile": None if tile == STAR else tile,
-        "fix": event and {"kind": event.kind, "player": event.player},
-        "awards": awards_json(prompt.awards),
-    }

@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from firmware.device.pairing import Secret
+from firmware.config.pairing import Secret
 from firmware.web.replies import Fields
 from hardware.driver import Clock
 

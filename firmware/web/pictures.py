@@ -12,14 +12,15 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from firmware.device.eye import Eye
-from firmware.device.view import View
-from firmware.web.errands import Turnstile
+from firmware.camera.worker import FrameWorker
+from firmware.translations import Translator
+from firmware.web.dispatch import Limiter
 from firmware.web.lines import Json
 from firmware.web.lock import Lock
-from firmware.web.replies import LARGEST_UPLOAD, number_asked, read_body
+from firmware.web.loop import View
+from firmware.web.replies import LARGEST_UPLOAD, number_asked, read_body, translator
 from hardware.camera import Frame
-from scoring import Event, Kind, Tile
+from scoring import Tile
 from vision.reading.annotate import annotate
 from vision.reading.pictures import decode_picture
 from vision.reading.pose import Array
@@ -35,9 +36,11 @@ _LONGEST_SIDE = 1280
 class Pictures:
     """On the `workbench` there is no hand to hide, so the camera is shown at any time, with what was read."""
 
-    def __init__(self, view: Callable[[], View], eye: Eye | None, lock: Lock, *, workbench: bool) -> None:
-        self._view, self._eye, self._lock, self._workbench = view, eye, lock, workbench
-        self._photos = Turnstile(1, "another photo is being read")
+    def __init__(
+        self, view: Callable[[], View], worker: FrameWorker | None, lock: Lock, *, workbench: bool
+    ) -> None:
+        self._view, self._worker, self._lock, self._workbench = view, worker, lock, workbench
+        self._photos = Limiter(1, "another photo is being read")
         self._reader = cache(Reader)
         self._encoding = threading.Lock()
         self._encoded: tuple[object, bytes] | None = None
@@ -47,10 +50,10 @@ class Pictures:
 
     def _camera(self, request: Request) -> Response:
         self._lock.check(request)
-        if self._eye is None:
+        if self._worker is None:
             raise HTTPException(404, "there is no camera")
-        latest, game = self._eye.latest, self._view().game  # In this order: the frame is not from later.
-        if not (self._workbench or game is None or game.finished):
+        latest, prompt = self._worker.latest, self._view().prompt  # In this order: the frame is not later.
+        if not (self._workbench or prompt is None or prompt.game.finished):
             raise HTTPException(409, "the camera is shown only between games")
         if latest is None:
             return Response(status_code=204)
@@ -67,25 +70,16 @@ class Pictures:
             raise HTTPException(400, "expected 6, 9 or 12 for set")
         with self._photos.entered():
             data = await read_body(request, LARGEST_UPLOAD)
-            return JSONResponse(await run_in_threadpool(self._read, data, highest))
+            return JSONResponse(await run_in_threadpool(self._read, data, highest, translator(request)))
 
-    def _read(self, data: bytes, highest: int) -> Json:
-        """`total` is the pips, and `counts` what they cost as a hand in the game in play."""
+    def _read(self, data: bytes, highest: int, t: Translator) -> Json:
         pixels = decode_picture(data).pixels
         reading = self._reader(highest).read(pixels)
         drawing = base64.b64encode(_jpeg(annotate(pixels, reading, None))).decode()
-        tiles, game = (
-            tuple(sorted((Tile(*tile.pips) for tile in reading.tiles), reverse=True)),
-            self._view().game,
-        )
-        counted = (
-            game.hand_value(Event(Kind.HAND, game.players[0], tiles)) if game and tiles else reading.total
-        )
         return {
-            "tiles": tiles,
+            "tiles": sorted((Tile(*tile.pips) for tile in reading.tiles), reverse=True),
             "total": reading.total,
-            "counts": counted,
-            "doubts": sorted(map(str, reading.doubts)),
+            "doubts": sorted(t(str(doubt)) for doubt in reading.doubts),
             "picture": f"data:image/jpeg;base64,{drawing}",
         }
 

@@ -8,12 +8,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
-from firmware.device.requests import NoGameError
-from firmware.screens.receipt import PrinterError
-from firmware.screens.wording import REFUSALS, refusal_text
 from firmware.store import StoreError
-from firmware.translations import LANGUAGES, Translator
-from scoring import IllegalEventError, RecordError, ScoringError
+from firmware.translations import LANGUAGES, Phrase, Translator, catalogue
+from firmware.translations.wording import RefusedError, refusal_phrase
+from scoring import IllegalEventError, Reason, RecordError, ScoringError
 from vision.reading.pictures import PictureError
 
 T = TypeVar("T")
@@ -22,16 +20,15 @@ LARGEST_UPLOAD = 30_000_000
 LARGEST_COMMAND = 8_000
 UPLOAD_SECONDS = 60
 
-_KINDS: dict[type, str] = {str: "a text", int: "a whole number", list: "a list"}
-_STATUS = {
-    IllegalEventError: 409,
-    NoGameError: 409,
-    PrinterError: 409,
-    ScoringError: 422,
-    PictureError: 422,
-    StoreError: 503,
-}
+_KINDS: dict[type, str] = {str: "a text", list: "a list"}
+_STATUS = {StoreError: 503, IllegalEventError: 409, RefusedError: 409, ScoringError: 422, PictureError: 422}
 EXPECTED = (HTTPException, *_STATUS)
+
+# The panel's keys cannot type these, or take one name at a time.
+_NAMES = {
+    Reason.NAME_CHARACTER: Phrase("A name cannot hold , : ; # or an invisible character"),
+    Reason.NAME_TWICE: Phrase("Two players are called {player}"),
+}
 
 
 def refusal(status: int, reason: str) -> Response:
@@ -39,27 +36,36 @@ def refusal(status: int, reason: str) -> Response:
 
 
 def said(t: Translator, error: Exception) -> str:
-    """A refusal by the rules, the store, the reader or the printer, in the page's language."""
-    if t.language == "en" or isinstance(error, PrinterError):
-        return str(error)
+    """A refusal by the table, the rules, the store or the reader, in a player's words."""
+    if isinstance(error, RefusedError):
+        return t(error.phrase)
     if isinstance(error, ScoringError):
-        return refusal_text(t, error) if error.reason in REFUSALS else t.reason(error)
-    if isinstance(error, StoreError):
-        return refusal_text(t, error) if error.full else t("The saved games are out of reach")
+        plain = (
+            _NAMES[error.reason].filled(**error.details) if error.reason in _NAMES else refusal_phrase(error)
+        )
+        return t(plain) if plain else t.reason(error)
     if isinstance(error, PictureError):
-        return t("This picture cannot be read: use a JPEG or a PNG")
-    return t("No game yet")
+        return str(error) if t.language == "en" else t("This picture cannot be read: use a JPEG or a PNG")
+    return t("The saved games are out of reach")
+
+
+def explanation(t: Translator, error: Exception) -> dict[str, object]:
+    line = {"line": error.line} if isinstance(error, RecordError) else {}
+    return {"error": str(error), "said": said(t, error), **line}
 
 
 async def explain(request: Request, error: Exception) -> Response:
-    """The answer to one of EXPECTED. Without `said`, it is in fixed words that the page translates."""
+    """The answer to one of EXPECTED."""
     if isinstance(error, HTTPException):
-        return JSONResponse({"error": error.detail}, error.status_code, error.headers)
-    answer: dict[str, object] = {"error": str(error), "said": said(translator(request), error)}
-    if isinstance(error, RecordError):
-        answer["line"] = error.line
-    status = next(status for kind, status in _STATUS.items() if isinstance(error, kind))
-    return Response(json.dumps(answer), status, media_type="application/json")
+        t = translator(request)
+        words = catalogue(t.language).get(error.detail) or t("The device refused that.")
+        answer = {"error": error.detail, "said": error.detail if t.language == "en" else words}
+        return JSONResponse(answer, error.status_code, error.headers)
+    cause = error.__cause__ if isinstance(error.__cause__, StoreError) else error
+    status = next(status for kind, status in _STATUS.items() if isinstance(cause, kind))
+    return Response(
+        json.dumps(explanation(translator(request), error)), status, media_type="application/json"
+    )
 
 
 def translator(request: Request) -> Translator:

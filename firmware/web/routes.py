@@ -12,23 +12,22 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from firmware.device.eye import Eye
-from firmware.device.loop import Device
-from firmware.device.requests import NoGameError
-from firmware.device.simulated import Simulated
+from firmware.camera.worker import FrameWorker
 from firmware.store import Archive, StoreError
-from firmware.web.commands import STALE, carry_out
-from firmware.web.errands import Errands
+from firmware.table import REPEAT_SECONDS
+from firmware.translations import LANGUAGES, PAGE
+from firmware.translations import catalogue as phrases
+from firmware.web import play
+from firmware.web.catalogue import catalogue
+from firmware.web.dispatch import Dispatcher
 from firmware.web.guard import Guard
 from firmware.web.history import History
 from firmware.web.live import Live
 from firmware.web.lock import Lock
-from firmware.web.offers import catalogue, places
+from firmware.web.loop import Loop, Workbench
 from firmware.web.pictures import Pictures
-from firmware.web.prompts import prompt_for
-from firmware.web.replies import EXPECTED, Fields, explain, number_asked, translator
+from firmware.web.replies import EXPECTED, Fields, explain, translator
 from hardware.gpio import Key
-from scoring import find_player, parse_tile
 
 STATIC = Path(__file__).with_name("static")
 
@@ -38,28 +37,37 @@ _BUTTONS: dict[str, Key | int] = {
 }
 
 
-def application(device: Device, eye: Eye | None, live: Live, lock: Lock, bench: Simulated | None) -> ASGIApp:
+def application(
+    loop: Loop, worker: FrameWorker | None, live: Live, lock: Lock, bench: Workbench | None
+) -> ASGIApp:
     """`bench` makes the page the workbench too."""
-    errands = Errands(device)
+    dispatcher = Dispatcher(loop)
     routes: list[BaseRoute] = [
         Route("/", lambda _: FileResponse(STATIC / "index.html")),
         Mount("/static", StaticFiles(directory=STATIC)),
+        Route("/api/words", _words),
         Route("/api/live", live, methods=["GET"]),
         Route("/api/unlock", lock.unlock, methods=["POST"]),
-        *_Table(device, errands, lock, bench, has_camera=eye is not None).routes(),
-        *History(device, errands, lock).routes(),
-        *Pictures(lambda: device.view, eye, lock, workbench=bench is not None).routes(),
+        *_Table(loop, dispatcher, lock, bench, has_camera=worker is not None).routes(),
+        *History(loop, dispatcher, lock, live.history_changed).routes(),
+        *Pictures(lambda: loop.view, worker, lock, workbench=bench is not None).routes(),
     ]
     return Guard(Starlette(routes=routes, exception_handlers=dict.fromkeys(EXPECTED, explain)))
+
+
+def _words(_: Request) -> Response:
+    return JSONResponse(
+        {code: {"name": name, "phrases": phrases(code, PAGE)} for code, name in LANGUAGES.items()}
+    )
 
 
 class _Table:
     """The routes of the game in play."""
 
     def __init__(
-        self, device: Device, errands: Errands, lock: Lock, bench: Simulated | None, *, has_camera: bool
+        self, loop: Loop, dispatcher: Dispatcher, lock: Lock, bench: Workbench | None, *, has_camera: bool
     ) -> None:
-        self._device, self._errands, self._lock, self._bench = device, errands, lock, bench
+        self._loop, self._dispatcher, self._lock, self._bench = loop, dispatcher, lock, bench
         self._has_camera = has_camera
 
     def routes(self) -> list[Route]:
@@ -67,60 +75,44 @@ class _Table:
             Route("/api/game", self._game),
             Route("/oled.png", self._oled),
             Route("/api/setup", self._setup),
-            Route("/api/places", self._places),
             Route("/api/command", self._command, methods=["POST"]),
             *([Route("/api/press", self._press, methods=["POST"])] if self._bench else []),
         ]
 
     async def _game(self, _: Request) -> Response:
-        state = self._device.view.state
+        state = self._loop.view.state
         if state is None:
             raise HTTPException(404, "there is no game yet")
         return Response(state, media_type="application/json")
 
     async def _oled(self, _: Request) -> Response:
         png = io.BytesIO()
-        (self._bench.bus.picture() if self._bench else self._device.view.picture).save(png, "PNG")
+        (self._bench.bus.picture() if self._bench else self._loop.view.picture).save(png, "PNG")
         return Response(png.getvalue(), media_type="image/png")
 
     async def _setup(self, request: Request) -> Response:
-        device, unlocked = self._device, self._lock.is_open(request)
+        unlocked = self._lock.is_open(request)
         fitted = {
             "unlocked": unlocked,
             "workbench": self._bench is not None,
             "camera": self._has_camera,
-            "printer": device.console.printer is not None,
+            "printer": self._loop.host.has_printer,
+            "repeatSeconds": REPEAT_SECONDS,
             "names": await run_in_threadpool(self._names) if unlocked else [],
         }
-        return JSONResponse(fitted | catalogue(translator(request)))
+        return JSONResponse(fitted | {"games": catalogue(translator(request))})
 
     def _names(self) -> list[str]:
         try:
-            return Archive(self._device.keeper.store.folder).recent_names()
+            return Archive(self._loop.host.store.folder).recent_names()
         except StoreError:  # They only save typing.
             return []
 
-    async def _places(self, request: Request) -> Response:
-        """Where a tile could go: now, in place of the move `at`, or `instead` of the one in question."""
-        t, view, asked = translator(request), self._device.view, request.query_params
-        if view.game is None:
-            raise NoGameError
-        game = view.game.copy(number_asked(request, "at"))
-        if "instead" in asked:
-            prompt = prompt_for(t, view)
-            if prompt is None or prompt.fix is None:
-                raise HTTPException(409, STALE)
-            game = prompt.fix.before
-        player = find_player(asked.get("player", ""), game.players)
-        return JSONResponse(
-            {"places": places(t, game, game.turn or player, parse_tile(asked.get("tile", "")))}
-        )
-
     async def _command(self, request: Request) -> Response:
         self._lock.check(request)
-        fields = await Fields.read(request)
-        await self._errands.on_loop(lambda: carry_out(self._device, fields))
-        return JSONResponse({"done": True})
+        command = play.command(await Fields.read(request))
+        outcome = await self._dispatcher.on_loop(lambda: self._loop.host.handle(command))
+        return JSONResponse(play.reply(translator(request), outcome))
 
     async def _press(self, request: Request) -> Response:
         assert self._bench is not None
@@ -128,5 +120,5 @@ class _Table:
         if button is None:
             raise HTTPException(400, f"expected one of {', '.join(_BUTTONS)} for button")
         await run_in_threadpool(self._bench.press, button)
-        await self._errands.on_loop(lambda: None)  # Presses go first, so this one has been acted on.
+        await self._dispatcher.on_loop(lambda: None)  # Presses go first, so this one has been acted on.
         return JSONResponse({"done": True})

@@ -40,8 +40,16 @@ class PlaybackCamera(Camera):
         self._shown: Frame | None = None
         self._coming: Frame | None = None
         self._change_at = self._repeat_at = 0.0
+        self._rolling, self._rewound = True, False
+
+    def rewind(self, *, rolling: bool = True) -> None:
+        """Go back to the first picture, and unless `rolling` stay on it. For any thread."""
+        with self._arrival:
+            self._rolling, self._rewound, self._newest = rolling, True, None
 
     def _connect(self) -> None:
+        with self._arrival:
+            self._shown, self._rewound = None if self._rewound else self._shown, False
         try:
             recording = open_recording(self._path)
         except SourceError as error:
@@ -51,21 +59,25 @@ class PlaybackCamera(Camera):
         self._change_at = self._clock()
 
     def _work(self) -> None:
+        if self._rewound:
+            self._connect()
         now = self._clock()
-        if now >= self._change_at and self._coming is not None:
+        if now >= self._change_at and self._coming is not None and (self._rolling or self._shown is None):
             self._shown = shown = self._coming
             self._show(shown, now)
             self._coming = self._read()
             stay = self._stay(shown, self._coming)
             self._change_at = max(self._change_at, now - stay / 2) + stay
-            if not shown.still and self._coming is not None:
+            if not shown.still and self._coming is not None and self._rolling:
                 self._repeat_at = self._change_at  # A repeat inside a film would pass for a table at rest.
         elif now >= self._repeat_at and self._shown is not None:
             self._show(self._shown, now)
         self.finished = self._coming is None and now >= self._change_at
 
     def _show(self, frame: Frame, now: float) -> None:
-        self._deliver(frame.data, name=frame.name, still=frame.still)
+        with self._arrival:
+            if not self._rewound:
+                self._deliver(frame.data, name=frame.name, still=frame.still)
         self._repeat_at = now + self._period
 
     def _stay(self, shown: Frame, coming: Frame | None) -> float:
@@ -80,7 +92,7 @@ class PlaybackCamera(Camera):
             raise DeviceError(FaultKind.FAILED, f"{self._path}: {error}") from error
 
     def _pause(self) -> float:
-        if self._coming is None:
+        if self._coming is None or not self._rolling:
             return self._repeat_at - self._clock()
         return min(self._change_at, self._repeat_at) - self._clock()
 

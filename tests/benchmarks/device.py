@@ -13,11 +13,12 @@ from pathlib import Path
 
 import cv2
 
-from firmware.device.settings import Settings
+from firmware.config.settings import Settings
 from firmware.device.simulated import Simulated
 from firmware.device.wiring import Wiring
 from firmware.simulator.film import Film
 from firmware.store import Store
+from firmware.table import Add, Begin
 from hardware.gpio import Key
 from hardware.panel import SimulatedBus
 from scoring import GAMES, Game
@@ -73,8 +74,9 @@ def latency(folder, number=1000, seed=1):
     with Store(folder) as store:
         bus = SimulatedBus(on_frame=arrived.set)
         wiring = Wiring(simulated.settings, store, bus, simulated.pins.factory, frames=camera)
-        wiring.device.keeper.begin(game)
-        wiring.device.keeper.add(*film.truth.events[: _last_play(film.truth) + 1])
+        for command in (Begin(game), *map(Add, film.truth.events[: _last_play(film.truth) + 1])):
+            wiring.device.host.handle(command)
+        begun = wiring.device.host.revision
         with wiring.started() as device:
             loop = threading.Thread(target=device.run)
             loop.start()
@@ -94,7 +96,7 @@ def latency(folder, number=1000, seed=1):
             loop.join()
     cuts = statistics.quantiles(delays, n=100)
     print(
-        f"{number} presses, {device.keeper.revision - 2} of them stored, over {camera.taken} frames read: "
+        f"{number} presses, {device.host.revision - begun} of them stored, over {camera.taken} frames read: "
         f"median {cuts[49]:.1f} ms, 99th percentile {cuts[98]:.1f} ms, worst {max(delays):.1f} ms"
     )
 

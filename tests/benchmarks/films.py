@@ -15,9 +15,9 @@ from pathlib import Path
 
 import cv2
 
+from firmware.cli.filmed import FilmedGame
 from firmware.simulator.disturbances import ALL, Disturbance
 from firmware.simulator.film import FAST, Film, legible_shape
-from firmware.tracking.unattended import Unattended
 from scoring import GAMES, STAR, Game, Kind, Tile
 from tests.tables import NAMES
 
@@ -52,7 +52,7 @@ def new_game(name, seed, seats=None):
 
 
 def follow(game, film, each_frame=lambda frame: None):
-    tracker = Unattended(game.copy(), film.told)
+    tracker = FilmedGame(game.copy(), film.cues)
     for frame in film:
         tracker.see(frame)
         each_frame(frame)
@@ -152,7 +152,7 @@ def run_films(args, count, **settings):
             break
         game = new_game(name, seed, args.seats)
         shape = legible_shape(game, args.width)
-        film = Film(game, seed, rounds=args.rounds, shape=shape, untold=args.untold, **settings)
+        film = Film(game, seed, rounds=args.rounds, shape=shape, uncued=args.uncued, **settings)
         film = film.stills() if args.stills else film
         tallies[name] += judge(f"{name} seed {seed}", film, follow(game, film))
         sys.stdout.flush()
@@ -232,7 +232,7 @@ def main():
     add("--rounds", type=int, default=2, help="the most rounds in one film")
     add("--width", type=int, default=1280, help="of the picture in pixels, for a double-six set")
     add("--seats", type=int, help="this many players, in the games that allow it")
-    add("--untold", nargs="+", default=(), help="words to leave out of the events, such as pass")
+    add("--uncued", nargs="+", default=(), help="words to leave out of the events, such as pass")
     add("--disturbances", type=flags, default=ALL, help="those that happen by chance, such as nudge,slam")
     add("--always", type=flags, default=Disturbance.NONE, help="those that happen at every chance")
     add("--stills", action="store_true", help="follow photos of the table at rest")

@@ -11,11 +11,12 @@ from contextlib import ExitStack
 from itertools import cycle, islice
 from pathlib import Path
 
-from firmware.device.keeper import Keeper
-from firmware.device.settings import Settings
+from firmware.config.settings import Settings
+from firmware.device.host import Scorekeeper
 from firmware.simulator.dealer import deal_game
 from firmware.store import Store
 from firmware.store.records import import_game
+from firmware.table import Add, Begin
 from scoring import GAMES, Game
 from tests.firmware.device.process import Running
 from tests.firmware.web.served import Client
@@ -60,7 +61,7 @@ def _boards_held(page):
             received += chunk
     except (TimeoutError, ConnectionResetError):
         pass
-    return received.count(b'"moment"')
+    return received.count(b"data: {")
 
 
 def pages(folder, number=50):
@@ -100,10 +101,9 @@ def _fill(folder, size):
     with Store(folder / "data") as store:
         for game in islice(cycle(dealt), size - 1):
             import_game(store, store.next_id(), game, time.time())
-        keeper = Keeper(store, Settings())
-        keeper.begin(Game("muggins", "A, B"))
-        for event in deal_game(keeper.game, 1):
-            keeper.add(event)
+        host, game = Scorekeeper(store, Settings(), time.monotonic), Game("muggins", "A, B")
+        for command in (Begin(game), *map(Add, deal_game(game, 1))):
+            host.handle(command)
 
 
 def _timed(work):
@@ -118,7 +118,7 @@ def _measure(folder, times):
 
     def resume():
         with Store(folder / "data") as store:
-            Keeper(store, Settings())
+            Scorekeeper(store, Settings(), time.monotonic)
 
     def visit():
         assert json.loads(client.get("/api/history").body)["more"]

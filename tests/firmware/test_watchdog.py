@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from firmware.watchdog import Watchdog
+from firmware.device.watchdog import Watchdog
 
 
 def heard(systemd):

@@ -6,13 +6,14 @@ import numpy as np
 
 from vision.reading.pose import Array
 from vision.rendering.lighting import random_lighting, random_sensor
-from vision.rendering.paint import Rng
+from vision.rendering.paint import Rng, noise, to_bytes
 from vision.rendering.stage import Stage
 from vision.rendering.surfaces import random_surface
 from vision.rendering.tile_set import TileSet, random_tile_set
 from vision.rendering.viewpoint import Viewpoint
 
 _LUMA = np.array([0.15, 0.55, 0.3])
+_BAIZES = np.array([(0.27, 0.42, 0.12), (0.42, 0.28, 0.1), (0.17, 0.13, 0.42)])  # green, blue, claret
 _HARSHNESS = 0.4
 _DEEPEST_SHADE = 0.35  # of the brightest light on the table
 
@@ -39,15 +40,26 @@ def legible_tile_set(rng: Rng, highest: int = 6) -> TileSet:
     return tiles
 
 
+def ivory_tile_set(rng: Rng, highest: int) -> TileSet:
+    while (tiles := legible_tile_set(rng, highest)).body.min() < 0.8 or tiles.divider_width < 0.03:
+        pass
+    return tiles
+
+
+def baize(rng: Rng, view: Viewpoint) -> Array:
+    nap = 1 + noise(rng, view.shape, view.unit * 0.05) * 0.03 + noise(rng, view.shape, view.unit * 4) * 0.02
+    return to_bytes(nap[..., None] * rng.choice(_BAIZES))
+
+
 def overhead_view(rng: Rng, shape: tuple[int, int], across: float) -> Viewpoint:
     """A camera on a stand that is never quite upright, and sees `across` tile widths from side to side."""
     return Viewpoint(shape, shape[1] / across, across * 0.75, rng.uniform(0, 4), rng.uniform(-0.8, 0.8))
 
 
-def legible_stage(rng: Rng, view: Viewpoint, tiles: TileSet) -> Stage:
+def legible_stage(rng: Rng, view: Viewpoint, tiles: TileSet, surface: Array | None = None) -> Stage:
     """A table, a light and a sensor, each drawn again until it hides nothing."""
-    while _camouflages(surface := random_surface(rng, view.shape, view.unit, tiles.body), tiles):
-        pass
+    while surface is None or _camouflages(surface, tiles):
+        surface = random_surface(rng, view.shape, view.unit, tiles.body)
     while True:
         lighting = random_lighting(rng, view.shape, view.unit, _HARSHNESS)
         light = lighting.field[::8, ::8] @ _LUMA

@@ -42,10 +42,10 @@ class Timeline:
     """Callers change `pieces`, `props` and `room`, then let time pass."""
 
     def __init__(
-        self, rng: Rng, seating: Seating, luck: Luck, fps: float, pace: float, untold: Collection[str]
+        self, rng: Rng, seating: Seating, luck: Luck, fps: float, pace: float, uncued: Collection[str]
     ) -> None:
         self.rng, self.seating, self.luck, self.pace = rng, seating, luck, pace
-        self._fps, self._untold = fps, untold
+        self._fps, self._uncued = fps, uncued
         self.pieces: dict[Hashable, Piece] = {}
         self.props: dict[Hashable, Prop] = {}
         self.room = Room()
@@ -53,7 +53,7 @@ class Timeline:
         self.fidget_depth = 0.0
         self.shots: list[Shot] = []
         self.rests: list[int] = []
-        self.told: list[tuple[int, str]] = []
+        self.cues: list[tuple[int, str]] = []
         self.plays: list[Played] = []
         self.hands: list[Played] = []
         self.mishaps: list[tuple[int, Disturbance]] = []
@@ -67,8 +67,8 @@ class Timeline:
     # The truth
 
     def tell(self, word: str, line: str) -> None:
-        if word not in self._untold:
-            self.told.append((len(self.shots), line))
+        if word not in self._uncued:
+            self.cues.append((len(self.shots), line))
 
     def record(self, event: Event) -> None:
         """Note an event that the latest hand made."""

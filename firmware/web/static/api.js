@@ -1,14 +1,14 @@
 // Requests to the device. One that fails throws a Refusal, whose message is for the player.
 
-import { byId } from "./dom.js";
-import { knows, language, t } from "./words.js";
+import { button, byId } from "./dom.js";
+import { chosenLanguage, t } from "./words.js";
 
 const TOAST_MS = 5000;
 
 export class Refusal extends Error {}
 
 export function address(path, query = {}) {
-  return `${path}?${new URLSearchParams({ lang: language(), ...query })}`;
+  return `${path}?${new URLSearchParams({ lang: chosenLanguage(), ...query })}`;
 }
 
 export async function request(path, { method = "GET", query, body } = {}) {
@@ -22,14 +22,13 @@ export async function request(path, { method = "GET", query, body } = {}) {
   if (response.ok) return answer;
   const wait = path === "api/unlock" && response.headers.get("Retry-After");
   if (wait) throw new Refusal(t("Too many wrong PINs. Wait {wait} s.", { wait }));
-  const text = answer.said ?? (knows(answer.error) ? t(answer.error) : t("The device refused that."));
+  const text = answer.said ?? answer.error;
   const sentence = text[0].toUpperCase() + text.slice(1);
-  throw new Refusal(answer.line ? t("Line {line}: {text}", { line: answer.line, text }) : sentence);
+  const message = answer.line ? t("Line {line}: {text}", { line: answer.line, text }) : sentence;
+  throw Object.assign(new Refusal(message), { status: response.status });
 }
 
 export const post = (path, values) => request(path, { method: "POST", body: JSON.stringify(values) });
-
-export const command = (name, values) => post("api/command", { do: name, ...values });
 
 export function upload(path, file, megabytes, query) {
   if (file.size > megabytes * 1e6) throw new Refusal(t("The file is over {megabytes} MB.", { megabytes }));
@@ -48,10 +47,12 @@ export function toast(text, { good = false } = {}) {
 export function attempt(work, show = toast) {
   return async (...values) => {
     try {
-      await work(...values);
+      return await work(...values);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      show(error.message);
+      show(error.message, error.status);
     }
   };
 }
+
+export const action = (label, work, attributes) => button(label, attempt(work), attributes);

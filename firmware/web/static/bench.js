@@ -1,6 +1,6 @@
 // Beside the board: the simulator's workbench or, on a real device between games, the camera for aiming.
 
-import { attempt, post } from "./api.js";
+import { action, attempt, post } from "./api.js";
 import { button, card, html, row } from "./dom.js";
 import { feed } from "./feed.js";
 import { tryPhoto } from "./photo.js";
@@ -23,6 +23,7 @@ export function drawAiming() {
 }
 
 export function drawWorkbench({ camera, seats, highest }) {
+  // The panel drops its own repeats.
   const keys = [
     ["up", "↑", t("Up")],
     ["left", "←", t("Left")],
@@ -31,7 +32,9 @@ export function drawWorkbench({ camera, seats, highest }) {
     ["down", "↓", t("Down")],
     ["a", "A", "A"],
     ["b", "B", "B"],
-  ].map(([name, cap, label]) => button(cap, press(name), { "aria-label": label, style: { gridArea: name } }));
+  ].map(([name, cap, label]) =>
+    button(cap, press(name), { "aria-label": label, "data-steps": true, style: { gridArea: name } }),
+  );
   const seatButtons = Array.from({ length: seats }, (_, at) =>
     button(t("Seat {number}", { number: at + 1 }), press(`${at + 1}`)),
   );
@@ -45,10 +48,7 @@ export function drawWorkbench({ camera, seats, highest }) {
         : html("p", { class: "soft" }, t("None. To follow a real table, start with --camera 0.")),
       row(
         button(t("Read a photo"), () => tryPhoto(highest)),
-        button(
-          t("Try your webcam"),
-          attempt(() => tryWebcam(highest)),
-        ),
+        action(t("Try your webcam"), () => tryWebcam(highest)),
       ),
     ),
     card(

@@ -90,7 +90,7 @@ function facts({ title, lines, target, rounds, phase, scored, lowest, lastRound,
   const round = Math.max(1, begun + (phase === "opening" && !lines.length ? 1 : 0));
   return [
     title,
-    scored && t("Round {round}", { round: lastRound > 1 ? `${round}/${lastRound}` : round }),
+    scored && t("Round {round}", { round: lastRound ? `${Math.min(round, lastRound)}/${lastRound}` : round }),
     target && t("to {target}", { target }),
     lowest && t("lowest wins"),
   ]
@@ -135,51 +135,34 @@ function drawSheet({ sides, rounds }) {
   const lines = rounds.map((round, at) =>
     line(round.void ? t("{round} (void)", { round: at + 1 }) : at + 1, round.points),
   );
-  const sheet = scrolling(
-    "sheet",
-    t("Score sheet"),
-    html(
-      "table",
-      {},
-      html("thead", {}, html("tr", {}, html("th", { scope: "col" }, t("Round")), names)),
-      html("tbody", {}, lines),
-      html(
-        "tfoot",
-        {},
-        line(
-          t("Total"),
-          sides.map(({ score }) => score),
-        ),
-      ),
+  const head = html("thead", {}, html("tr", {}, html("th", { scope: "col" }, t("Round")), names));
+  const foot = html(
+    "tfoot",
+    {},
+    line(
+      t("Total"),
+      sides.map(({ score }) => score),
     ),
   );
+  const sheet = scrolling("sheet", t("Score sheet"), html("table", {}, head, html("tbody", {}, lines), foot));
   requestAnimationFrame(() => (sheet.scrollTop = sheet.scrollHeight)); // Nobody scrolls a television.
   return sheet;
 }
 
 function drawMoves({ moves, sides }, onFix) {
-  const round = moves.at(-1)?.round;
-  const items = [...moves].reverse().map((move) => {
-    const side = sides.findIndex(({ names }) => names.includes(move.player));
-    const points = move.awards.map(
-      (each) => ` · ${each.player === move.player ? "" : `${each.player} `}${signed(each.points)}`,
-    );
-    const fixable = onFix && move.correctable && (move.round === round || move.kind === "hand");
-    return html(
-      "li",
-      {},
-      html(
-        "span",
-        {},
-        move.player && html("b", { class: `side-${side}` }, `${move.player} `),
-        move.text,
-        points,
-      ),
-      fixable &&
-        button(t("Fix"), () => onFix(move), {
-          "aria-label": `${t("Fix")} ${move.player ?? ""} ${move.text}`,
-        }),
-    );
+  const rounds = [...new Set(moves.map(({ round }) => round))].reverse().map((round) => {
+    const items = moves.filter((move) => move.round === round).map((move) => drawMove(move, sides, onFix));
+    return [html("h3", {}, t("Round {round}", { round: round || 1 })), html("ol", {}, items.reverse())];
   });
-  return [html("h2", {}, t("Moves")), scrolling("moves", t("Moves"), html("ol", {}, items))];
+  return [html("h2", {}, t("Moves")), scrolling("moves", t("Moves"), rounds)];
+}
+
+function drawMove({ player, text, awards, fix }, sides, onFix) {
+  const side = sides.findIndex(({ names }) => names.includes(player));
+  const points = awards.map(
+    (each) => ` · ${each.player === player ? "" : `${each.player} `}${signed(each.points)}`,
+  );
+  const label = { "aria-label": `${t("Fix")} ${player ?? ""} ${text}` };
+  const words = html("p", {}, player && html("b", { class: `side-${side}` }, `${player} `), text, points);
+  return html("li", {}, words, onFix && fix && button(t("Fix"), () => onFix(fix), label));
 }

@@ -1,131 +1,97 @@
-// The buttons of an unlocked page: whatever the game allows now, and each player's callouts.
+// What the table asks and offers. A locked page shows the question, and an unlocked one the buttons too.
 
-import { attempt, command, post, toast } from "./api.js";
-import { agree, choose, choosePlayer } from "./dialogs.js";
-import { button, html, row } from "./dom.js";
-import { askAdjustment, askEvent, askSum } from "./entry.js";
+import { action, post, toast } from "./api.js";
+import { awardWords } from "./board.js";
+import { choose } from "./dialogs.js";
+import { html, row } from "./dom.js";
+import { take } from "./forms.js";
 import { newGame } from "./new-game.js";
 import { tryPhoto } from "./photo.js";
+import { loneTile } from "./tiles.js";
 import { t } from "./words.js";
 
 const FEW_PLAYERS = 4;
-const ENTERED = ["remove", "deal", "play"];
-const ON_TURN = ["draw", "pass"];
-const PLAIN = ["domino", ...ON_TURN, "stuck", "topple"];
-
-const action = (label, work, attributes) => button(label, attempt(work), attributes);
-
-async function add(answer) {
-  const line = await answer;
-  if (line) await command("add", { line });
-}
+const READINGS = ["tile", "reading", "count"];
 
 export async function print(number) {
   await post(`api/history/${number}/print`);
   toast(t("Printing…"), { good: true });
 }
 
-export function drawControls(state) {
-  const { board, offers, moment, canUndo } = state;
-  const seats = !board.outcome && offers.calls && board.players.map((player) => callouts(state, player));
-  const moves = row(
-    board.outcome ? again(state) : [entries(state), plain(state)],
-    action(t("Undo"), () => command("undo", { moment }), { disabled: !canUndo }),
-    action(t("More…"), () => more(state)),
+/** An offer whose role is not named here joins the moves. */
+function placeOf({ role }, { question }) {
+  if (["fix", "next"].includes(role)) return READINGS.includes(question?.topic) ? "question" : "more";
+  if (["undo", "redo"].includes(role)) return "corner";
+  return { seat: "nowhere", call: "calls", challenge: "calls", amend: "more" }[role] ?? "moves";
+}
+
+function labelOf({ role, label, player }, { credited }) {
+  const inFull = { undo: t("Undo"), fix: t("Fix") }[role]; // The panel's words for these are cut short.
+  return inFull ?? [label, player && player !== credited && html("span", { class: "name" }, ` · ${player}`)];
+}
+
+const offerButton = ({ key, details }, label, main) =>
+  action(label, () => take(key), { class: main && "main", title: details.join(", ") || null });
+
+export function drawControls(table, fitted) {
+  const { board, question, calls, credited, offers } = table;
+  const at = (place) => offers.filter((offer) => fitted.unlocked && placeOf(offer, table) === place);
+  const isMain = ({ role }) => !question && ["enter", "again"].includes(role);
+  const buttons = (some) => some.map((offer) => offerButton(offer, labelOf(offer, table), isMain(offer)));
+  const moves = at("moves").sort((one, other) => isMain(other) - isMain(one));
+  const answers = question?.answers.map((answer, place) =>
+    offerButton(answer, answer.label, !place && question.suggests),
   );
-  // A row for each of many players would push the moves off a phone's screen.
-  const rows = board.players.length > FEW_PLAYERS ? [moves, seats] : [seats, moves];
-  return html("section", { class: "card controls", "aria-label": t("Controls") }, rows);
-}
-
-const allowedTo = ({ board, offers }, kind) =>
-  board.players.filter((_, at) => offers.seats[at].includes(kind));
-
-function again(state) {
-  const { game, options } = state.offers;
-  const same = {
-    game,
-    players: state.board.players,
-    options: Object.entries(options).map((pair) => pair.join("=")),
-  };
+  const subject = calls.find(({ text }) => text === question?.text);
+  const others = action(t("More…"), () => more(table, fitted, at("more")));
+  const turn = board.outcome ?? (credited && !board.toShow.length && t("{name} to play", { name: credited }));
   return [
-    action(t("Same again"), () => command("new", same), { class: "main" }),
-    action(t("New game"), () => newGame(state)),
+    turn && html("p", { class: "turn" }, turn),
+    calls.filter((call) => call !== subject).map((call) => html("p", { class: "asked" }, callWords(call))),
+    question && drawQuestion(question, subject, fitted.unlocked && row(answers, buttons(at("question")))),
+    drawCallouts(at("calls"), board.players),
+    fitted.unlocked &&
+      html(
+        "div",
+        { class: "row controls" },
+        buttons(moves),
+        board.outcome && action(t("New game"), () => newGame(table)),
+        // Undo keeps its place whatever comes and goes, since it is tapped several times running.
+        row(buttons(at("corner").reverse()), others),
+      ),
   ];
 }
 
-function entries(state) {
-  const { kinds, credited, offers, prompt } = state;
-  const enter = (label, kind, player) =>
-    action(label, () => add(askEvent({ kind, player }, state)), { class: !prompt && "main" });
-  const kind = ENTERED.find((each) => allowedTo(state, each).includes(credited));
-  return [
-    offers.table.includes("start") && enter(`${kinds.start} ${offers.doubleDue ?? ""}`.trim(), "start"),
-    kind && enter(kinds[kind], kind, credited),
-    allowedTo(state, "hand").map((player) => enter(`${kinds.hand} · ${player}`, "hand", player)),
-  ];
+const callWords = ({ player, text }) => (player ? `${player} · ${text}` : text);
+
+function drawQuestion({ tile, text, awards, urgent }, call, answers) {
+  const points = awards.map((award) => html("p", {}, awardWords(award)));
+  const asked = row(
+    tile && loneTile(tile),
+    html("p", { class: "asked" }, call ? callWords(call) : text),
+    points,
+  );
+  return html("div", { class: urgent ? "prompt urgent" : "prompt" }, asked, answers);
 }
 
-function plain(state) {
-  const { kinds, credited, offers, board, moment } = state;
-  const buttons = PLAIN.map((kind) => {
-    const allowed = allowedTo(state, kind);
-    const names = ON_TURN.includes(kind) && allowed.includes(credited) ? [credited] : allowed;
-    async function work() {
-      const player = await choosePlayer(kinds[kind], names);
-      if (player) await add(`${player}: ${kind}`);
-    }
-    return names.length > 0 && action(kinds[kind], work);
+/** Many players share the buttons that have no name, and the table then asks who called. */
+function drawCallouts(offers, players) {
+  const seats = (players.length > FEW_PLAYERS ? [null] : players).map((player) => {
+    const own = offers.filter((offer) => offer.player === player);
+    const buttons = own.map((offer) => offerButton(offer, offer.label));
+    return html("div", { role: "group", "aria-label": player }, player && html("p", {}, player), buttons);
   });
-  const mayMoveOn =
-    credited && board.players.length > 1 && (board.phase === "opening" || (state.prompt && board.turn));
-  return [
-    buttons,
-    offers.table.includes("blocked") && action(kinds.blocked, () => add("blocked")),
-    mayMoveOn && action(t("Next player"), () => command("next", { moment })),
-  ];
+  return offers.length > 0 && html("div", { class: "callouts" }, seats);
 }
 
-function callouts({ kinds, offers }, player) {
-  async function call(kind) {
-    await command("call", { player, kind }); // At once, so that claims wait while the number is picked.
-    if (kind !== "announce") return;
-    const number = await askSum(`${player} · ${kinds[kind]}`, offers);
-    await (number === undefined
-      ? command("withdraw", { player })
-      : command("call", { player, kind, number }));
-  }
-  const buttons = offers.calls.map((kind) => action(kinds[kind], () => call(kind)));
-  return html(
-    "div",
-    { class: "row seat", role: "group", "aria-label": player },
-    html("p", {}, player),
-    buttons,
-  );
-}
-
-async function more(state) {
-  const { kinds, offers, printer, number } = state;
-  const adjustable = allowedTo(state, "adjust");
-
-  async function adjust() {
-    const player = await choosePlayer(t("Whose score?"), adjustable);
-    if (player) await add(askAdjustment(player));
-  }
-
-  async function voidRound() {
-    if (await agree(t("Points already scored stay. Nothing is added for the hands."), kinds.void))
-      await add("void");
-  }
-
+async function more(table, { printer }, offers) {
   const choices = [
-    [t("New game"), () => newGame(state)],
-    adjustable.length > 0 && [t("Adjust a score"), adjust],
-    offers.table.includes("void") && [kinds.void, voidRound],
-    [t("Read a photo"), () => tryPhoto(offers.highest)],
-    printer && [t("Print"), () => print(number)],
+    ...offers.map((offer) => [labelOf(offer, table), () => take(offer.key)]),
+    [t("New game"), () => newGame(table)],
+    [t("Read a photo"), () => tryPhoto(table.setup.set)],
+    ...(printer ? [[t("Print"), () => print(table.number)]] : []),
   ];
   await (
-    await choose(t("More…"), choices.filter(Boolean))
+    await choose(t("More…"), choices)
   )?.();
 }

@@ -1,79 +1,89 @@
-// Questions in a modal dialog. Each gives its answer, or undefined if it is cancelled.
+// Questions in modal dialogs. Each is a step in the browser's history, so that Back closes it.
 
 import { attempt } from "./api.js";
 import { button, html, row } from "./dom.js";
 import { t } from "./words.js";
 
-/** `content` is given the function that answers. */
-export function ask(title, content, leave = t("Cancel")) {
+const open = [];
+
+addEventListener("popstate", () => {
+  while (open.length && open.at(-1).id !== history.state?.dialog) open.pop().finish();
+});
+
+/**
+ * Gives the answer, or undefined if it is cancelled. `content` is given the function that proposes one.
+ * The dialog stays as it is if `submit` is refused, or gives undefined.
+ */
+export function ask(title, content, { submit = (value) => value, leave } = {}) {
+  const [id, error] = [Math.random(), html("p", { class: "error", role: "alert" })];
+  let [answer, leaving, busy] = [undefined, false, false];
+
+  function close(value) {
+    if (leaving) return;
+    [answer, leaving] = [value, true];
+    history.back();
+  }
+
+  function refused(text) {
+    error.textContent = text;
+    error.scrollIntoView({ block: "nearest" });
+  }
+
+  async function propose(value) {
+    if (busy || leaving) return;
+    [busy, error.textContent] = [true, ""];
+    const result = await attempt(submit, refused)(value).finally(() => (busy = false));
+    if (result !== undefined) close(result);
+  }
+
+  const cancel = button(leave ?? (open.length ? t("Back") : t("Cancel")), () => close());
+  const body = html("div", { class: "stack" }, html("h2", {}, title), content(propose), error, cancel);
+  const dialog = html("dialog", { "aria-label": title, onclose: () => close() }, body);
+  history.pushState({ dialog: id }, "");
+  document.body.append(dialog);
+  dialog.showModal();
   return new Promise((resolve) => {
-    const dialog = html("dialog", { "aria-label": title, onclose: () => answer() });
-    function answer(value) {
+    function finish() {
+      leaving = true;
       dialog.close();
       dialog.remove();
-      resolve(value);
+      resolve(answer);
     }
-    dialog.append(
-      html(
-        "div",
-        { class: "stack" },
-        html("h2", {}, title),
-        content(answer),
-        button(leave, () => answer()),
-      ),
-    );
-    document.body.append(dialog);
-    dialog.showModal();
+    open.push({ id, finish });
   });
 }
 
 /** `choices` are pairs of a label and a value. */
-export function choose(title, choices, { pad = false } = {}) {
-  const buttons = (answer) => choices.map(([label, value]) => button(label, () => answer(value)));
-  return ask(title, (answer) => html("div", { class: pad ? "pad" : "stack" }, buttons(answer)));
+export function choose(title, choices, text) {
+  const buttons = (propose) => choices.map(([label, value]) => button(label, () => propose(value)));
+  return ask(title, (propose) => [text && html("p", { class: "error" }, text), buttons(propose)]);
 }
-
-export function choosePlayer(title, names) {
-  return names.length === 1
-    ? names[0]
-    : choose(
-        title,
-        names.map((name) => [name, name]),
-      );
-}
-
-export const agree = (title, verb) => choose(title, [[verb, true]]);
 
 export const field = (label, input) => html("label", {}, label, input);
 
-/** It stays open, with the reason, if `submit` is refused. */
-export function askForm(title, verb, fields, submit) {
-  return ask(title, (answer) => {
-    const error = html("p", { class: "error", role: "alert" });
-    const confirm = html("button", { class: "main" }, verb);
-    const send = attempt(
-      async () => answer(await submit()),
-      (text) => (error.textContent = text),
-    );
-    async function onsubmit(event) {
-      event.preventDefault();
-      confirm.disabled = true;
-      await send().finally(() => (confirm.disabled = false));
-    }
-    return html("form", { onsubmit }, fields, error, confirm);
-  });
+export const mainButton = (label) => html("button", { class: "main" }, label);
+
+export function form(send, ...fields) {
+  function onsubmit(event) {
+    event.preventDefault();
+    send();
+  }
+  return html("form", { onsubmit }, fields);
 }
 
-/** A button that opens the device's files, or a phone's camera. */
+export const askForm = (title, verb, fields, submit) =>
+  ask(title, (propose) => form(propose, fields, mainButton(verb)), { submit });
+
+/** A button that opens the device's files, or a phone's camera. It rests while `use` works. */
 export function fileButton(label, accept, use) {
   const input = html("input", { type: "file", accept, hidden: true });
-  input.addEventListener("change", () => {
+  const opener = button(label, () => input.click());
+  input.addEventListener("change", async () => {
     const [file] = input.files;
     input.value = ""; // so that the same file can be chosen again
-    if (file) use(file);
+    opener.disabled = true;
+    if (file) await use(file);
+    opener.disabled = false;
   });
-  return row(
-    button(label, () => input.click()),
-    input,
-  );
+  return row(opener, input);
 }

@@ -43,8 +43,10 @@ export function refresh(element, values, draw) {
   if (drawn.get(element) === key) return;
   drawn.set(element, key);
   const focused = element.contains(document.activeElement) && document.activeElement.textContent;
+  const scrolls = [...element.querySelectorAll(".scrolls")].map((each) => each.scrollTop);
   const content = [draw()].flat(Infinity).filter(isShown);
   fill(element, content).hidden = !content.length;
+  element.querySelectorAll(".scrolls").forEach((each, at) => (each.scrollTop = scrolls[at] ?? 0));
   [...element.querySelectorAll("button")]
     .find((each) => each.textContent === focused)
     ?.focus({ preventScroll: true });

@@ -1,8 +1,8 @@
 // The list of stored games, and each player's wins and averages.
 
 import { attempt, request, toast, upload } from "./api.js";
-import { fileButton } from "./dialogs.js";
-import { button, card, fill, html, row, scrolling } from "./dom.js";
+import { choose, fileButton } from "./dialogs.js";
+import { button, card, html, refresh, row, scrolling } from "./dom.js";
 import { language, t } from "./words.js";
 
 const MOST_MEGABYTES = 1;
@@ -12,37 +12,43 @@ export const download = (label, href) => html("a", { class: "button", href, down
 export const dateOf = ({ started }) =>
   new Date(started * 1000).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
 
-export async function historyView({ unlocked }) {
-  const page = await request("api/history");
-  const [list, older] = [html("ul", { class: "games" }), row()];
+export function historyView(update) {
+  // However many games come, those on show stay.
+  let [list, downTo] = [null, Infinity];
 
-  function extend({ games, more }) {
-    list.append(...games.map(drawGame));
-    async function next() {
-      extend(await request("api/history", { query: { before: games.at(-1).id } }));
+  async function load() {
+    const page = await request("api/history");
+    while (page.more && page.games.at(-1).id > downTo) {
+      const { games, more } = await request("api/history", { query: { before: page.games.at(-1).id } });
+      Object.assign(page, { games: [...page.games, ...games], more });
     }
-    fill(older, more && button(t("Older games"), attempt(next)));
+    [list, downTo] = [page, Math.min(downTo, page.games.at(-1)?.id ?? Infinity)];
   }
 
-  async function bringIn(file) {
-    const { id } = await upload("api/history", file, MOST_MEGABYTES);
-    toast(t("The game is imported."), { good: true });
-    location.hash = `history/${id}`;
-  }
-
-  extend(page);
-  return html(
-    "div",
-    { class: "stack" },
+  const drawList = ({ games, more, standings }, unlocked) => [
     row(
       download(t("All games as CSV"), "api/history.csv"),
       unlocked && fileButton(t("Import a record"), null, attempt(bringIn)),
     ),
-    page.standings.length > 0 && card(t("Players"), drawStandings(page.standings)),
+    standings.length > 0 && card(t("Players"), drawStandings(standings)),
     html("h2", {}, t("Games")),
-    page.games.length ? list : html("p", {}, t("No game yet.")),
-    older,
-  );
+    games.length ? html("ul", { class: "games" }, games.map(drawGame)) : html("p", {}, t("No game yet.")),
+    more && row(button(t("Older games"), () => update((downTo = games.at(-1).id - 1)))),
+  ];
+
+  const draw = (place, { unlocked }) =>
+    refresh(place, [list, unlocked], () => list && drawList(list, unlocked));
+  return { load, draw };
+}
+
+async function bringIn(file, query = {}) {
+  const { id, copy } = await upload("api/history", file, MOST_MEGABYTES, query);
+  if (copy) {
+    const title = t("This game is here already, as number {copy}.", { copy });
+    return (await choose(title, [[t("Import it again"), true]])) && bringIn(file, { again: "" });
+  }
+  toast(t("The game is imported."), { good: true });
+  location.hash = `history/${id}`;
 }
 
 function drawGame(game) {
@@ -58,25 +64,18 @@ function drawGame(game) {
 
 function drawStandings(standings) {
   const titles = [t("Player"), t("Game"), t("Played"), t("Won"), t("Average")];
-  const head = html(
-    "tr",
-    {},
-    titles.map((title, at) => html("th", { scope: "col", class: at < 2 && "words" }, title)),
-  );
-  const lines = standings.map(({ player, title, played, won, average }) =>
-    html(
-      "tr",
-      {},
-      html("th", { scope: "row" }, player),
-      html("td", { class: "words" }, title),
-      [played, won, average].map((n) =>
-        html("td", {}, n.toLocaleString(language(), { maximumFractionDigits: 1 })),
-      ),
-    ),
-  );
+  const head = titles.map((title, at) => html("th", { scope: "col", class: at < 2 && "words" }, title));
+  const figure = (value) => html("td", {}, value?.toLocaleString(language(), { maximumFractionDigits: 1 }));
+  const groups = standings.map(({ player, games }) => {
+    const name = html("th", { scope: "rowgroup", rowspan: games.length }, player);
+    const lines = games.map(({ title, played, won, average }, at) =>
+      html("tr", {}, !at && name, html("td", { class: "words" }, title), [played, won, average].map(figure)),
+    );
+    return html("tbody", {}, lines);
+  });
   return scrolling(
-    "moves",
+    "standings",
     t("Players"),
-    html("table", {}, html("thead", {}, head), html("tbody", {}, lines)),
+    html("table", {}, html("thead", {}, html("tr", {}, head)), groups),
   );
 }

@@ -1,91 +1,126 @@
-// Joins the stream, the header and the two views.
+// Joins the stream, the header and the views.
 
-import { attempt, request } from "./api.js";
-import { button, byId, fill, html, refresh } from "./dom.js";
+import { attempt, request, toast } from "./api.js";
+import { button, byId, html, refresh } from "./dom.js";
 import { historyView } from "./history.js";
 import { replayView } from "./replay.js";
 import { canSpeak, isSpeaking, speakChanges, toggleSpeech } from "./speech.js";
 import { remember } from "./storage.js";
 import { Stream } from "./stream.js";
 import { showTable } from "./table.js";
+import { dropRepeats } from "./taps.js";
 import { askPin, useScannedKey } from "./unlock.js";
-import { language, t } from "./words.js";
+import { chosenLanguage, language, LANGUAGES, t } from "./words.js";
 
-const state = {};
-let table = null;
-let offline = false;
-let visits = 0;
+const RETRY_MS = 2000;
 
-const inHistory = () => location.hash.match(/^#history(?:\/(\d+))?$/);
+let [table, fitted, offline, justOpened] = [null, {}, false, true];
+/** The part of the history on show, if any: its `load` fetches, and its `draw` shows what came. */
+let [view, trouble, loading, stale, retry] = [null, null, false, false, null];
+let listScroll = 0;
 
 const loadSetup = attempt(async () => {
-  Object.assign(state, await request("api/setup"));
-  draw();
+  fitted = await request("api/setup");
+  if (!loading) draw();
 });
 
 const stream = new Stream({
-  onOpen: loadSetup, // After a restart the page is locked again.
+  onOpen() {
+    justOpened = true;
+    loadSetup(); // After a restart the page is locked again.
+  },
   onLost() {
     offline = true;
     draw();
   },
   onTable(next) {
-    speakChanges(table, next);
-    [table, offline] = [next, false];
-    Object.assign(state, next);
-    draw();
+    if (!justOpened && next.board && next.number === table.number) {
+      const remark = next.remark?.number > (table.remark?.number ?? 0) && next.remark.text;
+      if (remark) toast(remark, { good: true });
+      speakChanges(table, next, remark);
+    }
+    [table, offline, justOpened] = [next, false, false];
+    update();
   },
 });
 
-function draw() {
-  document.documentElement.lang = language();
-  document.body.classList.toggle("offline", offline);
-  const warnings = offline ? [t("The device is out of reach. Trying again…")] : (state.warnings ?? []);
-  refresh(byId("warnings"), warnings, () => warnings.map((text) => html("p", {}, text)));
-  refresh(byId("views"), !inHistory(), drawViews);
-  refresh(byId("tools"), [isSpeaking(), state.unlocked], drawTools);
-  byId("table").hidden = !!inHistory();
-  byId("history").hidden = !inHistory();
-  if (table && state.kinds && !inHistory()) showTable(state);
+/** One request at a time, and then another if anything has changed meanwhile. */
+async function update() {
+  stale = true;
+  if (!view) draw();
+  if (loading) return;
+  for (loading = true; stale && view; draw()) {
+    [stale, trouble] = [false, null];
+    clearTimeout(retry);
+    await attempt(view.load, (text, status) => {
+      trouble = text;
+      if (status !== 404) retry = setTimeout(update, RETRY_MS);
+    })();
+  }
+  loading = false;
 }
+
+function draw() {
+  // The page's own words change language together with the device's.
+  document.documentElement.lang = table && !offline ? table.language : chosenLanguage();
+  document.body.classList.toggle("offline", offline);
+  const faults = [...(table?.warnings ?? []), ...(view && trouble ? [trouble] : [])];
+  const warnings = offline ? [t("The device is out of reach. Trying again…")] : faults;
+  refresh(byId("warnings"), warnings, () => warnings.map((text) => html("p", {}, text)));
+  refresh(byId("demo"), [table?.demo, table?.board?.lastRound], () => table?.demo && drawDemo(table.board));
+  refresh(byId("views"), !view, drawViews);
+  refresh(byId("tools"), [isSpeaking(), fitted.unlocked], drawTools);
+  [byId("table").hidden, byId("history").hidden] = [!!view, !view];
+  if (view) view.draw(byId("history"), fitted, table);
+  else if (table && fitted.games) showTable(table, fitted);
+}
+
+const drawDemo = (board) => [
+  t("This is a rendered game that plays itself."),
+  board?.lastRound && ` ${t("It stops after round {round}.", { round: board.lastRound })}`,
+];
 
 function drawViews() {
   const link = (label, href, current) => html("a", { href, "aria-current": current && "page" }, label);
-  return [link(t("Table"), "#", !inHistory()), link(t("History"), "#history", !!inHistory())];
+  return [link(t("Table"), "#", !view), link(t("History"), "#history", !!view)];
 }
 
 function drawTools() {
-  const [other, name] = language() === "fr" ? ["en", "English"] : ["fr", "Français"];
-
-  function translate() {
-    remember("language", other);
-    table = null;
+  function translate({ target }) {
+    remember("language", target.value);
+    toast("");
     stream.open();
-    visit();
   }
 
+  const names = Object.entries(LANGUAGES).map(([value, { name }]) =>
+    html("option", { value, lang: value, selected: value === language() }, name),
+  );
   return [
     canSpeak && button(t("Speak"), () => draw(toggleSpeech()), { "aria-pressed": `${isSpeaking()}` }),
-    button(name, translate, { lang: other }),
-    state.unlocked === false && button(t("Unlock"), async () => (await askPin()) && visit()),
+    html("select", { onchange: translate, "aria-label": t("Language") }, names),
+    fitted.unlocked === false && button(t("Unlock"), async () => (await askPin()) && loadSetup()),
   ];
 }
 
-const visit = attempt(async () => {
-  const turn = ++visits;
-  await attempt(useScannedKey)();
-  await loadSetup();
-  const [wanted, number] = inHistory() ?? [];
-  fill(byId("history"));
-  const view = wanted && (await (number ? replayView(state, number) : historyView(state)));
-  if (turn === visits) fill(byId("history"), view);
-});
+const list = historyView(update);
+
+async function visit() {
+  if (await attempt(useScannedKey)()) await loadSetup();
+  const [wanted, number] = location.hash.match(/^#history(?:\/(\d+))?$/) ?? [];
+  if (view === list) listScroll = scrollY;
+  [view, trouble] = [wanted && (number ? replayView(number, update) : list), null];
+  draw();
+  scrollTo(0, view === list ? listScroll : 0);
+  update();
+}
 
 // A browser allows a host six connections, so tabs that nobody sees or hears give theirs up.
 document.addEventListener("visibilitychange", () => {
   if (!document.hidden) stream.open();
   else if (!isSpeaking()) stream.close();
 });
+history.scrollRestoration = "manual";
+dropRepeats(() => fitted.repeatSeconds);
 addEventListener("hashchange", visit);
 addEventListener("resize", draw);
 await visit();

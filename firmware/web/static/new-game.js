@@ -1,6 +1,6 @@
 // The form for a new game. It starts from the last game's choices.
 
-import { command } from "./api.js";
+import { post, request } from "./api.js";
 import { askForm, field } from "./dialogs.js";
 import { fill, html } from "./dom.js";
 import { t } from "./words.js";
@@ -19,19 +19,20 @@ function optionInput(option, value) {
   return html("input", { type: "number", min: option.least, placeholder: option.default, value });
 }
 
-export function newGame({ games, names, board, offers }) {
+export async function newGame({ board, setup }) {
+  const { games, names } = await request("api/setup");
   const [brief, count, seats, options] = ["p", "div", "div", "div"].map((tag) =>
     html(tag, { class: "stack" }),
   );
   const picker = select(
     games.map(({ id, name }) => [id, name]),
-    offers?.game,
+    setup?.game,
     showGame,
   );
   const inputs = []; // They outlive a change of game or of number, and so keep what was typed.
   let seated = board?.players.length ?? 2;
   let chosen = [];
-  const offered = () => chosen.filter(([option]) => (option.players ?? seated) === seated);
+  const offered = () => chosen.filter(([option]) => option.seats.includes(seated));
 
   function showSeats() {
     while (inputs.length < seated) {
@@ -64,7 +65,7 @@ export function newGame({ games, names, board, offers }) {
         showSeats();
       },
     );
-    const before = game.id === offers?.game ? offers.options : {};
+    const before = game.id === setup?.game ? setup.options : {};
     chosen = game.options.map((option) => [option, optionInput(option, before[option.key])]);
     const teams = game.teams.map((team) => team.join(" & ")).join(", ");
     fill(brief, game.brief, teams && html("span", {}, t("Seats that play together: {teams}.", { teams })));
@@ -73,7 +74,7 @@ export function newGame({ games, names, board, offers }) {
   }
 
   const start = () =>
-    command("new", {
+    post("api/command", {
       game: picker.value,
       players: inputs.slice(0, seated).map((input) => input.value.trim() || input.placeholder),
       options: offered()

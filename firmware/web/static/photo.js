@@ -15,22 +15,21 @@ export function drawReading({ tiles, total, doubts, picture }) {
     html("img", { class: "reading", src: picture, alt: t("The photo, with what was read") }),
     html("p", { class: "news" }, t("Tiles: {count}. Pips: {total}.", { count: tiles.length, total })),
     html("p", {}, tiles.map(tileName).join(" ")),
-    doubts.map((doubt) => html("p", { class: "error" }, t("Check it: {doubt}.", { doubt: t(doubt) }))),
+    doubts.map((doubt) => html("p", { class: "error" }, t("Check it: {doubt}.", { doubt }))),
   ];
 }
 
 /** A button, and the place where its reading appears. `set` gives the highest value. */
-export function photoPicker(label, set, onReading = () => {}) {
+export function photoPicker(label, set, { onStart, onEnd } = {}) {
   const result = html("div", { class: "stack", role: "status" });
-  const use = attempt(
-    async (file) => {
-      fill(result, t("Reading…"));
-      const reading = await readPhoto(file, set());
-      fill(result, drawReading(reading));
-      onReading(reading);
-    },
-    (text) => fill(result, html("p", { class: "error" }, text)),
-  );
+  const read = attempt(readPhoto, (text) => fill(result, html("p", { class: "error" }, text)));
+  async function use(file) {
+    onStart?.();
+    fill(result, t("Reading…"));
+    const reading = await read(file, set());
+    if (reading) fill(result, drawReading(reading));
+    onEnd?.(reading);
+  }
   return [fileButton(label, "image/jpeg,image/png,image/webp,image/bmp", use), result];
 }
 
@@ -42,5 +41,5 @@ export function setPicker(highest) {
 
 export function tryPhoto(highest) {
   const [picker, set] = setPicker(highest);
-  return ask(t("Read a photo"), () => [picker, photoPicker(t("Choose a photo"), set)], t("Close"));
+  return ask(t("Read a photo"), () => [picker, photoPicker(t("Choose a photo"), set)], { leave: t("Close") });
 }

@@ -1,86 +1,67 @@
 // One stored game, move by move.
 
-import { attempt, request } from "./api.js";
+import { action, request } from "./api.js";
 import { Board } from "./board.js";
 import { print } from "./controls.js";
-import { agree } from "./dialogs.js";
-import { button, html, row } from "./dom.js";
+import { choose } from "./dialogs.js";
+import { button, fill, html, refresh, row } from "./dom.js";
 import { dateOf, download } from "./history.js";
 import { t } from "./words.js";
 
-export async function replayView({ unlocked, printer }, number) {
+export function replayView(number, update) {
   const path = `api/history/${number}`;
-  const game = await request(path);
+  const slider = html("input", { type: "range", min: 0, oninput: () => go(slider.valueAsNumber) });
+  const [heading, steps, count, tools] = [html("div"), row(), html("p", { role: "status" }), row()];
+  const board = new Board(html("div", { class: "card" }, row(steps, slider, count)));
+  let [game, move] = []; // With no `move`, it stays at the end.
 
-  async function remove() {
-    if (!(await agree(t("Delete game {number} for good?", { number }), t("Delete")))) return;
-    await request(path, { method: "DELETE" });
-    location.hash = "history";
+  function go(to) {
+    move = to < game.length ? Math.max(0, to) : undefined;
+    update();
   }
 
-  return html(
-    "div",
-    { class: "stack" },
-    html("h2", {}, `#${game.id} · ${game.title} · ${dateOf(game)} · ${game.outcome}`),
-    game.board
-      ? player(path, game)
-      : html("p", { class: "error" }, t("It cannot be replayed: {text}", { text: game.refused })),
-    row(
+  async function load() {
+    game = await request(path, { query: move === undefined ? {} : { move } }).catch((error) => {
+      if (error.status !== 400) throw error;
+      move = undefined; // An undo has taken that move away.
+      return request(path);
+    });
+  }
+
+  async function remove(inPlay) {
+    const warning = inPlay && t("This is the game in play.");
+    if (!(await choose(t("Delete game {number} for good?", { number }), [[t("Delete"), true]], warning)))
+      return;
+    location.replace("#history");
+    await request(path, { method: "DELETE" });
+  }
+
+  const step = (label, name, moves) =>
+    button(label, () => go((move ?? game.length) + moves), { "aria-label": name, "data-steps": true });
+
+  function draw(place, { unlocked, printer }, table) {
+    refresh(place, [number, !game], () => game && [heading, board.element, tools]);
+    if (!game) return;
+    const [title, inPlay] = [`#${game.id} · ${game.title} · ${dateOf(game)}`, table?.number === game.id];
+    const refusal = game.refused && t("It cannot be replayed: {text}", { text: game.refused });
+    fill(heading, html("h2", {}, `${title} · ${game.outcome}`), html("p", { class: "error" }, refusal));
+    refresh(tools, [unlocked, printer, inPlay], () => [
       download(t("Save the record"), `${path}.txt`),
       download(t("Save as CSV"), `${path}.csv`),
-      unlocked &&
-        printer &&
-        button(
-          t("Print"),
-          attempt(() => print(number)),
-        ),
-      unlocked && button(t("Delete"), attempt(remove)),
-    ),
-  );
-}
-
-function player(path, { length, board: last }) {
-  const slider = html("input", {
-    type: "range",
-    min: 0,
-    max: length,
-    value: length,
-    "aria-label": t("Move"),
-  });
-  const count = html("p", { role: "status" }, `${length} / ${length}`);
-  let shown = last;
-  let asking = false;
-
-  // One request at a time: a dragged slider skips to wherever it is by then.
-  const follow = attempt(async () => {
-    if (asking) return;
-    asking = true;
-    try {
-      while (shown.length !== slider.valueAsNumber) {
-        shown = (await request(path, { query: { move: slider.value } })).board;
-        board.show(shown);
-        count.textContent = `${shown.length} / ${length}`;
-      }
-    } finally {
-      asking = false;
-    }
-  });
-
-  function step(label, name, moves) {
-    function go() {
-      slider.value = slider.valueAsNumber + moves;
-      follow();
-    }
-    return button(label, go, { "aria-label": name });
+      unlocked && printer && action(t("Print"), () => print(number)),
+      unlocked && action(t("Delete"), () => remove(inPlay)),
+    ]);
+    board.element.hidden = !game.board;
+    if (!game.board) return;
+    refresh(steps, [], () => [
+      step("«", t("First move"), -Infinity),
+      step("‹", t("Move back"), -1),
+      step("›", t("Move on"), 1),
+    ]);
+    Object.assign(slider, { max: game.length, value: move ?? game.length, ariaLabel: t("Move") });
+    fill(count, `${game.board.length} / ${game.length}`);
+    board.show(game.board);
   }
 
-  slider.addEventListener("input", follow);
-  const steps = [
-    step("«", t("First move"), -length),
-    step("‹", t("Move back"), -1),
-    step("›", t("Move on"), 1),
-  ];
-  const board = new Board(html("div", { class: "card" }, row(steps, slider, count)));
-  new ResizeObserver(() => requestAnimationFrame(() => board.show(shown))).observe(board.element);
-  return board.element;
+  return { load, draw };
 }

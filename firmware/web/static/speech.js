@@ -20,19 +20,19 @@ function say(text) {
   speechSynthesis.speak(utterance);
 }
 
-export function speakChanges(before, now) {
-  if (isSpeaking() && before?.board && now.board && before.number === now.number)
-    news(before, now).forEach(say);
+export function speakChanges(before, now, remark) {
+  if (isSpeaking()) news(before, now, remark).forEach(say);
 }
 
-function news(before, { board, prompt }) {
+function news(before, { board, question }, remark) {
   const totals = board.sides.map((side) => `${sideName(side)} ${side.score}`).join(", ");
   const added = board.moves.filter(({ at }) => at >= before.board.length);
   const scored = added.flatMap(({ awards }) => awards);
   const phrases = scored.map(({ player, points }) => t("{player} scores {points}.", { player, points }));
   const changed = board.sides.some((side, at) => side.score !== before.board.sides[at].score);
+  if (remark && !scored.length) phrases.push(remark);
   if (changed) phrases.push(`${totals}.`);
   if (board.outcome && !before.board.outcome) phrases.push(board.outcome);
-  if (prompt?.urgent && prompt.text !== before.prompt?.text) phrases.push(prompt.text);
+  if (question?.urgent && question.text !== before.question?.text) phrases.push(question.text);
   return phrases;
 }

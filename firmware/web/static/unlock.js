@@ -16,7 +16,7 @@ export function askPin() {
 /** The key is taken out of the address, so that sharing the link does not share the control. */
 export async function useScannedKey() {
   const [, key] = location.hash.match(/^#([\w-]{20})$/) ?? [];
-  if (!key) return;
+  if (!key) return false;
   history.replaceState(null, "", location.pathname);
-  await post("api/unlock", { pin: key });
+  return post("api/unlock", { pin: key });
 }

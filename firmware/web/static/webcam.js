@@ -31,7 +31,7 @@ export async function tryWebcam(highest) {
     async () => fill(result, drawReading(await readPhoto(await snapshot(video), set()))),
     (text) => fill(result, html("p", { class: "error" }, text)),
   );
-  ask(t("Try your webcam"), () => [picker, result], t("Close"));
+  ask(t("Try your webcam"), () => [picker, result], { leave: t("Close") });
   try {
     await video.play();
     while (result.isConnected) {

@@ -1,16 +1,19 @@
 // The page's languages. As on the panel, the English phrase is the key.
 
-import FRENCH from "./french.js";
 import { recall } from "./storage.js";
 
-export function language() {
-  return (recall("language") ?? navigator.language).startsWith("fr") ? "fr" : "en";
+export const LANGUAGES = await (await fetch("api/words")).json();
+
+export function chosenLanguage() {
+  const wanted = [recall("language"), ...navigator.languages.map((tag) => tag.split("-")[0])];
+  return wanted.find((code) => Object.hasOwn(LANGUAGES, code)) ?? "en";
 }
 
-export const knows = (phrase) => language() === "en" || Object.hasOwn(FRENCH, phrase);
+/** The language on show, which follows the chosen one as soon as the device has answered in it. */
+export const language = () => document.documentElement.lang;
 
 export function t(phrase, values = {}) {
-  const text = language() === "fr" && Object.hasOwn(FRENCH, phrase) ? FRENCH[phrase] : phrase;
+  const text = LANGUAGES[language()].phrases[phrase] ?? phrase;
   return text.replace(/\{(\w+)\}/g, (blank, name) => values[name] ?? blank);
 }
 

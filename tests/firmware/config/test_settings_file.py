@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from firmware.config.keys import KEYS
 from firmware.config.reading import LARGEST, SettingsError, load_settings
-from firmware.device.settings import Confirm, Settings
+from firmware.config.settings import Confirm, Settings
 from hardware.gpio import Key
 from hardware.panel import Chip
 from hardware.printer import CodePage

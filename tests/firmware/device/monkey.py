@@ -5,11 +5,12 @@ import random
 from collections import Counter
 from itertools import cycle, islice
 
-from firmware.screens.drawing import hints_width
-from firmware.screens.turn import Turn
+from firmware.panel.drawing import hints_width
+from firmware.panel.turn import Turn
 from firmware.simulator.dealer import deal_game
 from firmware.simulator.film import Film
-from firmware.web.live import table
+from firmware.table import Opens, Topic
+from firmware.web.play import table
 from hardware.camera import Frame
 from hardware.gpio import Key
 from hardware.panel import WIDTH
@@ -36,10 +37,7 @@ def _deal(rig, luck, rules):
     """Begin a game and play part of it. Returns the rest."""
     game = _start(luck, rules)
     events = deal_game(game, luck.randrange(1000))
-    rig.keeper.begin(game)
-    if played := list(islice(events, luck.choice([0, 5, 30, 90]))):
-        rig.keeper.add(*played)
-    rig.settle()
+    rig.begin(game, *islice(events, luck.choice([0, 5, 30, 90])))
     return events
 
 
@@ -56,12 +54,12 @@ def thrash(rig, presses, seed, films):
         elif dice < 0.003:
             game, stills = luck.choice(filmed)
             frames, events = cycle(stills), iter(())
-            rig.keeper.begin(game.copy())
+            rig.begin(game.copy())
             rig.settle()
-            rig.keeper.opens(game.players[0])
+            rig.command(Opens(game.players[0]))
             for frame in islice(frames, luck.choice([2, 4, 8, len(stills)])):
                 _show(rig, frame)
-                if luck.random() < 0.9 and rig.keeper.proposal and type(rig.console.top) is Turn:
+                if luck.random() < 0.9 and rig.reading and type(rig.console.top) is Turn:
                     rig.press(Key.A)
         elif dice < 0.016:
             rig.cable.write("".join(f"{event}\n" for event in islice(events, luck.choice([1, 40]))).encode())
@@ -106,22 +104,22 @@ def _check_exit(rig):
     """B leads out of any menu, and from the table's screen a new game is within reach."""
     rig.wiring.panel.wake()
     for _ in range(_DEEPEST):
-        if rig.console.stack or rig.console.referee.unclaimed:
+        if rig.console.stack or rig.topic in (Topic.CALLER, Topic.SUM):
             rig.press(Key.B)
     assert not rig.console.stack
-    if rig.keeper.match is not None:
-        if rig.keeper.now.held:
+    if rig.prompt is not None:
+        if rig.held:
             rig.choose(rig.page.rows[-1][0])
-        if not rig.keeper.now.held and not rig.console.referee.calls:
+        if not rig.held and not rig.prompt.calls:
             rig.menu()
             assert rig.console.t("New game") in [label for label, _ in rig.page.rows]
 
 
 def _check_restart(rig):
-    before = rig.keeper.match and (write_record(rig.game), rig.keeper.now.held)
+    before = rig.prompt and (write_record(rig.game), rig.held)
     rig.cable.unplug()  # Lines still in the cable would change the game.
     rig.restart()
-    assert (rig.keeper.match and (write_record(rig.game), rig.keeper.now.held)) == before
-    assert not before or read_record(before[0]).summary() == rig.keeper.result
+    assert (rig.prompt and (write_record(rig.game), rig.held)) == before
+    assert not before or read_record(before[0]).summary() == rig.host.latest.result
     rig.cable.plug()
     rig.wait(2)

@@ -1,6 +1,6 @@
 """People who watch the panel: they accept a reading that is right, and key in what is misread or missed."""
 
-from firmware.screens.counting import Counting
+from firmware.table import Topic
 from hardware.gpio import Key
 from scoring import Kind, Phase
 
@@ -21,7 +21,7 @@ def play_attentively(rig, film):
 
     for event in film.truth.events:
         truth.apply(event)
-        if rig.keeper.needs_opener:
+        if rig.topic is Topic.OPENER:
             rig.choose(event.player)
         if laying and laying[0].event == event:
             show_until(laying.pop(0).frame)
@@ -46,7 +46,7 @@ def _same(game, truth):
 
 def _accept(rig, truth):
     for _ in range(_MOST_READINGS):
-        proposal = rig.keeper.proposal
+        proposal = rig.reading
         if _same(rig.game, truth) or proposal is None:
             break
         if proposal.answer and _same(proposal.answer.after(rig.game), truth):
@@ -57,10 +57,10 @@ def _accept(rig, truth):
 
 
 def _count(rig, truth):
-    screen = rig.console.front
-    if not isinstance(screen, Counting):
+    if rig.topic is not Topic.COUNT:
         return False
-    right = [at for at, answer in enumerate(screen.owners) if answer.after(rig.game).rounds == truth.rounds]
+    owners = [rig.reading.answer, *rig.reading.choices]
+    right = [at for at, answer in enumerate(owners) if answer.after(rig.game).rounds == truth.rounds]
     if right:
         rig.press(*[Key.RIGHT] * right[0])
         while rig.game.phase is Phase.SHOWING:
@@ -70,5 +70,5 @@ def _count(rig, truth):
 
 def _ignore_readings(rig):
     for _ in range(_MOST_READINGS):
-        if rig.keeper.proposal is not None:
+        if rig.reading is not None:
             rig.menu("Ignore the reading")

@@ -3,16 +3,16 @@
 import json
 from dataclasses import replace
 
-from firmware.device.demo import fingers
-from firmware.device.settings import Settings
+from firmware.config.settings import Settings
 from firmware.device.simulated import Simulated
 from firmware.device.wiring import Wiring
-from firmware.screens.rounds import Totals
+from firmware.panel.rounds import Totals
 from firmware.store import Store
-from firmware.tracking.plays import outcome
+from firmware.table import Add, Begin, Topic
 from hardware.gpio import Key
 from hardware.link import SimulatedCable
 from scoring import Kind
+from tests.firmware.device import fingers
 
 
 class Clock:
@@ -35,6 +35,7 @@ class Tripod:
 class Rig:
     def __init__(self, folder, *, plugged=True, **settings):
         self.folder, self.clock, self.presses = folder, Clock(), 0
+        self._last = None
         self.cable = SimulatedCable(folder / "serial")
         self._settings = replace(Settings(camera=None, serial=str(self.cable.path)), **settings)
         if plugged:
@@ -56,7 +57,7 @@ class Rig:
             self.simulated.settings, self.store, self.bus, pins, frames=frames, clock=self.clock
         )
         self.device = self.wiring.device
-        self.keeper, self.console = self.device.keeper, self.device.console
+        self.host, self.console = self.device.host, self.device.console
         self.settle()
 
     def _stop(self):
@@ -77,7 +78,7 @@ class Rig:
         for _ in range(2):
             for driver in self.wiring.drivers:
                 driver.poll()
-            self.wiring.eye.poll()
+            self.wiring.worker.poll()
             while self.device.step():
                 pass
         self.wiring.panel.poll()
@@ -90,10 +91,23 @@ class Rig:
         self.do(buttons)
 
     def do(self, buttons):
+        """No two presses of one button come as quickly as a slip of the finger."""
         for button in buttons:
+            self.clock.now += 0.5 * (button == self._last)
+            self._last = button
             self.simulated.press(button)
             self.presses += 1
             self.settle()
+
+    def command(self, command):
+        assert self.host.handle(command).refusal is None
+        self.settle()
+
+    def begin(self, game, *events):
+        self.command(Begin(game))
+        for event in events:
+            assert self.host.handle(Add(event)).refusal is None
+        self.settle()
 
     def choose(self, *labels):
         for label in labels:
@@ -146,7 +160,7 @@ class Rig:
         """Any event of a dealt game, on the buttons alone."""
         if isinstance(self.console.front, Totals):
             self.press(Key.A)
-        if self.keeper.needs_opener:
+        if self.topic is Topic.OPENER:
             self.choose(event.player)
         if event.kind is Kind.START and self.game.double_due:
             self.press(Key.A)
@@ -155,7 +169,7 @@ class Rig:
             for tile in event.tiles:
                 self.do(fingers.enter_tile(self.device, tile))
             if self.console.stack:
-                self._place(event)
+                self.place(event)
         elif event.kind is Kind.REMOVE:
             self.press(Key.A)
             self.choose(" ".join(map(str, event.tiles)))
@@ -167,25 +181,36 @@ class Rig:
             self.do(fingers.report(self.device, event))
             self.wait(self._settings.grace_seconds)
 
-    def _place(self, play):
-        """The end named or, as only one of each kind is offered, one that gives the same game."""
-
-        game = self.game
-        same = [
-            each.on
-            for each in game.legal_plays(play.player)
-            if each.tile == play.tile and outcome(game.after(each)) == outcome(game.after(play))
-        ]
-        labels = [f"{end.tile} {end.owner or ''}".strip() for end in game.ends if end.tile in same]
-        for _ in range(3):
+    def place(self, play):
+        ends = [end for end in self.game.ends if end.tile == play.on]
+        labels = [f"{play.on} {end.owner or ''}".strip() for end in ends] or [str(play.on)]
+        for _ in range(8):
             if keys := [key for key, label in self.page.labels if label in labels]:
                 return self.press(keys[0])
             self.press(Key.A)
         raise AssertionError(f"no place for {play}")
 
     @property
+    def prompt(self):
+        return self.host.prompt
+
+    @property
+    def topic(self):
+        return self.prompt.question and self.prompt.question.topic
+
+    @property
+    def reading(self):
+        """What the camera shows next, unless it is only a guess."""
+        return self.prompt.question and self.prompt.reading
+
+    @property
+    def held(self):
+        actions = self.host.table.saved.actions
+        return list(actions[-1].held) if actions else []
+
+    @property
     def game(self):
-        return self.keeper.game
+        return self.prompt.game
 
     @property
     def log(self):

@@ -5,8 +5,8 @@ from dataclasses import replace
 import cv2
 import pytest
 
-from firmware.device.exposure import HOLD_SECONDS, REST_SECONDS
-from firmware.device.viewfinder import Framing
+from firmware.camera.exposure import HOLD_SECONDS, REST_SECONDS
+from firmware.camera.viewfinder import Framing
 from firmware.simulator.disturbances import Disturbance
 from firmware.simulator.film import Film
 from hardware.camera import Frame, Metering, PiCamera, PiCameraSettings
@@ -113,12 +113,12 @@ def test_tiles_outside_the_play_area_are_not_seen_even_after_a_restart(rig):
     assert "each corner" in rig.banner
     rig.wait(120)  # An ordinary menu would have closed.
     rig.show(still(*SPREAD))
-    assert rig.keeper.proposal is None
+    assert rig.reading is None
     rig.press(Key.DOWN, Key.A)
     rig.restart()
     rig.choose("A")
     rig.show(replace(still(18 + 9j), index=1))
-    assert rig.keeper.proposal is None
+    assert rig.reading is None
     rig.show(replace(still(18 + 9j, 0), index=2))
     rig.press(Key.A)
     assert rig.log == ["A: play 6-2"]
@@ -149,4 +149,4 @@ def test_a_round_goes_on_after_the_area_is_limited_in_its_middle(rig):
             rig.console.viewfinder.framing = Framing(Area(0.15, 0.1, 0.9, 0.95))
         rig.show(frames[play.frame])
         rig.press(Key.A)
-    assert (rig.log, rig.keeper.proposal) == (plays, None)
+    assert (rig.log, rig.reading) == (plays, None)

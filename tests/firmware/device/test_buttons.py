@@ -2,10 +2,10 @@
 
 import pytest
 
-from firmware.device.demo.fingers import enter_tile
 from firmware.simulator.dealer import deal_game
 from hardware.gpio import Key
 from scoring import GAMES, Game, Tile, full_set
+from tests.firmware.device.fingers import enter_tile
 from tests.tables import brief_options
 
 LINE = ("A: play 6-6", "B: play 6-3", "A: play 3-2", "B: play 2-1", "A: play 1-4", "B: play 4-0")
@@ -28,6 +28,7 @@ def test_each_game_is_kept_from_power_on_to_winner_on_the_buttons(rig, id):
         truth.apply(event)
         assert rig.game.summary() == truth.summary(), event
     assert rig.page.big == (", ".join(truth.winners) or "Game lost")
+    rig.wait(2)
     rig.press(Key.A)
     assert (rig.game.traits.id, rig.game.players, rig.log) == (id, truth.players, [])
 
@@ -79,7 +80,8 @@ def test_names_after_a_reported_pass_are_not_shifted(rig):
     rig.menu("Correct a play")
     rig.pick_row("6-3")
     rig.choose("Another player's")
-    assert rig.log == ["A: play 6-6", "B: pass", "A: play 6-3", "B: play 3-2", "A: play 2-1"]
+    events = [line.partition(" on ")[0] for line in rig.log]
+    assert events == ["A: play 6-6", "B: pass", "A: play 6-3", "B: play 3-2", "A: play 2-1"]
 
 
 def test_plays_that_a_correction_breaks_are_asked_about_even_after_a_restart(rig):
@@ -93,7 +95,7 @@ def test_plays_that_a_correction_breaks_are_asked_about_even_after_a_restart(rig
     assert rig.state["provisional"]
     assert rig.page.title == "Illegal: 3-2 on 6-5"
     rig.choose("Correct it", "2", "5")
-    assert rig.log[2:] == ["A: play 5-2 on 6-5", "B: play 2-1"]
+    assert rig.log[2:] == ["A: play 5-2 on 6-5", "B: play 2-1 on 5-2"]
     assert "provisional" not in rig.state
 
 
@@ -135,4 +137,4 @@ def test_language_and_confirmation_outlast_a_restart(rig):
     rig.choose("Settings")
     rig.press(Key.RIGHT, Key.DOWN, Key.RIGHT)
     rig.restart()
-    assert (rig.page.rows[0][0], rig.keeper.confirm) == ("Nouvelle partie", "auto")
+    assert (rig.page.rows[0][0], rig.host.confirm) == ("Nouvelle partie", "auto")

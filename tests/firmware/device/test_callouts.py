@@ -47,9 +47,9 @@ def test_an_abandoned_announcement_lets_the_claim_through(fifteen):
 
 
 def test_there_is_one_try_but_the_table_has_the_last_word(fifteen):
-    for said in ("10", "15"):
-        fifteen.press(Key.UP)
-        fifteen.choose(said)
+    fifteen.press(Key.UP)
+    fifteen.choose("10")
+    fifteen.press(Key.UP)
     assert (fifteen.banner, fifteen.game.scores["B"]) == ("Too late", 0)
     fifteen.send("C: claim", "C: play 3-2")
     fifteen.menu("Correct a play")

@@ -7,12 +7,12 @@ from functools import cache
 import cv2
 import pytest
 
-from firmware.device.demo.fingers import enter_tile
-from firmware.device.settings import Confirm
+from firmware.config.settings import Confirm
 from firmware.simulator.disturbances import Disturbance
 from firmware.simulator.film import Film
 from hardware.gpio import Key
 from scoring import GAMES, Game, Shape, Tile
+from tests.firmware.device.fingers import enter_tile
 from tests.firmware.device.players import play_attentively
 from tests.firmware.device.process import Running
 from tests.firmware.web.served import until
@@ -58,7 +58,7 @@ def test_each_game_is_played_to_its_end(rig, id):
     traits = GAMES[id].traits
     game = small_game(id, 3, "ABCD", **({"rounds": 1} if "rounds" in traits.options else {}))
     footage = Film(game, 1, disturbances=Disturbance.NONE).stills()
-    rig.keeper.begin(game)
+    rig.begin(game)
     assert play_attentively(rig, footage) > 0.5
     assert footage.truth.finished
     assert rig.game.summary() == footage.truth.summary()
@@ -67,7 +67,7 @@ def test_each_game_is_played_to_its_end(rig, id):
 def test_a_tally_is_counted_with_one_press_for_each_hand(rig):
     game = small_game("tally", 3, "ABC", rounds=1)
     footage = Film(game, 1, disturbances=Disturbance.NONE).stills()
-    rig.keeper.begin(game)
+    rig.begin(game)
     hands = {hand.frame: hand.event for hand in footage.hands}
     for frame in footage:
         rig.show(frame)
@@ -108,7 +108,7 @@ def test_a_pass_noticed_four_plays_later_is_put_right_with_nothing_laid_again(ma
     rig.choose("Another player's")
     rig.show(stills()[-1])
     assert (rig.game.table, rig.game.summary()) == (film().truth.table, film().truth.summary())
-    assert rig.keeper.proposal is None
+    assert rig.reading is None
 
 
 def test_a_late_answer_to_who_opens_credits_every_play(make_rig):
@@ -129,7 +129,7 @@ def test_a_waiting_reading_is_corrected_and_not_proposed_again(rig):
     rig.press(Key.B)
     rig.do(enter_tile(rig.device, Tile(6, 5)))
     rig.show(stills()[1])
-    assert (laid(rig), rig.keeper.proposal) == (["A 6-6", "B 6-5"], None)
+    assert (laid(rig), rig.reading) == (["A 6-6", "B 6-5"], None)
     assert rig.presses - before <= 6
 
 
@@ -162,8 +162,8 @@ def test_a_call_pressed_while_a_tile_is_being_read_belongs_to_it(rig):
     called = False
     for frame in film():
         rig.show(frame)
-        if not called and frame.index >= second and rig.keeper.sight.busy:
-            assert "B" not in rig.keeper.sight.waiting_players
+        if not called and frame.index >= second and rig.host.table.busy:
+            assert not rig.reading or rig.prompt.credited != "B"
             rig.press(2)
             called = True
         if frame.index == third + 6:

@@ -65,7 +65,7 @@ def test_the_keyboard_is_the_buttons_down_to_a_shutdown(tmp_path):
             for _ in range(1200):
                 shown += os.read(ours, 1 << 16) if select.select([ours], [], [], 0.05)[0] else b""
                 if not typed and shown.count(b"q = quit") > 2:
-                    typed = bool(os.write(ours, b"\x1b[Aa\n"))
+                    typed = bool(os.write(ours, b"\x1b[A \n"))
                 if process.poll() is not None:
                     break
             assert process.poll() == 0

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from firmware.device.settings import Confirm, Settings
+from firmware.config.settings import Confirm, Settings
 from hardware.camera import Frame
 from hardware.gpio import Key
 from tests.firmware.device.test_camera import stills
@@ -66,5 +66,5 @@ def test_the_simulated_seats_and_buzzer_leave_the_keys_their_pins(make_rig):
     rig = make_rig(buttons=dict(zip(Settings().buttons, (12, 13, 16, 18, 19, 20, 21), strict=True)))
     rig.send("new draw A, B")
     rig.press(2)
-    assert (rig.console.faults, rig.keeper.opener) == ({}, "B")
+    assert (rig.console.faults, rig.prompt.credited) == ({}, "B")
     assert len(rig.simulated.settings.seat_buttons) == 8

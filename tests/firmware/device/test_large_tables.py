@@ -2,11 +2,11 @@
 
 import pytest
 
-from firmware.device.messages import Seen
-from firmware.screens.counting import Counting
-from firmware.tracking import Answer, Proposal
-from firmware.translations import LANGUAGES
-from firmware.web.live import table
+from firmware.device.inbox import Seen
+from firmware.panel.questions import Counting
+from firmware.table import Offer, Question, Role, Topic
+from firmware.translations import LANGUAGES, Phrase
+from firmware.web.play import table
 from hardware.gpio import Key
 from hardware.panel import LARGE, WIDTH
 from scoring import Event, Kind, full_set
@@ -81,14 +81,15 @@ def test_a_heavy_hand_and_the_highest_double_are_shown_whole(make_rig, language)
     assert LARGE.measure(rig.page.title) <= WIDTH
     rig.send("new tally A, B")
     hand = Event(Kind.HAND, "A", tuple(sorted(full_set(12))[-15:]))
-    page = Counting(rig.console, Proposal("hand", Answer((hand,)))).page()
+    answer = Offer("key", Role.ANSWER, Phrase("OK"), "A", hand)
+    page = Counting(rig.console, Question(Topic.COUNT, Phrase("Is this right?"), (answer,))).page()
     assert page.big.endswith(str(rig.game.hand_value(hand)))
     assert LARGE.measure(page.big) <= WIDTH
 
 
 def test_tiles_too_small_are_told_with_what_to_change(rig):
     rig.send("new mexican-train A, B")
-    rig.device.inbox.put(Seen(rig.device.view.number, TableView(too_small=True)))
+    rig.device.inbox.put(Seen(rig.prompt.number, TableView(too_small=True)))
     advice = "Tiles too small: lower the camera"
     assert banners(rig) == {advice}
     assert table(rig.console.t, rig.device.view)["warnings"] == [advice]

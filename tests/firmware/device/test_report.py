@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from firmware.camera.kept_frames import kept_pictures
 from firmware.cli.app import app
-from firmware.device.kept_frames import kept_pictures
 from firmware.simulator.disturbances import Disturbance
 from firmware.simulator.film import Film
 from hardware.gpio import Key

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from firmware.camera.viewfinder import Framing
 from firmware.cli.app import app
-from firmware.device.settings import Confirm
-from firmware.device.viewfinder import Framing
+from firmware.config.settings import Confirm
 from firmware.store import Archive, Store, StoreError
 from firmware.store.records import record_text
 from hardware.gpio import Key
@@ -75,7 +75,7 @@ def test_an_import_that_meets_the_damage_does_not_take_the_id_of_the_game_in_pla
         sqlite3.SQLITE_CORRUPT,
         "sqlite_sequence",
     )
-    rig.keeper.bring_in(Game("block", "C, D").after("C: play 1-1"))
+    rig.host.bring_in(Game("block", "C, D").after("C: play 1-1"))
     rig.settle()
     rig.restart()
     assert (rig.log, [game.game for game in rig.store.games(9)]) == (["A: play 5-5"], ["block", "muggins"])
@@ -159,12 +159,12 @@ def test_a_store_of_the_first_format_opens_with_all_that_it_holds(rig):
     for game in games:
         assert game.result.items() <= read_record(record_text(archive, game)).summary().items()
     assert ("Tom", "partners", 1, 1, 32) in archive.standings()
-    assert (rig.console.t.language, rig.keeper.confirm) == ("fr", "auto")
+    assert (rig.console.t.language, rig.host.confirm) == ("fr", "auto")
     assert rig.console.viewfinder.framing == Framing(Area(0.1, 0.2, 0.9, 0.8), 1.25)
-    assert [pips for pips, _ in rig.keeper.sight.memory()["places"]] == [[5, 5]]
+    assert [pips for pips, _ in rig.host.table.saved.memory["places"]] == [[5, 5]]
 
-    assert [str(event) for event in rig.keeper.now.held] == ["Inès: play 3-0 on 5-1"]
-    rig.keeper.undo()
+    assert rig.held == ["Inès: play 3-0 on 5-1"]
+    rig.press(Key.UP, Key.A, Key.A)
     assert rig.log == ["Inès: play 5-5", "Tom: play 5-0", "Inès: play 3-0 on 5-0"]
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from firmware.device.messages import Seen
+from firmware.device.inbox import Seen
 from firmware.simulator.disturbances import Disturbance
 from firmware.simulator.film import Film
 from firmware.translations import LANGUAGES
@@ -54,7 +54,7 @@ def playing(rig, t):
         disturbances=Disturbance.NONE,
     ).stills()
     frames = list(film)
-    rig.keeper.begin(game)
+    rig.begin(game)
     rig.send(f"{LONG}: adjust 1234", f"{SHORT}: adjust 2005")
     rig.choose(SHORT)
     yield "before the first tile"
@@ -66,6 +66,7 @@ def playing(rig, t):
     rig.press(Key.LEFT)
     yield "undo"
     rig.press(Key.A)
+    rig.wait(3)
     yield "a question"
     rig.press(Key.A)
     rig.show(frames[film.plays[2].frame])
@@ -85,6 +86,7 @@ def playing(rig, t):
     yield "scores"
     rig.send(f"{LONG}: adjust 4000")
     rig.press(Key.B)
+    rig.wait(2)
     yield "winner"
 
 
@@ -147,6 +149,7 @@ def calling(rig, t):
     rig.send("new pilomino Tom, Zoé", "Tom: play star")
     yield "the star"
     rig.send("new solitaire Tom", "Tom: play 1-1", "blocked")
+    rig.wait(2)
     yield "lost"
 
 
@@ -157,6 +160,7 @@ def large_tables(rig, t):
     rig.send("Tom: domino", f"{SHORT}: hand 20", "Zoé: hand 4", "Omar: hand 9")
     yield "teams' totals"
     rig.send("Tom: adjust 200")
+    rig.wait(2)
     yield "a team wins"
     rig.send(f"new mexican-train {SHORT}, Tom, Zoé, Omar, Léa, Sam, Noé, {LONG}")
     yield "the round's double"
@@ -169,7 +173,7 @@ def large_tables(rig, t):
     yield "a tally"
     rig.send("Tom: hand 0", "Zoé: hand 104", "Omar: hand 17", "Léa: hand 58")
     yield "five totals"
-    rig.device.inbox.put(Seen(rig.device.view.number, TableView(too_small=True)))
+    rig.device.inbox.put(Seen(rig.prompt.number, TableView(too_small=True)))
     rig.press(Key.A)
     rig.wait(6)
     yield "too small"

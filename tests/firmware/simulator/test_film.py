@@ -61,7 +61,7 @@ def test_what_is_shown_and_told_replays_to_the_true_game(name):
         shown = [(play.frame, 1, str(play.event)) for play in film.plays + film.hands]
         told = [
             (frame, 0, line)
-            for frame, line in film.told
+            for frame, line in film.cues
             if line.split()[-1] not in ("opens", "shows", "star")
         ]
         unseen = [
@@ -69,7 +69,7 @@ def test_what_is_shown_and_told_replays_to_the_true_game(name):
         ]
         lines = [line for _, _, line in sorted(shown + told, key=lambda entry: entry[:2])]
         assert lines == [str(event) for event in film.truth.events if event not in unseen]
-        assert not any("-" in line or "draw" in line for _, line in film.told)
+        assert not any("-" in line or "draw" in line for _, line in film.cues)
         assert not game.events
 
 
@@ -103,7 +103,7 @@ def test_hands_are_shown_whole_and_apart(name):
             assert all(within(piece, PICTURE - (1 + 1j)) for piece in group)
             assert not any(piece.collides(table.values(), 2) for piece in group)
             assert not any(one.collides([other]) for one, other in combinations(group, 2))
-            assert any(frame < hand.frame and line == f"{hand.player}: shows" for frame, line in film.told)
+            assert any(frame < hand.frame and line == f"{hand.player}: shows" for frame, line in film.cues)
 
 
 @pytest.mark.parametrize("name", ["mexican-train", "chicken-foot", "tally"])
@@ -140,11 +140,11 @@ def test_the_picture_changes_where_a_tile_is_laid(name):
     assert np.abs(last.data[window].astype(int) - first.data[window]).mean() > 15
 
 
-def test_lines_can_be_left_untold():
+def test_lines_can_be_left_uncued():
     def words(**settings):
-        return {line.split()[-1] for _, line in Film(new_game("blind"), 1, **settings).told}
+        return {line.split()[-1] for _, line in Film(new_game("blind"), 1, **settings).cues}
 
-    assert words() - words(untold=("pass", "domino", "blocked")) in ({"pass", "domino"}, {"pass", "blocked"})
+    assert words() - words(uncued=("pass", "domino", "blocked")) in ({"pass", "domino"}, {"pass", "blocked"})
 
 
 def test_given_events_are_filmed_with_a_mismatch_as_it_stands():
@@ -153,7 +153,7 @@ def test_given_events_are_filmed_with_a_mismatch_as_it_stands():
     table = face_up(film.shots[film.plays[1].frame])
     pairs = [(abs(a - b), v, w) for a, v in halves(table[Tile(2, 5)]) for b, w in halves(table[Tile(6, 3)])]
     assert min(pairs)[1:] == (2, 3)
-    assert [line for _, line in film.told] == ["Bruno: opens", *lines[2:]]
+    assert [line for _, line in film.cues] == ["Bruno: opens", *lines[2:]]
 
 
 @pytest.mark.parametrize("settings", [{"events": []}, {"rounds": 0}, {"fps": 0}, {"hub": "glass"}])
@@ -226,14 +226,14 @@ def test_an_arm_comes_and_plays_nothing(disturbance):
 def test_lots_are_turned_up_and_put_back_before_the_opener_is_named():
     film, frame = scripted(Disturbance.LOTS, after=0)
     assert len(face_up(film.shots[frame + 5])) == 3
-    assert not face_up(film.shots[film.told[0][0]])
+    assert not face_up(film.shots[film.cues[0][0]])
 
 
 def test_one_heap_is_made_only_where_the_sum_is_enough():
     film, _ = scripted(Disturbance.HEAP)
     assert film.truth.rounds[0].went_out
     assert len({hand.frame for hand in film.hands}) == 1
-    assert not any(line.endswith("shows") for _, line in film.told)
+    assert not any(line.endswith("shows") for _, line in film.cues)
     assert not Film(new_game("draw", 1), 0, always=Disturbance.HEAP, **CALM).mishaps
 
 
@@ -265,7 +265,7 @@ def test_markers_follow_the_passes(hub):
 
 def test_a_blind_tile_is_turned_up_before_a_pass_and_only_a_double_stays_so():
     film = Film(new_game("blind"), 4, **CALM)
-    passes = [frame for frame, line in film.told if line.endswith("pass")]
+    passes = [frame for frame, line in film.cues if line.endswith("pass")]
     turned_back = [face_up(film.shots[at - 1]).keys() - face_up(film.shots[at]).keys() for at in passes]
     assert max(map(len, turned_back)) == 1
     assert not any(tile.is_double for tiles in turned_back for tile in tiles)
@@ -290,8 +290,8 @@ def test_a_pile_grows_takes_a_star_and_falls():
     for play, shot in zip(film.plays, shots, strict=True):
         table = face_up(shot)
         assert shot.props if play.tile == STAR else max(table, key=lambda t: table[t].level) == play.tile
-    assert [line for _, line in film.told] == ["Anne: opens", lines[1], lines[4]]
-    fallen = film.shots[film.told[-1][0]]
+    assert [line for _, line in film.cues] == ["Anne: opens", lines[1], lines[4]]
+    fallen = film.shots[film.cues[-1][0]]
     assert not set(fallen.pieces) & set(face_up(shots[3]).values())
     assert list(face_up(shots[4])) == [Tile(2, 1)]
 
@@ -302,7 +302,7 @@ def test_stills_show_each_play_at_rest(name):
     stills = film.stills()
     assert len(stills) < len(film) / 2
     assert not any(shot.arms for shot in stills.shots)
-    assert [line for _, line in stills.told] == [line for _, line in film.told]
+    assert [line for _, line in stills.cues] == [line for _, line in film.cues]
     for play in stills.plays:
         if play.tile != STAR:
             now, before = (play.tile in face_up(stills.shots[play.frame - back]) for back in (0, 1))
@@ -316,4 +316,4 @@ def test_written_films_open_as_recordings(tmp_path, name):
     footage = film if "." in name else film.stills()
     events = write_film(footage, tmp_path / name)
     assert sum(1 for _ in open_recording(tmp_path / name)) == len(footage)
-    assert events.read_text().splitlines() == [f"{frame} {line}" for frame, line in footage.told]
+    assert events.read_text().splitlines() == [f"{frame} {line}" for frame, line in footage.cues]

@@ -2,9 +2,9 @@
 
 import pytest
 
+from firmware.cli.filmed import FilmedGame
 from firmware.simulator.disturbances import Disturbance
 from firmware.simulator.film import FAST, Film
-from firmware.tracking.unattended import Unattended
 from scoring import GAMES, Game, Kind
 from tests.tables import small_game
 
@@ -24,7 +24,7 @@ PLAYS = [f"{NAMES[turn % 2]}: play {play}" for turn, play in enumerate(LINE)]
 
 
 def follow(game, film):
-    table = Unattended(game, film.told)
+    table = FilmedGame(game, film.cues)
     for frame in film:
         table.see(frame)
     table.finish()
@@ -99,7 +99,7 @@ def test_a_play_a_second_with_slams_and_a_hand_always_moving():
 def test_hands_thrown_down_and_shuffled_at_once_end_a_round_that_nobody_called():
     game = Game("classic", NAMES[:2])
     habits = Disturbance.QUICK_SHUFFLE | Disturbance.LOOSE_HANDS | Disturbance.LOTS
-    film = filmed(game, 2, rounds=2, always=habits, untold=("domino", "blocked"), pace=1.2)
+    film = filmed(game, 2, rounds=2, always=habits, uncued=("domino", "blocked"), pace=1.2)
     assert_exact(follow(game, film), film)
 
 
@@ -112,7 +112,7 @@ def test_stills(name):
 
 def test_hands_alone_are_counted_round_after_round_though_swept_up_at_once():
     game = small_game("tally", 3)
-    film = filmed(game, rounds=2, always=Disturbance.QUICK_SHUFFLE, untold=("shows",))
+    film = filmed(game, rounds=2, always=Disturbance.QUICK_SHUFFLE, uncued=("shows",))
     table = follow(game, film)
     assert_exact(table, film)
     assert (len(table.game.rounds), table.questions) == (2, [])
@@ -129,6 +129,6 @@ def test_a_marker_is_its_owners_pass():
     game = Game("quick-train", NAMES[:2])
     lines = ["Anne: play 6-6", "Anne: play 6-1 on 6-6", "Bruno: play 6-2 on 6-6", "Anne: pass"]
     lines += ["Bruno: play 2-3 on 6-2", "Anne: play 1-4 on 6-1", "Bruno: play 3-5 on 3-2"]
-    film = filmed(game, events=lines, untold=("pass",), always=Disturbance.MARKER_LEFT)
+    film = filmed(game, events=lines, uncued=("pass",), always=Disturbance.MARKER_LEFT)
     table = follow(game, film)
     assert (table.game.events, table.questions) == (film.truth.events, [])

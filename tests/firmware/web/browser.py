@@ -1,16 +1,17 @@
 """The page in the system's Chromium, and a person's taps on it."""
 
+import re
 import shutil
 from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from firmware.screens.wording import KINDS
+from firmware.translations.wording import KINDS
 from scoring import STAR, Kind
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+PHONE = {"viewport": {"width": 390, "height": 720}, "is_mobile": True, "has_touch": True}
 TELEVISION = {"viewport": {"width": 1920, "height": 1080}}
 HUNG_MS = 60_000
 
@@ -22,6 +23,14 @@ _FLAGS = [
 ]
 # The test machine has no voice, so what the page asks to be said is noted instead.
 _LISTEN = "window.said = []; speechSynthesis.speak = (utterance) => said.push(utterance.text);"
+# Taps come `pause` ms apart on the page's clock, however fast or slow the machine is.
+_FINGER = """
+let now = 0;
+window.pause = 1000;
+for (const name of ["pointerdown", "keydown"]) addEventListener(name, () => (now += pause), true);
+Object.defineProperty(Event.prototype, "timeStamp", { get: () => now });
+"""
+_REFUSAL = re.compile(r"Failed to load resource: .* status of (409|422|503)")
 
 
 @contextmanager
@@ -37,22 +46,63 @@ class Visitor:
     def __init__(self, browser, url, size, locale="en-GB", **options):
         self.context = browser.new_context(locale=locale, **size, **options)
         self.context.set_default_timeout(HUNG_MS)
-        self.context.add_init_script(_LISTEN)
+        self.context.add_init_script(_LISTEN + _FINGER)
         self.page, self.errors = self.context.new_page(), []
-        self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        self.page.on("console", self._note)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.goto(url)
 
+    def _note(self, line):
+        if line.type == "error" and not _REFUSAL.match(line.text):
+            self.errors.append(line.text)
+
     @property
     def dialog(self):
-        return self.page.locator("dialog")
+        return self.page.locator("dialog:last-of-type")
+
+    def button(self, label, within="body"):
+        return self.page.locator(within).get_by_role("button", name=str(label), exact=True)
 
     def tap(self, *labels, within="body"):
         for label in labels:
-            self.page.locator(within).get_by_role("button", name=str(label), exact=True).click()
+            self.button(label, within).click()
 
     def pick(self, *labels):
-        self.tap(*labels, within="dialog")
+        self.tap(*labels, within="dialog:last-of-type")
+
+    def pick_tile(self, first, second):
+        self.tap(first, within="dialog:last-of-type [aria-label='One half']")
+        self.tap(second, within="dialog:last-of-type [aria-label='The other half']")
+
+    def tap_twice(self, button, pause, between):
+        """On one spot, with `between` awaited before the second."""
+        button.click(trial=True)
+        box = button.bounding_box()
+        spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.page.touchscreen.tap(*spot)
+        between()
+        self.page.evaluate(f"pause = {pause}")
+        self.page.touchscreen.tap(*spot)
+        self.page.evaluate("pause = 1000")
+
+    def has_no_dialog(self):
+        expect(self.page.locator("dialog")).to_have_count(0)
+
+    def has_moves(self, count):
+        expect(self.page.locator("#live .moves li")).to_have_count(count)
+
+    def is_told(self, text):
+        expect(self.page.locator("#toast")).to_have_text(text)
+
+    def begin(self, game, players, **fields):
+        self.tap("New game")
+        self.dialog.get_by_role("combobox", name="Game").select_option(game)
+        self.dialog.get_by_role("combobox", name="Players").select_option(str(len(players)))
+        for label, text in [
+            *((f"Seat {seat}", name) for seat, name in enumerate(players, 1)),
+            *fields.items(),
+        ]:
+            self.dialog.get_by_label(label).fill(text)
 
     def sees(self, text):
         expect(self.page.get_by_text(text).first).to_be_visible()
@@ -67,7 +117,7 @@ class Visitor:
 
     def enter(self, game, event):
         """Tap in an event of a dealt game, and add it to `game`."""
-        label, player = KINDS[event.kind], event.player
+        label, player = str(KINDS[event.kind]), event.player
         if event.kind is Kind.PLAY and game.turn is None and len(game.players) > 1:
             self.tap(player, within=".prompt")
         if event.kind is Kind.HAND:
@@ -77,15 +127,17 @@ class Visitor:
         elif due := game.double_due:
             self.tap(f"{label} {due}")
         else:
-            self.tap(label, within=".controls")
+            self.page.locator(".controls").get_by_role("button", name=label).click()
         if event.kind in (Kind.PLAY, Kind.START) and not game.double_due:
-            self.pick(*(["★"] if event.tile == STAR else event.tile))
+            self.pick("★") if event.tile == STAR else self.pick_tile(*event.tile)
         moves = self.page.locator("#live .moves li")
-        expect(moves.nth(len(game.events)).or_(self.dialog.locator("h2", has_text="Where"))).to_be_attached()
-        if self.dialog.count():
-            self.dialog.get_by_role("button", name=f"on {event.on}").click()
+        place = self.dialog.locator("h2", has_text="on…")
+        expect(moves.nth(len(game.events)).or_(place).first).to_be_attached()
+        if place.count():
+            self.dialog.get_by_role("button", name=str(event.on)).click()
         game.apply(event)
-        expect(moves).to_have_count(len(game.events))
+        self.has_moves(len(game.events))
+        self.has_no_dialog()
 
     def findings(self):
         """Serious accessibility findings, and a page wider than its screen."""

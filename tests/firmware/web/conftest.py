@@ -7,6 +7,7 @@ import pytest
 from firmware.simulator.disturbances import Disturbance
 from firmware.simulator.film import Film
 from scoring import Game
+from tests.firmware.web.browser import CHROMIUM, PHONE, Visitor, chromium
 from tests.firmware.web.served import Served
 
 
@@ -28,6 +29,35 @@ def serve(tmp_path, caplog):
 @pytest.fixture
 def served(serve):
     return serve().unlock()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if CHROMIUM is None:
+        pytest.skip("no Chromium on PATH: install Debian's package chromium")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def visit(browser, serve):
+    """No page may leave an error in its console. It asks for `serve` so that pages close first."""
+    visitors = []
+
+    def open_page(*arguments):
+        visitors.append(Visitor(browser, *arguments))
+        return visitors[-1]
+
+    yield open_page
+    errors = [error for visitor in visitors for error in visitor.errors]
+    for visitor in visitors:
+        visitor.context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def phone(served, visit):
+    return visit(served.scanned, PHONE)
 
 
 @cache

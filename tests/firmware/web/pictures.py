@@ -33,7 +33,7 @@ def workbench(browser, folder):
             visitor = Visitor(browser, client.url, {"viewport": {"width": 1440, "height": 810}})
             for table in client.tables():
                 moves = table["board"]["moves"]
-                if len(moves) > 9 and moves[-1]["awards"] and not table["prompt"]:
+                if len(moves) > 9 and moves[-1]["awards"] and not table["question"]:
                     break
             time.sleep(0.5)
             save(visitor, folder / "workbench.png")
@@ -53,7 +53,7 @@ def table(browser, folder):
         )
         served.play("muggins", players, *best.events, options=["target=150"])
         television = Visitor(browser, served.url, TELEVISION)
-        phone = Visitor(browser, f"{served.url}#{served.pairing.secret.key}", PHONE, "fr-FR")
+        phone = Visitor(browser, served.scanned, PHONE, "fr-FR")
         for visitor, name in ((television, "television"), (phone, "phone")):
             visitor.shows_scores(*best.scores.values())
             save(visitor, folder / f"{name}.png")

@@ -5,15 +5,19 @@ import queue
 import threading
 import time
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from http.client import HTTPConnection
 from typing import NamedTuple
 
-from firmware.device.demo import fingers
-from firmware.device.settings import Settings
+from firmware.config.settings import Settings
 from firmware.device.simulated import Simulated
+from firmware.device.site import page_served
 from firmware.device.wiring import Wiring
 from firmware.store import Store
-from firmware.web.site import page_served
+from firmware.table import Add
+from tests.firmware.device import fingers
+from tests.firmware.device.rig import Clock
+from tests.firmware.web.taps import key_of
 
 HUNG_SECONDS = 60
 
@@ -63,17 +67,11 @@ class Client:
     def get(self, path, **headers):
         return self.send("GET", path, **headers)
 
-    def command(self, name, **fields):
-        return self.send("POST", "/api/command", {"do": name, **fields})
+    def command(self, **fields):
+        return self.send("POST", "/api/command", fields)
 
-    def do(self, name, **fields):
-        answer = self.command(name, **fields)
-        assert answer.status == 200, answer.body
-
-    def play(self, game, players, *lines, options=()):
-        self.do("new", game=game, players=players, options=list(options))
-        for line in lines:
-            self.do("add", line=str(line))
+    def take(self, label, *answers, player=None):
+        return self.command(key=key_of(self.table(), label, player), answers=answers)
 
     def tables(self, language="en"):
         """What an open page is sent."""
@@ -87,20 +85,19 @@ class Client:
         with closing(self.tables(language)) as tables:
             return next(tables)
 
-    def answer(self, label):
-        table = self.table()
-        self.do("answer", moment=table["moment"], choice=table["prompt"]["choices"].index(label))
-
 
 class Served(Client):
-    """Without `bench` it is served as on a Pi: locked, and with no workbench."""
+    """Without `bench` it is served as on a Pi: locked, and with no workbench. Its time passes by `wait`."""
 
-    def __init__(self, folder, *, bench=False, port=0, **settings):
-        self.simulated, self.camera = Simulated(Settings(camera=None, **settings)), Camera()
+    def __init__(self, folder, *, bench=False, port=0, camera=None, **settings):
+        self.simulated, self.camera = Simulated(Settings(camera=camera, **settings)), Camera()
+        self.clock, frames = Clock(), None if camera else self.camera
         with ExitStack() as stack:
             pins = stack.enter_context(closing(self.simulated.pins.factory))
-            store = stack.enter_context(Store(folder))
-            self.wiring = Wiring(self.simulated.settings, store, self.simulated.bus, pins, frames=self.camera)
+            self.store = store = stack.enter_context(Store(folder))
+            self.wiring = Wiring(
+                self.simulated.settings, store, self.simulated.bus, pins, frames=frames, clock=self.clock
+            )
             self.device = stack.enter_context(self.wiring.started())
             served = page_served(self.wiring, "127.0.0.1", port, self.simulated if bench else None)
             self.pairing = stack.enter_context(served)
@@ -114,8 +111,21 @@ class Served(Client):
     def on_loop(self, work):
         return self.device.ask(work).result(HUNG_SECONDS)
 
+    def wait(self, seconds):
+        self.clock.now += seconds
+        self.on_loop(lambda: None)
+
+    def play(self, game, players, *lines, options=()):
+        assert self.command(game=game, players=players, options=list(options)).status == 200
+        self.add(*lines)
+
+    def add(self, *lines):
+        for line in lines:
+            assert self.on_loop(partial(self.device.host.handle, Add(line))).refusal is None, line
+
     def press(self, *keys):
         for key in keys:
+            self.clock.now += 1
             self.simulated.press(key)
             self.on_loop(lambda: None)
 
@@ -129,10 +139,14 @@ class Served(Client):
         self.cookie = answer.headers["Set-Cookie"].partition(";")[0]
         return self
 
+    @property
+    def scanned(self):
+        return f"{self.url}#{self.pairing.secret.key}"
+
     def show(self, frame):
         self.camera.frames.put(frame)
-        until(lambda: self.wiring.eye.latest and self.wiring.eye.latest[0] is frame)
+        until(lambda: self.wiring.worker.latest and self.wiring.worker.latest[0] is frame)
 
     @property
     def log(self):
-        return [str(event) for event in self.device.view.game.events]
+        return [str(event) for event in self.device.view.prompt.game.events]

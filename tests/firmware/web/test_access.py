@@ -11,11 +11,12 @@ import pytest
 from PIL import Image
 from starlette.exceptions import HTTPException
 
-from firmware.device.pairing import Secret
+from firmware.config.pairing import Secret
 from firmware.web import live
 from firmware.web.lock import FREE_TRIES, LONGEST_WAIT, Lock
 from hardware.gpio import Key
 from tests.firmware.web.served import HUNG_SECONDS, until
+from tests.firmware.web.taps import key_of
 
 READS = ("/", "/static/main.js", "/api/game", "/oled.png", "/api/setup", "/api/history", "/api/history/1.txt")
 GUARDED = (
@@ -38,7 +39,7 @@ def test_a_locked_page_reads_but_changes_nothing(served):
     for cookie in ("", "dominoscope=", f"dominoscope={served.pairing.secret.pin}"):
         served.cookie = cookie
         assert {served.get(path).status for path in READS} == {200}
-        assert {served.send(method, path, {"do": "undo"}).status for method, path in GUARDED} == {403}
+        assert {served.send(method, path, {"key": "x"}).status for method, path in GUARDED} == {403}
     assert served.send("POST", "/api/press", {"button": "a"}).status == 404
 
 
@@ -107,21 +108,17 @@ def test_an_upload_with_no_length_is_cut_off_at_the_limit(served):
 
 
 def test_bad_requests_get_a_4xx_with_a_reason_and_change_nothing(served):
-    assert served.command("undo").status == 409
+    assert served.command(key="x").status == 409
     served.play("muggins", ["A", "B"], "A: play 6-6", "B: pass")
-    moment = served.table()["moment"]
+    lay, adjust = (key_of(served.table(), label) for label in ("Lay a tile", "Adjust a score"))
     commands = [
-        *(b"", b"[]", b"\xff", b"[" * 7000, {"do": "cheat"}, {"do": 1}, {"do": "add"}),
-        *({"do": "add", "line": line} for line in ("", "A: play 1-1", "\ud800", "A: pass\nB: pass")),
-        {"do": "new", "game": "muggins", "players": ["A", 2]},
-        {"do": "new", "game": "muggins", "players": ["A", "B\ud800"]},
-        {"do": "new", "game": "muggins", "players": ["A", "B"], "options": ["target=0"]},
-        {"do": "answer", "moment": moment, "choice": 0},
-        {"do": "correct", "at": -1, "was": "B: pass", "line": "B: draw"},
-        {"do": "correct", "at": 0, "was": "A: play 6-6", "line": "undo"},
-        {"do": "give", "at": 1, "was": "B: pass", "player": "A"},
-        {"do": "said", "at": 0, "was": "A: play 6-6", "line": "A: adjust 5"},
-        {"do": "call", "kind": "claim", "player": "B"},
+        *(b"", b"[]", b"\xff", b"[" * 7000, {}, {"key": "cheat"}, {"key": 1}, {"key": "\ud800"}),
+        *({"key": lay, "answers": each} for each in ("6-1", [6], [""], ["7-7"], ["\ud800"], ["6-1\n6-2"])),
+        *({"key": adjust, "answers": each} for each in (["C"], ["A", "1e3"], ["A", "9" * 5000])),
+        {"game": "chess", "players": ["A", "B"]},
+        {"game": "muggins", "players": ["A", 2]},
+        {"game": "muggins", "players": ["A", "B\ud800"]},
+        {"game": "muggins", "players": ["A", "B"], "options": ["target=0"]},
     ]
     paths = [
         *(
@@ -132,7 +129,6 @@ def test_bad_requests_get_a_4xx_with_a_reason_and_change_nothing(served):
             "/api/history/1?move=3",
         ),
         *(f"/api/history/{id}" for id in ("0", "2", "9" * 5000, "x.csv", "2.txt")),
-        *("/api/places", "/api/places?player=A&tile=7-7", "/api/places?player=A&tile=6-1&instead"),
     ]
     answers = [
         *(served.send("POST", "/api/command", body) for body in commands),
@@ -153,7 +149,7 @@ def test_the_camera_is_shown_only_between_games(served, stills):
     assert Image.open(io.BytesIO(served.get("/camera.jpg").body)).size == (1280, 720)
     served.play("muggins", ["A", "B"], options=["target=10"])
     assert served.get("/camera.jpg").status == 409
-    served.do("add", line="A: play 5-5")
+    served.add("A: play 5-5")
     assert served.get("/camera.jpg").status == 200
 
 

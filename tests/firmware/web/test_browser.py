@@ -1,6 +1,5 @@
 """The page in real Chromium. No test may leave an error in its console."""
 
-import json
 import re
 from dataclasses import replace
 
@@ -9,42 +8,14 @@ import pytest
 from playwright.sync_api import expect
 
 from firmware.simulator.dealer import deal_game
-from firmware.web.routes import STATIC
-from scoring import Game, parse_event, write_record
-from tests.firmware.web.browser import CHROMIUM, PHONE, TELEVISION, Visitor, chromium
+from firmware.web import history
+from scoring import GAMES, Game, Goal, parse_event, write_record
+from tests.firmware.web.browser import PHONE, TELEVISION
+from tests.tables import brief_options
 from vision.reading.reader import Reader
-from vision.reading.results import Doubt
 
 MARKUP = "<img src=x onerror=alert(1)>"
 SEED = 72  # two short rounds
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if CHROMIUM is None:
-        pytest.skip("no Chromium on PATH: install Debian's package chromium")
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-def visit(browser, serve):
-    """It asks for `serve` so that pages close before their device does."""
-    visitors = []
-
-    def open_page(*arguments):
-        visitors.append(Visitor(browser, *arguments))
-        return visitors[-1]
-
-    yield open_page
-    errors = [error for visitor in visitors for error in visitor.errors]
-    for visitor in visitors:
-        visitor.context.close()
-    assert errors == []
-
-
-def scanned(served):
-    return f"{served.url}#{served.pairing.secret.key}"
 
 
 def test_a_whole_game_from_a_phone_is_shown_and_spoken_on_a_television(serve, visit):
@@ -54,10 +25,7 @@ def test_a_whole_game_from_a_phone_is_shown_and_spoken_on_a_television(serve, vi
     phone.tap("Unlock")
     phone.dialog.get_by_label("PIN").fill(served.pairing.secret.pin)
     phone.pick("Unlock")
-    phone.tap("New game")
-    phone.dialog.get_by_role("combobox", name="Game").select_option("muggins")
-    for label, text in (("Seat 1", "Inès"), ("Seat 2", MARKUP), ("The score that ends the game", "40")):
-        phone.dialog.get_by_label(label).fill(text)
+    phone.begin("muggins", ["Inès", MARKUP], **{"The score that ends the game": "40"})
     assert phone.findings() == []
     phone.pick("Start")
 
@@ -88,14 +56,9 @@ def test_a_whole_game_from_a_phone_is_shown_and_spoken_on_a_television(serve, vi
 def test_a_phone_keeps_games_with_an_engine_with_no_layout_and_with_teams(
     serve, visit, name, seats, lines, scores
 ):
-    phone = visit(scanned(serve()), PHONE)
+    phone = visit(serve().scanned, PHONE)
     game = Game(name, list("ABCDEFGH"[:seats]), {"rounds": 1})
-    phone.tap("New game")
-    phone.dialog.get_by_role("combobox", name="Game").select_option(name)
-    phone.dialog.get_by_role("combobox", name="Players").select_option(str(seats))
-    for seat, player in enumerate(game.players, 1):
-        phone.dialog.get_by_label(f"Seat {seat}").fill(player)
-    phone.dialog.get_by_label("The most rounds").fill("1")
+    phone.begin(name, game.players, **{"The most rounds": "1"})
     phone.pick("Start")
     for line in lines:
         phone.enter(game, parse_event(line, game.players))
@@ -105,28 +68,31 @@ def test_a_phone_keeps_games_with_an_engine_with_no_layout_and_with_teams(
     assert phone.page.locator("#live .sheet").evaluate("sheet => sheet.scrollWidth <= sheet.clientWidth")
 
 
-def test_a_phone_calls_corrects_undoes_and_counts_a_hand_from_a_photo(serve, visit, photo):
+def test_a_phone_calls_corrects_undoes_and_redoes(serve, visit):
     served = serve(grace_seconds=0).unlock()
     served.play("muggins", ["A", "B"], "A: play 6-6", "B: play 6-2", options=["callouts=strict"])
-    phone = visit(scanned(served), PHONE)
+    phone = visit(served.scanned, PHONE)
     phone.tap("Speak", "Fix B 6-2")
     assert "#" not in phone.page.url
-    phone.pick("Another tile", 3, 6)
+    phone.pick("Correct it")
+    phone.pick_tile(3, 6)
     phone.sees("B · 6-3")
     assert "15" not in phone.page.locator("main").inner_text() + " ".join(phone.page.evaluate("said"))
     phone.tap("Announce", within="[aria-label=B]")
-    phone.pick(15)
+    phone.tap(15, within=".prompt")
     phone.sees("B +15 · ends 6-6 + 3 = 15")
+    place = phone.button("Undo").bounding_box()
+    phone.tap("Undo")
+    phone.is_told("Undone: B Announce 15")
+    assert phone.button("Undo").bounding_box() == pytest.approx(place, abs=1)
+    phone.shows_scores(0, 0)
+    phone.tap("Redo")
+    phone.is_told("Redone: B Announce 15")
+    phone.shows_scores(0, 15)
     phone.tap("Undo")
     phone.shows_scores(0, 0)
     phone.tap("Muggins!", within="[aria-label=A]")
     phone.shows_scores(15, 0)
-    phone.tap("Domino!", "Hand · A")
-    phone.choose_file("Count from a photo", photo)
-    phone.sees("Tiles: 3. Pips: 26.")
-    assert phone.findings() == []
-    phone.pick("OK")
-    phone.shows_scores(15, 26)
 
 
 def test_a_hand_in_a_photo_costs_what_the_game_says(serve, visit, photo, monkeypatch):
@@ -142,11 +108,11 @@ def test_a_hand_in_a_photo_costs_what_the_game_says(serve, visit, photo, monkeyp
     monkeypatch.setattr(Reader, "read", with_a_blank)
     served = serve().unlock()
     served.play("chicken-foot", ["A", "B"], "start 9-9", "A: play 9-1", "A: domino")
-    phone = visit(scanned(served), PHONE)
+    phone = visit(served.scanned, PHONE)
     phone.tap("Hand · B")
     phone.sees("0-0 counts 50")
     phone.choose_file("Count from a photo", photo)
-    phone.sees("Tiles: 3. Pips: 14.")
+    expect(phone.dialog.get_by_label("Pips left")).to_have_value("64")
     phone.pick("OK")
     phone.shows_scores(0, 64)
 
@@ -157,7 +123,7 @@ def test_history_imports_replays_exports_and_deletes(serve, visit, tmp_path):
     )
     game.apply("A: adjust 5")
     (tmp_path / "game.txt").write_text(write_record(game))
-    phone = visit(scanned(serve()), PHONE)
+    phone = visit(serve().scanned, PHONE)
     phone.page.get_by_role("link", name="History").click()
     phone.choose_file("Import a record", tmp_path / "game.txt")
     phone.shows_scores(15, 10)
@@ -179,15 +145,20 @@ def test_history_imports_replays_exports_and_deletes(serve, visit, tmp_path):
 def test_a_page_comes_back_by_itself_after_a_restart_and_is_locked_again(serve, visit):
     served = serve().unlock()
     served.play("muggins", ["A", "B"], "A: play 5-5")
-    phone = visit(scanned(served), PHONE)
+    phone = visit(served.scanned, PHONE)
+    reader = visit(f"{served.url}#history", PHONE)
     phone.sees("Lay a tile")
+    reader.sees("A 10 · B 0")
     served.close()
     phone.sees("out of reach")
-    serve(port=served.port).unlock().do("add", line="B: play 5-0")
+    reader.sees("out of reach")
+    serve(port=served.port).unlock().add("B: play 5-0")
     phone.shows_scores(10, 10)
     phone.sees("Unlock")
     expect(phone.page.locator("main button, #warnings p")).to_have_count(0)
-    phone.errors = [error for error in phone.errors if "net::ERR_" not in error]
+    reader.sees("A 10 · B 10")
+    for visitor in (phone, reader):
+        visitor.errors = [error for error in visitor.errors if "net::ERR_" not in error]
 
 
 def test_the_workbench_has_the_camera_the_buttons_and_a_webcam(serve, visit, stills):
@@ -200,20 +171,123 @@ def test_the_workbench_has_the_camera_the_buttons_and_a_webcam(serve, visit, sti
     for name in ("What the camera sees", "What the panel shows"):
         expect(bench.page.get_by_alt_text(name)).to_be_visible()
     assert bench.findings() == []
+    served.wait(1)
     bench.tap("A", within=".keys")
     bench.sees("B · 6-6")
     bench.tap("Try your webcam")
     bench.sees("Pips:")
 
 
-def test_every_phrase_of_the_page_has_its_french():
-    scripts = "".join(file.read_text(encoding="utf-8") for file in STATIC.glob("*.js"))
-    entries = re.findall(r'^  (".*"): (".*"),$', (STATIC / "french.js").read_text(encoding="utf-8"), re.M)
-    french = {json.loads(english): json.loads(text) for english, text in entries}
-    used = {*re.findall(r'\bt\("([^"]+)"', scripts), *map(str, Doubt)}
-    assert used <= set(french)
-    server = "".join(file.read_text(encoding="utf-8") for file in STATIC.parents[1].rglob("*.py"))
-    met = re.findall(r'(?:HTTPException\((?:403|404|409|429|503)|Turnstile\(\w+), "([^"]+)"', server)
-    assert set(met) - set(french) == {"there is no game yet"}  # Only other programs ask for /api/game.
-    assert [phrase for phrase in set(french) - used if f'"{phrase}"' not in server] == []
-    assert all(sorted(re.findall(r"{\w+}", a)) == sorted(re.findall(r"{\w+}", b)) for a, b in french.items())
+BROKEN_WORDS = """() => {
+  const [texts, broken] = [document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), []];
+  while (texts.nextNode())
+    for (const word of texts.currentNode.data.matchAll(/\\p{L}+/gu)) {
+      const range = new Range();
+      range.setStart(texts.currentNode, word.index);
+      range.setEnd(texts.currentNode, word.index + word[0].length);
+      if (new Set([...range.getClientRects()].map(({ top }) => top)).size > 1) broken.push(word[0]);
+    }
+  return broken;
+}"""
+
+
+def test_eight_players_in_mid_round_fit_a_phone_in_either_language(served, phone):
+    names = ["Maximilienne", "Christopher", "W" * 40, "Jean Baptiste", "Inès", "Tom", "Zoé", "Bartholomew"]
+    game = Game("mexican-train", names)
+    for event in deal_game(game, 1):
+        game.apply(event)
+        if len(game.rounds) > 1 and len(game.table) > 30 and game.turn:
+            break
+    served.play("mexican-train", names, *game.events)
+    for scroll in (0, 700, 9000):
+        phone.page.evaluate(f"scrollTo(0, {scroll})")
+        for each in (
+            phone.page.locator(".turn", has_text=f"{game.turn} to play"),
+            phone.button("Lay a tile"),
+        ):
+            expect(each).to_be_in_viewport(ratio=1)
+    expect(phone.page.locator("#live .moves h3")).to_have_text(["Round 2", "Round 1"])
+    assert (phone.page.evaluate(BROKEN_WORDS), phone.findings()) == ([], [])
+    served.add("void", "start 11-11")
+    phone.sees("Who opens?")
+    phone.page.evaluate("scrollTo(0, 0)")
+    for each in (phone.page.get_by_text("Who opens?"), phone.button(names[-1]), phone.button("Undo")):
+        expect(each).to_be_in_viewport(ratio=1)
+    phone.page.evaluate("""() => {
+      window.mixed = false;
+      const says = (words) => words.some((word) => document.body.textContent.includes(word));
+      const english = ["History", "Who opens", "Moves", "Set out"];
+      const french = ["Historique", "Qui commence"];
+      const look = () => (mixed ||= says(english) && says(french));
+      new MutationObserver(look).observe(document.body, { subtree: true, childList: true });
+    }""")
+    phone.page.get_by_label("Language").select_option("fr")
+    phone.sees("Qui commence")
+    assert (phone.page.evaluate("mixed"), phone.page.evaluate(BROKEN_WORDS)) == (False, [])
+
+
+def test_names_are_refused_in_plain_words_and_the_demo_says_what_it_is(served, phone):
+    phone.begin("muggins", ["Ann", "Bob"], **{"The most rounds": "1"})
+    for name, reason in (("ann", "Two players are called ann"), ("Bob, Jr", "A name cannot hold , : ; #")):
+        phone.dialog.get_by_label("Seat 2").fill(name)
+        phone.pick("Start")
+        expect(phone.dialog).to_contain_text(reason)
+    phone.dialog.get_by_label("Seat 2").fill("Bob")
+    phone.pick("Start")
+    phone.sees("Round 1/1")
+    expect(phone.page.locator("#demo")).to_be_hidden()
+    served.device.console.demo = True
+    phone.sees("This is a rendered game that plays itself. It stops after round 1.")
+
+
+def test_history_refreshes_keeps_its_place_and_warns(served, phone, monkeypatch, tmp_path):
+    def bring_in(game, *players):
+        game = Game(game, players, brief_options(game))
+        record = write_record(game.after(*deal_game(game, 1)))
+        assert served.send("POST", "/api/history?again", record.encode()).status == 201
+        return record
+
+    monkeypatch.setattr(history, "GAMES_A_PAGE", 4)
+    pointless = next(
+        name
+        for name, rules in GAMES.items()
+        if rules.traits.goal is Goal.NO_POINTS and 2 in rules.traits.deal
+    )
+    for game in ("muggins", pointless, *["block"] * 7):
+        (tmp_path / "game.txt").write_text(bring_in(game, "A", "B"))
+    games = phone.page.locator(".games .soft")
+    phone.page.get_by_role("link", name="History").click()
+    phone.button("Older games").evaluate("button => [button.click(), button.click()]")
+    expect(games).to_have_text([re.compile(f"^#{number} ") for number in range(9, 1, -1)])
+    served.play("muggins", ["C", "D"], "C: play 6-4")
+    phone.sees("C 10 · D 0")
+    bring_in("block", "B", "E")
+    expect(games).to_have_text([re.compile(f"^#{number} ") for number in range(11, 0, -1)])
+    rows = phone.page.locator(
+        ".standings tbody", has=phone.page.get_by_role("rowheader", name="A", exact=True)
+    )
+    expect(rows.locator("tr")).to_have_count(3)
+    expect(rows.locator("tr", has_text=GAMES[pointless].traits.name.en).locator("td").last).to_be_empty()
+
+    games.last.scroll_into_view_if_needed()
+    place = phone.page.evaluate("scrollY")
+    games.last.click()
+    phone.tap("First move")
+    phone.tap_twice(phone.button("Move on"), 80, lambda: None)
+    phone.sees("2 / ")
+    phone.page.get_by_label("Language").select_option("fr")
+    phone.sees("Enregistrer le relevé")
+    expect(phone.page.locator("#history [role=status]")).to_have_text(re.compile("^2 / "))
+    phone.page.get_by_label("Langue").select_option("en")
+    phone.page.go_back()
+    expect(games).to_have_count(11)
+    assert phone.page.evaluate("scrollY") == place > 0
+
+    phone.choose_file("Import a record", tmp_path / "game.txt")
+    expect(phone.dialog).to_contain_text("This game is here already, as number 3.")
+    phone.pick("Cancel")
+    games.nth(1).click()
+    phone.tap("Delete")
+    expect(phone.dialog).to_contain_text("This is the game in play.")
+    phone.pick("Delete")
+    expect(games).to_have_count(10)

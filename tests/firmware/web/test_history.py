@@ -42,7 +42,9 @@ def paper(cable):
 
 def standings(served):
     rows = served.get("/api/history").json["standings"]
-    return {row["player"]: (row["played"], row["won"], row["average"]) for row in rows}
+    return {
+        row["player"]: (game["played"], game["won"], game["average"]) for row in rows for game in row["games"]
+    }
 
 
 def test_a_record_comes_back_out_as_it_went_in_and_replays_move_by_move(served):
@@ -72,17 +74,24 @@ def test_standings_follow_wins_undoing_and_deletion(served):
     served.send("POST", "/api/history", WON.encode())
     served.play("muggins", ["ZOÉ", "Tom"], "Tom: play 6-6", "Zoé: play 6-3", options=["target=10"])
     assert standings(served) == {"Zoé": (2, 2, 12.5), "=1+1": (1, 0, 0), "Tom": (1, 0, 0)}
-    served.do("add", line="undo")
+    served.take("Undo")
     assert standings(served) == {"Zoé": (1, 1, 10), "=1+1": (1, 0, 0)}
     served.send("DELETE", "/api/history/1")
     assert standings(served) == {}
+
+
+def test_only_the_same_players_options_and_moves_make_a_copy(served):
+    served.play("muggins", ["Zoé", "=1+1"], "Zoé: play 5-5", options=["target=10"])
+    records = [WON, WON.replace("5-5", "6-4"), WON.replace("=10", "=5"), WON.replace("=1+1", "Tom")]
+    replies = [served.send("POST", "/api/history", record.encode()).json for record in records]
+    assert replies == [{"copy": 1}, {"id": 2}, {"id": 3}, {"id": 4}]
 
 
 def test_deleting_the_game_in_play_brings_back_the_one_before_and_frees_no_id(served):
     served.play("muggins", ["A", "B"], "A: play 6-4")
     served.play("block", ["C", "D"])
     assert [served.send("DELETE", "/api/history/2").status for _ in range(2)] == [200, 404]
-    served.do("add", line="B: play 6-1")
+    served.add("B: play 6-1")
     served.send("DELETE", "/api/history/1")
     assert (served.get("/api/game").status, served.table()["board"]) == (404, None)
     served.play("block", ["C", "D"])
@@ -92,7 +101,7 @@ def test_deleting_the_game_in_play_brings_back_the_one_before_and_frees_no_id(se
 def test_the_list_comes_a_page_at_a_time_and_the_csv_whole(served, monkeypatch):
     monkeypatch.setattr(history, "GAMES_A_PAGE", 2)
     for _ in range(3):
-        served.send("POST", "/api/history", WON.encode())
+        served.send("POST", "/api/history?again", WON.encode())
     pages = [served.get(f"/api/history{query}").json for query in ("", "?before=2")]
     assert [([game["id"] for game in page["games"]], page["more"]) for page in pages] == [
         ([3, 2], True),
@@ -161,7 +170,7 @@ def test_the_page_the_panel_and_the_command_line_print_the_same_sheet(serve, cab
         "",
         "Won by ? B",
     ]
-    until(lambda: not served.device.console.printer.busy)
+    until(lambda: not any(each.busy for each in served.wiring.drivers if isinstance(each, printer.Printer)))
     served.press(Key.CENTRE)
     served.choose("Print the scores")
     assert paper(cable) == sheet

@@ -1,0 +1,60 @@
+"""What comes between the camera and the watcher: aiming, the play area and the exposure."""
+
+import math
+from dataclasses import replace
+from functools import cached_property
+
+from firmware.camera.exposure import GLANCE_SECONDS, Exposure
+from firmware.camera.viewfinder import WHOLE, Viewfinder
+from hardware.camera import Frame, Pixels
+from vision.reading.aiming import check_aim
+from vision.reading.pictures import decode_picture
+from vision.reading.reader import Reader
+
+_LARGEST_SET = 12  # Aiming comes before any game is chosen.
+
+
+class PlayArea:
+    """For the worker's thread. `exposure` is None for a camera that cannot be locked."""
+
+    def __init__(self, viewfinder: Viewfinder, exposure: Exposure | None) -> None:
+        self._viewfinder = viewfinder
+        self._exposure = exposure
+        self._cropped_at = -math.inf
+
+    @property
+    def aiming(self) -> bool:
+        return self._viewfinder.aiming
+
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(_LARGEST_SET)
+
+    def cropped(self, frame: Frame, *, playing: bool) -> Frame | None:
+        """The frame's play area, or None for a frame that is not to be watched. Raises PictureError."""
+        viewfinder, exposure, now = self._viewfinder, self._exposure, frame.time or 0.0
+        aiming, framing = viewfinder.aiming, viewfinder.framing
+        if exposure is not None and (aiming or framing is None):
+            exposure.release()
+        if aiming:
+            self._check_aim(_pixels(frame))
+            return None
+        viewfinder.seen = None
+        if framing is None:
+            return frame
+        if framing.area != WHOLE:
+            if not playing and 0 <= now - self._cropped_at < GLANCE_SECONDS:
+                return None  # Decoding every frame would keep an idle Pi hot.
+            frame, self._cropped_at = replace(frame, data=framing.area.crop(_pixels(frame))), now
+        if exposure is not None:
+            exposure.follow(frame.data, now, framing)
+        return frame
+
+    def _check_aim(self, pixels: Pixels) -> None:
+        metering = self._exposure.camera.metering if self._exposure else None
+        aim = check_aim(pixels, self._reader.read(pixels), starved=metering is not None and metering.starved)
+        self._viewfinder.seen = aim, metering.lens_position if metering else None
+
+
+def _pixels(frame: Frame) -> Pixels:
+    return decode_picture(frame.data).pixels if isinstance(frame.data, bytes) else frame.data

@@ -1,0 +1,114 @@
+"""The worker that reads frames, so that a press never waits for one."""
+
+import logging
+import os
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Protocol, Self
+
+from firmware.camera.kept_frames import KeptFrames
+from firmware.camera.play_area import PlayArea
+from firmware.tracking import watcher_for
+from hardware.camera import Frame
+from hardware.driver import CLOSE_SECONDS, OnStatus, Status
+from hardware.errors import Fault, FaultKind, describe
+from scoring import Game
+from vision.reading.pictures import PictureError
+from vision.watching import TableView, Watcher
+
+_WAIT_SECONDS = 0.2
+_NICENESS = 10
+
+log = logging.getLogger(__name__)
+
+
+class Frames(Protocol):
+    def take(self, timeout: float) -> Frame | None: ...
+
+
+class FrameWorker:
+    """A `with` block gives it a thread. A test can call `poll` instead.
+
+    `watched` gives the game in play and its id, and `on_seen` takes that id and each view of the table.
+    """
+
+    def __init__(
+        self,
+        camera: Frames,
+        area: PlayArea,
+        watched: Callable[[], tuple[int, Game] | None],
+        on_seen: Callable[[int, TableView], object],
+        on_status: OnStatus,
+        kept: KeptFrames | None = None,
+    ) -> None:
+        self.latest: tuple[Frame, TableView | None] | None = None
+        """The last frame, and what was read in it if a game is on. For any thread."""
+        self._camera = camera
+        self._area = area
+        self._watched, self._on_seen, self._on_status = watched, on_seen, on_status
+        self._kept = kept
+        self._watcher: Watcher | None = None
+        self._number: int | None = None
+        self._fault: Fault | None = None
+        self._closed = False
+        self._thread = threading.Thread(target=self._run, name="frames", daemon=True)
+
+    def poll(self, timeout: float = 0.0) -> None:
+        if self._kept is not None:
+            self._kept.write()
+        if (frame := self._camera.take(timeout)) is None:
+            return
+        try:
+            seen = self._read(frame)
+        except PictureError as error:
+            self._report(Fault(FaultKind.FAILED, f"a frame cannot be read: {error}"))
+            return
+        self._report(None)
+        if seen is not None:
+            self._on_seen(*seen)
+
+    def _read(self, whole: Frame) -> tuple[int, TableView] | None:
+        number, game = self._watched() or (None, None)
+        frame = self._area.cropped(whole, playing=game is not None and not game.finished)
+        if frame is None:
+            if self._area.aiming:
+                self.latest = whole, None
+            return None
+        if game is None or number is None:
+            self.latest = frame, None
+            return None
+        if self._watcher is None or number != self._number:
+            self._watcher, self._number = watcher_for(game), number
+        time = frame.index if frame.time is None else frame.time  # Photos have an order, but no time.
+        table = self._watcher.look(frame.data, time, still=frame.still)
+        self.latest = frame, table
+        if self._kept is not None:
+            self._kept.saw(frame.data, table)
+        return number, table
+
+    def _report(self, fault: Fault | None) -> None:
+        if fault != self._fault:
+            self._fault = fault
+            self._on_status(Status("reader", fault))
+
+    def _run(self) -> None:
+        with suppress(OSError):  # On Linux this lowers the one thread, and the loop goes first.
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _NICENESS)
+        while not self._closed:
+            try:
+                self.poll(_WAIT_SECONDS)
+            except Exception as error:
+                # A dead worker would look like a table on which nobody plays.
+                if self._fault is None:
+                    log.exception("the reader failed")
+                self._watcher = None
+                self._report(Fault(FaultKind.FAILED, describe(error)))
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closed = True
+        self._thread.join(CLOSE_SECONDS)

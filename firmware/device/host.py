@@ -1,0 +1,173 @@
+"""Keeps the table and the store in step: nothing shows a change before the store has it."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from firmware.config.settings import Confirm, Settings
+from firmware.device.receipt import print_sheet
+from firmware.store import Store, StoredGame, StoreError
+from firmware.store.records import import_game
+from firmware.table import Begin, Command, Outcome, Prompt, Table
+from firmware.table.commands import Misreading, Saved
+from firmware.translations import LANGUAGES, Phrase, Translator
+from firmware.translations.wording import RefusedError
+from hardware.driver import Clock
+from hardware.printer import Printer
+from scoring import Game, ScoringError
+
+log = logging.getLogger(__name__)
+
+
+class NotStoredError(RefusedError):
+    def __init__(self, error: StoreError) -> None:
+        full = Phrase("Not saved: the disk is full")
+        super().__init__(full if error.full else Phrase("Not saved: the disk cannot be written"), str(error))
+
+
+class Scorekeeper:
+    """The `Host` of the front ends. For the loop's thread alone."""
+
+    def __init__(
+        self, store: Store, settings: Settings, clock: Clock, printer: Printer | None = None
+    ) -> None:
+        self.store = store
+        self.table: Table | None = None
+        self.latest: StoredGame | None = None
+        """The last game played here. It has no table if today's rules cannot replay it."""
+        self.revision = 0
+        """Counts the changes to the game since start-up."""
+        self.on_misreading: Callable[[int, Misreading], object] = lambda *_: None
+        self.on_not_stored: Callable[[RefusedError], object] = lambda _: None
+        self._settings, self._clock, self._printer = settings, clock, printer
+        self._preferences = store.preferences()
+        self._resume(damaged=0)
+
+    @property
+    def prompt(self) -> Prompt | None:
+        return self.table.prompt() if self.table else None
+
+    @property
+    def t(self) -> Translator:
+        language = self._preferences.get("language")
+        return Translator(language if language in LANGUAGES else self._settings.language)
+
+    @property
+    def confirm(self) -> Confirm:
+        chosen = self._preferences.get("confirm")
+        return next((mode for mode in Confirm if mode == chosen), self._settings.confirm)
+
+    @property
+    def has_printer(self) -> bool:
+        return self._printer is not None
+
+    def preference(self, key: str) -> str | None:
+        return self._preferences.get(key)
+
+    def prefer(self, key: str, value: str) -> None:
+        with self._storing():
+            self.store.prefer(key, value)
+        self._preferences[key] = value
+        if self.table is not None:
+            self.table.confirm = self.confirm
+
+    def handle(self, command: Command) -> Outcome:
+        if self.table is not None:
+            outcome = self.table.handle(command, self._clock())
+        elif isinstance(command, Begin):
+            outcome = Outcome(begins=command.game)
+        else:
+            reason = "expected 'new GAME A, B' first, as there is no game"
+            return Outcome(refusal=RefusedError(Phrase("No game yet"), reason))
+        try:
+            self._keep(outcome)
+        except RefusedError as error:
+            return Outcome(refusal=error)
+        return outcome
+
+    def bring_in(self, game: Game) -> int:
+        with self._storing():
+            number = self._free_id()
+            import_game(self.store, number, game, time.time())
+        return number
+
+    def delete(self, number: int) -> None:
+        """If it is the latest game, the one before takes its place, as at a restart."""
+        with self._storing():
+            self.store.delete(number)
+            if self.latest is not None and self.latest.id == number:
+                self.revision += 1
+                self._resume(len(self.store.set_aside))
+
+    def print_sheet(self, game: StoredGame, t: Translator) -> None:
+        print_sheet(self._printer, t, game)
+
+    def save_again(self) -> None:
+        """After a damaged store was replaced, write the game in play to the new one. Raises StoreError."""
+        if self.latest is not None and self.table is not None:
+            self.store.save(self.latest, *self.table.saved)
+
+    def _keep(self, outcome: Outcome) -> None:
+        table, latest = self.table, self.latest
+        if outcome.save is not None and table is not None and latest is not None:
+            stored = replace(latest, result=table.prompt().game.summary())
+            with self._storing(undo=table.revert):
+                self.store.save(stored, *outcome.save)
+            self.latest, self.revision = stored, self.revision + 1
+            for misreading in outcome.misreadings:
+                self.on_misreading(stored.id, misreading)
+        if outcome.abandons and latest is not None:
+            self.delete(latest.id)
+        if (game := outcome.begins) is not None:
+            with self._storing():
+                setup = game.traits.id, game.players, game.chosen_options
+                stored = StoredGame(self._free_id(), *setup, time.time(), game.summary())
+                self.store.save(stored, ())
+            self.table = self._table_for(stored, Saved(), follows=latest is not None)
+            self.latest, self.revision = stored, self.revision + 1
+
+    def _resume(self, damaged: int) -> None:
+        """Take up the latest stored game, unless more than `damaged` files have been set aside by then."""
+        store, self.table, self.latest = self.store, None, None
+        if (stored := store.latest()) is None:
+            return
+        saved = Saved(tuple(store.actions(stored.id)), store.memory(stored.id))
+        follows = not saved.actions and store.latest(before=stored.id) is not None
+        if len(store.set_aside) > damaged:
+            return
+        self.latest = stored
+        try:
+            table = self._table_for(stored, saved, follows=follows)
+        except ScoringError as error:
+            log.warning("the last game cannot be resumed: %s", error)
+            return
+        if table.prompt().game.finished or not stored.result["finished"]:
+            self.table, self.latest = table, replace(stored, result=table.prompt().game.summary())
+
+    def _table_for(self, stored: StoredGame, saved: Saved, *, follows: bool) -> Table:
+        return Table(
+            Game(stored.game, stored.players, stored.options),
+            self._clock(),
+            saved=saved,
+            number=stored.id,
+            follows=follows,
+            confirm=self.confirm,
+            grace_seconds=self._settings.grace_seconds,
+        )
+
+    def _free_id(self) -> int:
+        """A store that has just replaced a damaged one counts from 1, and has yet to get the game in play."""
+        return max(self.store.next_id(), self.latest.id + 1 if self.latest else 1)
+
+    @contextmanager
+    def _storing(self, undo: Callable[[], object] = lambda: None) -> Iterator[None]:
+        try:
+            yield
+        except StoreError as error:
+            log.error("not stored: %s", error)
+            undo()
+            refusal = NotStoredError(error)
+            self.on_not_stored(refusal)
+            raise refusal from error

@@ -1,0 +1,52 @@
+"""The score sheet on the printer's narrow paper."""
+
+import textwrap
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import datetime
+
+from firmware.store import StoredGame
+from firmware.translations import Phrase, Translator
+from firmware.translations.wording import RefusedError, game_name, outcome_text
+from hardware.printer import COLUMNS, Printer
+
+MOST_ROUNDS = 100
+"""Only the latest are listed, which spares the roll. The totals count them all."""
+
+_LABEL = 6
+_NARROWEST = 6
+
+
+def print_sheet(printer: Printer | None, t: Translator, game: StoredGame) -> None:
+    """Raises RefusedError, and then nothing was printed."""
+    if printer is not None and printer.busy:
+        raise RefusedError(Phrase("Still printing"))
+    if printer is None or not printer.print(list(_lines(t, game, printer.plain))):
+        raise RefusedError(Phrase("No printer"))
+
+
+def _lines(t: Translator, game: StoredGame, plain: Callable[[str], str]) -> Iterator[str]:
+    yield from textwrap.wrap(plain(game_name(t, game.game)), COLUMNS)
+    yield f"#{game.id}  {datetime.fromtimestamp(game.started):%Y-%m-%d %H:%M}"
+    rounds = [(str(number), points) for number, points in enumerate(game.result["rounds"], 1)]
+    rows = [*rounds[-MOST_ROUNDS:], (t("Total"), game.result["scores"])]
+    width = max(_NARROWEST, *(1 + len(str(value)) for _, points in rows for value in points.values()))
+    across = max(1, (COLUMNS - _LABEL) // width)
+    for at in range(0, len(game.players), across):
+        yield ""
+        yield from _table(game.players[at : at + across], rows, plain)
+    yield ""
+    yield from textwrap.wrap(plain(outcome_text(t, game.result)), COLUMNS)
+
+
+def _table(
+    players: Sequence[str], rows: Sequence[tuple[str, Mapping[str, int]]], plain: Callable[[str], str]
+) -> Iterator[str]:
+    """A name too long for its column goes on over the next lines."""
+    width = (COLUMNS - _LABEL) // len(players)
+    names = [textwrap.wrap(plain(name), width - 1) for name in players]
+    for line in range(max(map(len, names))):
+        yield (" " * _LABEL + "".join("".join(name[line : line + 1]).rjust(width) for name in names)).rstrip()
+    for at, (label, points) in enumerate(rows):
+        if at in (0, len(rows) - 1):
+            yield "-" * COLUMNS
+        yield label.ljust(_LABEL) + "".join(str(points[name]).rjust(width) for name in players)

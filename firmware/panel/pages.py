@@ -1,0 +1,99 @@
+"""The contents of the panel, as values: equal pages give equal pictures."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from hardware.gpio import Key
+from scoring import Game, Tile
+from vision.reading.aiming import Area
+
+Hints = tuple[tuple[str, str], ...]
+"""For each key, its cap and what it does."""
+
+CAPS = {Key.A: "A", Key.B: "B", Key.CENTRE: "●", Key.UP: "↑", Key.RIGHT: "→", Key.DOWN: "↓", Key.LEFT: "←"}
+COLUMNS = 21
+LARGE_COLUMNS = 14
+ROWS = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Page:
+    title: str
+    keys: Hints
+    corner: str = ""
+    """At the right of the title: a score, or a place in a list."""
+    arrows: Hints = ()
+    """A second line of hints, in place of the last row."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextPage(Page):
+    big: str = ""
+    lines: tuple[str, ...] = ()
+    chosen: str = ""
+    """The answer that A gives, highlighted below the lines."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListPage(Page):
+    rows: tuple[tuple[str, str], ...]
+    """A label and a value each. Those around the cursor are shown."""
+    cursor: int | None = None
+    """None for a table of figures, whose letters are large if they fit."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PadPage(Page):
+    labels: tuple[tuple[Key, str], ...]
+    """What one push of the joystick picks."""
+    cross: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class TurnPage(Page):
+    tile: Tile | None = None
+    waiting: bool = False
+    """Whether the tile has yet to be confirmed."""
+    points: str = ""
+    detail: str = ""
+    """The ends, or why the tile scores."""
+    others: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class AimPage(Page):
+    """A map of the camera's picture, and a hint beside it."""
+
+    area: Area
+    places: tuple[tuple[float, float], ...] = ()
+    hint: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class QrPage(Page):
+    """What unlocks the scoreboard, and so is for the panel's glass alone."""
+
+    modules: tuple[bytes, ...] = field(repr=False)
+    """The code's rows, with 1 for dark."""
+    pin: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Display:
+    page: Page
+    banner: str = ""
+    """A passing message, over the page."""
+    alarm: bool = False
+    """Whether something is out of order."""
+
+
+def side_rows(game: Game, points: Mapping[str, object]) -> list[tuple[str, str]]:
+    """A row for each team or lone player."""
+    return [("&".join(team), str(points[team[0]])) for team in game.teams]
+
+
+def blanked(display: Display) -> Display:
+    """Without any PIN or QR code. A display that has neither is returned as it is."""
+    if not isinstance(display.page, QrPage):
+        return display
+    return replace(display, page=replace(display.page, modules=(), pin=""))

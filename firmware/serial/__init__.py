@@ -1,0 +1,1 @@
+"""The serial link as a front end."""

@@ -1,0 +1,102 @@
+"""What the table can be told, and what comes of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from firmware.store import Action
+from firmware.table.dialogue import Form
+from firmware.translations.wording import Refusal
+from scoring import Event, Game, Tile
+from vision.watching import TableView
+
+
+@dataclass(frozen=True)
+class Choose:
+    """Take up the offer with this key. `answers` fill the forms that it has led to so far, in order."""
+
+    key: str
+    answers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Add:
+    """An event or its line, which names its player and counts at once."""
+
+    event: Event | str
+
+
+@dataclass(frozen=True)
+class Opens:
+    """Who opens the round. Once it has begun, its plays move to the right players."""
+
+    player: str
+
+
+@dataclass(frozen=True)
+class Shows:
+    """Whose hand the next face-up group is."""
+
+    player: str
+
+
+@dataclass(frozen=True)
+class Begin:
+    """Leave this game for another."""
+
+    game: Game
+
+
+@dataclass(frozen=True)
+class Observe:
+    view: TableView
+
+
+@dataclass(frozen=True)
+class CameraLost:
+    """Whatever was being read will not come."""
+
+
+@dataclass(frozen=True)
+class Hold:
+    """While somebody is busy at the buttons, new tiles wait."""
+
+    held: bool
+
+
+@dataclass(frozen=True)
+class Tick:
+    """Time has passed."""
+
+
+Command = Choose | Add | Opens | Shows | Begin | Observe | CameraLost | Hold | Tick
+
+
+class Saved(NamedTuple):
+    """All that a table needs to resume. `memory` is JSON data."""
+
+    actions: tuple[Action, ...] = ()
+    memory: Mapping[str, Any] | None = None
+
+
+class Misreading(NamedTuple):
+    """Tiles that a person has put right, the number of their event, and what stands in their place."""
+
+    tiles: frozenset[Tile]
+    event: int
+    instead: tuple[Event, ...]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """With a `refusal` or a `form`, nothing has changed."""
+
+    refusal: Refusal | None = None
+    form: Form | None = None
+    """What must be filled in before the offer can be taken."""
+    save: Saved | None = None
+    """To be stored before anything shows it. If that fails, call `Table.revert`."""
+    misreadings: tuple[Misreading, ...] = ()
+    begins: Game | None = None
+    abandons: bool = False
+    """Whether this game was begun by mistake, and the one before takes its place."""

@@ -1,0 +1,134 @@
+"""The forms that an offer leads to.
+
+A dialogue is plain code that asks for what it needs. It is run again from its start with each new answer,
+so the table keeps nothing for a person who is half-way through, and any number of them can be.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+from firmware.translations import Phrase, joined
+from firmware.translations.wording import RefusedError
+from scoring import Game, Shape, Tile, parse_tile
+
+T = TypeVar("T")
+
+LARGEST_NUMBER = 9999
+YES = "yes"
+
+
+class Choice(NamedTuple):
+    answer: str
+    label: Phrase
+    note: Phrase | None = None
+
+
+@dataclass(frozen=True)
+class Pick:
+    """Answered by the `answer` of one choice. `brief` ones are a word or two each."""
+
+    title: Phrase
+    choices: tuple[Choice, ...]
+    brief: bool = True
+
+
+@dataclass(frozen=True)
+class Check:
+    """Answered by YES."""
+
+    title: Phrase
+    text: Phrase
+
+
+@dataclass(frozen=True)
+class TileForm:
+    """Answered by a tile as the record writes it."""
+
+    title: Phrase
+    highest: int
+    star: bool
+
+
+@dataclass(frozen=True)
+class NumberForm:
+    """Answered by a whole number, of LARGEST_NUMBER at most."""
+
+    title: Phrase
+    label: Phrase
+    value: int = 0
+    signed: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class HandForm(NumberForm):
+    """Answered by a total, or by tiles with spaces between them."""
+
+    highest: int
+    costs: tuple[tuple[Tile, int], ...]
+    """The tiles that count otherwise than their pips."""
+
+    @property
+    def note(self) -> Phrase:
+        costs = (Phrase("{tile} counts {points}", tile=tile, points=points) for tile, points in self.costs)
+        return joined(*costs, between=", ")
+
+
+Form = Pick | Check | TileForm | NumberForm
+
+
+class UnansweredError(Exception):
+    def __init__(self, form: Form) -> None:
+        self.form = form
+
+
+class ChangedError(RefusedError):
+    """What the person saw is no longer so."""
+
+    def __init__(self) -> None:
+        super().__init__(Phrase("The table has changed"))
+
+
+class Dialogue:
+    """Each method returns the next answer, or raises UnansweredError with the form that asks for it."""
+
+    def __init__(self, answers: Iterable[str]) -> None:
+        self._answers = iter(answers)
+
+    def text(self, form: Form) -> str:
+        if (answer := next(self._answers, None)) is None:
+            raise UnansweredError(form)
+        return answer
+
+    def pick(self, title: Phrase, choices: Sequence[tuple[Choice, T]], *, brief: bool = True) -> T:
+        answer = self.text(Pick(title, tuple(choice for choice, _ in choices), brief))
+        for choice, value in choices:
+            if choice.answer == answer:
+                return value
+        raise ChangedError
+
+    def among(self, title: Phrase, choices: Iterable[tuple[Phrase, T]], *, brief: bool = True) -> T:
+        """Of choices that their labels tell apart. A lone one is taken without asking."""
+        named = [(Choice(str(label), label), value) for label, value in choices]
+        return named[0][1] if len(named) == 1 else self.pick(title, named, brief=brief)
+
+    def player(self, title: Phrase, players: Iterable[str]) -> str:
+        return self.among(title, ((joined(name), name) for name in players))
+
+    def check(self, title: Phrase, text: Phrase) -> None:
+        if self.text(Check(title, text)) != YES:
+            raise ChangedError
+
+    def tile(self, title: Phrase, game: Game) -> Tile:
+        return parse_tile(self.text(TileForm(title, int(game.options["set"]), game.shape is Shape.PILE)))
+
+    def number(self, form: NumberForm) -> int:
+        return whole_number(self.text(form), form)
+
+
+def whole_number(text: str, form: NumberForm) -> int:
+    least = -LARGEST_NUMBER if form.signed else 0
+    if not re.fullmatch(r"[-+]?[0-9]{1,9}", text) or not least <= int(text) <= LARGEST_NUMBER:
+        raise RefusedError(Phrase("Give a number from {least} to {most}", least=least, most=LARGEST_NUMBER))
+    return int(text)

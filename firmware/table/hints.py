@@ -1,0 +1,47 @@
+"""What players are told about the rules, found by asking the game."""
+
+from itertools import product
+
+from scoring import End, Event, Game, IllegalEventError, Kind, Phase, Shape, Tile, full_set
+
+
+def usable_ends(game: Game) -> list[End]:
+    """The ends less those that a closed train or a waiting double bars to the player on turn."""
+    if game.shape not in (Shape.TREE, Shape.TRAINS):
+        return list(game.ends)
+    named = {play.on for play in game.legal_plays()}
+    return [end for end in game.ends if end.tile in named] or list(game.ends)
+
+
+def double_to_cover(game: Game) -> Tile | None:
+    """The double that holds up play at every other end."""
+    usable = set(usable_ends(game))
+    if len(usable) != 1 or usable == set(game.ends):
+        return None
+    [end] = usable
+    return end.tile if end.tile.is_double and not end.hub else None
+
+
+def misfits(game: Game, player: str, tile: Tile) -> list[Event]:
+    """Each way in which the table may let a tile stand that does not match."""
+    found = []
+    for (on, value), half in dict.fromkeys(product(((end.tile, end.value) for end in game.ends), tile)):
+        play = Event.play(player, tile, on, anyway=(half, value))
+        try:
+            game.after(play)
+        except IllegalEventError:
+            continue
+        found.append(play)
+    return found
+
+
+def special_costs(game: Game) -> dict[Tile, int]:
+    """The tiles that count otherwise than their pips in a hand, which a typed total must allow for."""
+    tiles = full_set(int(game.options["set"])) if Kind.HAND in game.traits.events else ()
+    costs = {tile: game.hand_value(Event(Kind.HAND, game.players[0], (tile,))) for tile in tiles}
+    return {tile: cost for tile, cost in costs.items() if cost != tile.pips}
+
+
+def rounds_ended(game: Game) -> int:
+    """One whose hands are still being shown has not."""
+    return sum(each.ending is not None for each in game.rounds[: -1 if game.phase is Phase.SHOWING else None])

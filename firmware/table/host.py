@@ -1,0 +1,45 @@
+"""What stands between a front end and the table."""
+
+from typing import Protocol
+
+from firmware.config.settings import Confirm
+from firmware.store import Archive, StoredGame
+from firmware.table.commands import Command, Outcome
+from firmware.table.prompts import Prompt
+from firmware.translations import Translator
+from scoring import Game
+
+
+class Host(Protocol):
+    """The device, which keeps the table and stores what happens at it. For the loop's thread alone.
+
+    `handle` gives its refusals in the outcome. The other actions raise RefusedError.
+    """
+
+    @property
+    def prompt(self) -> Prompt | None:
+        """None while there is no game."""
+
+    @property
+    def store(self) -> Archive: ...
+
+    @property
+    def t(self) -> Translator:
+        """The panel's language."""
+
+    @property
+    def confirm(self) -> Confirm: ...
+
+    @property
+    def has_printer(self) -> bool: ...
+
+    def handle(self, command: Command) -> Outcome: ...
+
+    def prefer(self, key: str, value: str) -> None: ...
+
+    def bring_in(self, game: Game) -> int:
+        """Add a game to the history, and return its id."""
+
+    def delete(self, number: int) -> None: ...
+
+    def print_sheet(self, game: StoredGame, t: Translator) -> None: ...

@@ -1,0 +1,67 @@
+"""A game's actions, from which follow its log and what an undo or a redo would do."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from firmware.store import Action
+from firmware.table.corrections import Log, replay, shared_length
+from scoring import Event, Game, parse_event
+
+
+class Revision(NamedTuple):
+    """Keep the first `keep` lines and add `lines`. The rest is what then waits, and who then opens."""
+
+    keep: int
+    lines: tuple[str, ...]
+    held: tuple[str, ...]
+    opener: str | None
+
+    def applied(self, game: Game) -> Log:
+        """Raises ScoringError for a line that cannot be read."""
+        game, refused = replay(game.copy(self.keep), _parsed(self.lines, game))
+        return Log(game, refused + _parsed(self.held, game))
+
+
+@dataclass(frozen=True)
+class Journal:
+    actions: tuple[Action, ...] = ()
+    openers: Mapping[str, str | None] = field(default_factory=dict)
+    """By the number of each action that changed it, the answer to "Who opens?"."""
+    whole: Revision = Revision(0, (), (), None)  # noqa: RUF009
+    """From a new game to the present."""
+    undos: tuple[Revision, ...] = ()
+    redos: tuple[Revision, ...] = ()
+
+    @classmethod
+    def read(cls, actions: Sequence[Action], openers: Mapping[str, str | None]) -> "Journal":
+        journal = cls()
+        for number, action in enumerate(actions):
+            journal = journal._with(action, openers.get(str(number), journal.whole.opener))
+        return journal
+
+    def after(self, old: Log, new: Log, opener: str | None, *, reverts: bool = False) -> "Journal":
+        """With one more action, whatever the number of events that it replaces."""
+        events = new.game.events
+        keep = shared_length(old.game.events, events)
+        return self._with(Action(keep, _lines(events[keep:]), _lines(new.held), reverts), opener)
+
+    def _with(self, action: Action, opener: str | None) -> "Journal":
+        old, keep = self.whole, action.keep
+        back = Revision(keep, old.lines[keep:], old.held, old.opener)
+        if action.reverts:
+            undos, redos = self.undos[:-1], (*self.redos, back)
+        else:  # A redo is stored as the action made again.
+            again = self.redos[-1:] == (Revision(keep, action.events, action.held, opener),)
+            undos, redos = (*self.undos, back), self.redos[:-1] if again else ()
+        openers = self.openers if opener == old.opener else {**self.openers, str(len(self.actions)): opener}
+        whole = Revision(0, old.lines[:keep] + action.events, action.held, opener)
+        return Journal((*self.actions, action), openers, whole, undos, redos)
+
+
+def _lines(events: Sequence[Event]) -> tuple[str, ...]:
+    return tuple(map(str, events))
+
+
+def _parsed(lines: Sequence[str], game: Game) -> tuple[Event, ...]:
+    return tuple(parse_event(line, game.players) for line in lines)

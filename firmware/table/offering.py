@@ -1,0 +1,39 @@
+"""Offers while a prompt is being made, each tied to what it does."""
+
+from collections.abc import Callable
+from hashlib import blake2s
+
+from firmware.table.commands import Outcome
+from firmware.table.dialogue import Dialogue
+from firmware.table.hints import rounds_ended
+from firmware.table.prompts import Offer, Role
+from firmware.table.state import State
+from firmware.translations import Phrase
+from scoring import Event
+
+Deed = Callable[[Dialogue], Outcome | None]
+"""It changes the state only once it has every answer."""
+
+
+class Offering:
+    def __init__(self, number: int, state: State) -> None:
+        self.state = state
+        self.deeds: dict[str, Deed] = {}
+        self.round = rounds_ended(state.game)
+        self._number = number
+
+    def __call__(
+        self,
+        role: Role,
+        label: Phrase,
+        deed: Deed,
+        *meaning: object,
+        player: str | None = None,
+        event: Event | None = None,
+        details: tuple[Phrase, ...] = (),
+    ) -> Offer:
+        """`meaning` is all else that bears on it: when any of that changes, so does the key."""
+        identity = ascii((self._number, role, str(label), player, meaning))
+        key = blake2s(identity.encode(), digest_size=8).hexdigest()
+        self.deeds[key] = deed
+        return Offer(key, role, label, player, event, details)

@@ -1,0 +1,191 @@
+"""All that the table remembers, and the few ways in which it changes."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from firmware.table.commands import Misreading
+from firmware.table.corrections import Log, left_of, pass_to, shared_length
+from firmware.table.hints import rounds_ended
+from firmware.table.journal import Journal
+from firmware.table.prompts import Remark
+from firmware.table.readings import Readings
+from firmware.tracking import Answer, Proposal
+from firmware.translations import Phrase
+from scoring import Event, Game, Kind, Phase, Tile
+
+
+class Call(NamedTuple):
+    """A callout that has been pressed, and has not counted yet."""
+
+    kind: Kind
+    play: int
+    """How many plays the game has with the tile that this is about."""
+    at: int
+    """How long the log was at the press. Nothing that came later makes it late."""
+    player: str | None = None
+    number: int | None = None
+    since: float = 0
+    """When it was pressed or, for a challenge, when its present wait began."""
+    in_grace: bool = False
+    callers: tuple[str, ...] = ()
+    """Set when it must be asked which of these called."""
+
+
+class Count(NamedTuple):
+    """The hands that the camera has read, while their owners check them one by one."""
+
+    owners: tuple[Answer, ...]
+    """The ways to share the groups among the players. The first is on show."""
+    checked: Mapping[int, Event]
+    """By their place in that answer."""
+
+
+class Unlogged(NamedTuple):
+    """What an action may change without touching the log."""
+
+    calls: tuple[Call, ...] = ()
+    hands: Count | None = None
+
+
+@dataclass
+class State:
+    """Every field but `readings` is replaced and never changed, so a shallow copy is a way back."""
+
+    log: Log
+    journal: Journal
+    readings: Readings
+    now: float
+    opener: str | None = None
+    calls: tuple[Call, ...] = ()
+    count: Count | None = None
+    undos: tuple[tuple[Unlogged, Phrase], ...] = ()
+    """Actions since the journal's last that are not in it: what each found, and what it was."""
+    redos: tuple[tuple[Unlogged, Phrase], ...] = ()
+    answered: Mapping[int, tuple[Proposal, ...]] = field(default_factory=dict)
+    """The readings that each action answered, by its depth among those that stand."""
+    remark: Remark | None = None
+    misreadings: tuple[Misreading, ...] = ()
+    written: Log | None = None
+    """While an action is open, the log as the journal has it."""
+
+    @property
+    def game(self) -> Game:
+        return self.log.game
+
+    @property
+    def reading(self) -> Proposal | None:
+        return next(iter(self.readings.waiting), None)
+
+    @property
+    def credited(self) -> str | None:
+        answer, game = self.reading.answer if self.reading else None, self.game
+        play = next((e for e in answer.events if e.kind is Kind.PLAY), None) if answer else None
+        if play or game.turn:
+            return play.player if play else game.turn
+        alone = game.players[0] if len(game.players) == 1 else None
+        return (self.opener or alone) if game.phase is Phase.OPENING else None
+
+    @property
+    def needs_opener(self) -> bool:
+        """Whether a play could not be credited, as nobody has said who opens."""
+        game = self.game
+        unnamed = game.phase is Phase.OPENING and self.opener is None and len(game.players) > 1
+        return unnamed and not game.to_show and Kind.START not in game.allowed()
+
+    def say(self, text: Phrase) -> None:
+        self.remark = Remark(self.remark.number + 1 if self.remark else 1, text)
+
+    def look(self) -> None:
+        """Bring the readings up to date. While events are held, their tiles are not proposed as well."""
+        self.readings.update(None if self.log.held or self.game.finished else self.game, self.opener)
+        if self.count and (self.reading is None or self.reading.answer not in self.count.owners):
+            self.count, self.undos, self.redos = None, (), ()
+
+    # An action is every change up to the next `write`, and one undo reverts it.
+
+    def change(self, log: Log, answering: Proposal | None = None, opener: str | None = None) -> None:
+        self._note_misreading(log, answering)
+        depth = len(self.journal.undos)
+        answered = self.answered.get(depth, ()) if self.written else ()
+        if answering is not None:
+            answered += (answering,)
+            self.readings.tracker.answered(answering, log.game)
+        self.answered = {**self.answered, depth: answered}
+        same_round = rounds_ended(log.game) == rounds_ended(self.game)
+        self._become(log, opener or (self.opener if same_round else None))
+
+    def add(self, event: Event | str) -> None:
+        self.change(Log(self.game.after(event), self.log.held))
+
+    def accept(self, proposal: Proposal, answer: Answer) -> None:
+        self.change(Log(answer.after(self.game)), proposal)
+
+    def name_opener(self, player: str) -> None:
+        self.change(self.log, opener=player)
+
+    def credit_next(self) -> None:
+        game, player = self.game, self.credited
+        following = left_of(game, player) if player else game.players[0]
+        if game.turn is None:
+            self.name_opener(following)
+        elif following == game.turn:
+            self.add(Event(Kind.PASS, game.turn))
+        else:
+            self.change(Log(pass_to(game, following), self.log.held))
+
+    def write(self, *, reverts: bool = False) -> None:
+        if self.written is not None:
+            self.journal = self.journal.after(self.written, self.log, self.opener, reverts=reverts)
+            self.written = None
+
+    def step(self, what: Phrase, after: Unlogged) -> None:
+        """An action that the log does not hold yet."""
+        self.undos, self.redos = (*self.undos, (Unlogged(self.calls, self.count), what)), ()
+        self.calls, self.count = after
+
+    def undo(self) -> None:
+        if self.undos:
+            (before, what), self.undos = self.undos[-1], self.undos[:-1]
+            self.redos += ((Unlogged(self.calls, self.count), what),)
+            self.calls, self.count = before
+            return
+        for proposal in self.answered.get(len(self.journal.undos) - 1, ()):
+            self.readings.tracker.reconsider(proposal)
+        back = self.journal.undos[-1]
+        log = back.applied(self.game)
+        self.calls = tuple(call for call in self.calls if call.at <= len(log.game.events))
+        self._become(log, back.opener)
+        self.write(reverts=True)
+
+    def redo(self) -> None:
+        if self.redos:
+            (after, what), self.redos = self.redos[-1], self.redos[:-1]
+            self.undos += ((Unlogged(self.calls, self.count), what),)
+            self.calls, self.count = after
+            return
+        again = self.journal.redos[-1]
+        log = again.applied(self.game)
+        for proposal in self.answered.get(len(self.journal.undos), ()):
+            self.readings.tracker.answered(proposal, log.game)
+        self._become(log, again.opener)
+        self.write()
+
+    def _become(self, log: Log, opener: str | None) -> None:
+        self.written = self.written or self.log
+        self.log, self.opener, self.redos = log, opener, ()
+        self.look()
+
+    def _note_misreading(self, log: Log, answering: Proposal | None) -> None:
+        keep = shared_length(self.game.events, log.game.events)
+        added = log.game.events[keep:]
+        if answering is None:
+            read = _tiles(self.game.events[keep:] if added else ())
+        else:
+            read = _tiles(answering.answer.events) if answering.answer else frozenset(answering.tiles)
+        if wrong := read - _tiles((*added, *log.held)):
+            self.misreadings += (Misreading(wrong, keep + 1, added),)
+
+
+def _tiles(events: Iterable[Event]) -> frozenset[Tile]:
+    return frozenset(tile for event in events for tile in event.tiles)

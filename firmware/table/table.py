@@ -1,0 +1,209 @@
+"""The table: it takes commands, does whatever has fallen due, and gives prompts."""
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import replace
+from typing import Any
+
+from firmware.config.settings import Confirm
+from firmware.table import amendments, corrections, moves, questions
+from firmware.table.calls import settle_a_call
+from firmware.table.commands import (
+    Add,
+    Begin,
+    CameraLost,
+    Choose,
+    Command,
+    Hold,
+    Observe,
+    Opens,
+    Outcome,
+    Saved,
+    Shows,
+)
+from firmware.table.corrections import plays
+from firmware.table.dialogue import ChangedError, Dialogue, UnansweredError
+from firmware.table.journal import Journal
+from firmware.table.offering import Deed, Offering
+from firmware.table.prompts import Calling, Prompt, Role, Topic
+from firmware.table.readings import Readings, is_sure
+from firmware.table.state import Call, State, Unlogged
+from firmware.translations.wording import KINDS, RefusedError
+from scoring import Game, Kind, ScoringError
+
+WINNER_SECONDS = 2.0
+"""How long the winner is on show before another game is offered, so that no press runs on into it."""
+RETRY_SECONDS = 5.0
+"""How long nothing happens by itself after a change could not be stored."""
+
+
+class Table:
+    """One game, from `game` as it was set up and then whatever was `saved`. Raises ScoringError.
+
+    `number` tells its offers from another game's. Times are in seconds, on any clock that never goes back.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        now: float = 0,
+        *,
+        saved: Saved | None = None,
+        number: int = 0,
+        follows: bool = False,
+        confirm: Confirm = Confirm.BUTTON,
+        grace_seconds: float = 3.0,
+    ) -> None:
+        self.confirm = confirm
+        self._number, self._follows, self._grace_seconds = number, follows, grace_seconds
+        self._saved = saved = saved or Saved()
+        memory = saved.memory if isinstance(saved.memory, Mapping) else {}
+        journal = Journal.read(saved.actions, memory.get("openers", {}))
+        log = journal.whole._replace(keep=len(game.events)).applied(game)
+        self._state = state = State(log, journal, Readings(memory), now, journal.whole.opener)
+        for kind, *fields in memory.get("calls", ()):
+            call = Call(Kind(kind), *fields)._replace(since=now)
+            state.step(KINDS[call.kind], Unlogged((*state.calls, call)))
+        self._before = copy(state), saved
+        self._held = False
+        self._retry_at = self._again_at = now
+        self._prompt: tuple[object, Prompt, dict[str, Deed]] | None = None
+
+    @property
+    def saved(self) -> Saved:
+        return self._saved
+
+    @property
+    def busy(self) -> bool:
+        """Whether a tile is being laid or read."""
+        return self._state.readings.busy
+
+    @property
+    def failure(self) -> Exception | None:
+        """Why the camera's tiles cannot be followed, while they cannot."""
+        return self._state.readings.failure
+
+    def handle(self, command: Command, now: float) -> Outcome:
+        state = self._state
+        state.now, state.misreadings = now, ()
+        before = copy(state)
+        try:
+            outcome = self._carry_out(command) or Outcome()
+        except UnansweredError as error:
+            return Outcome(form=error.form)
+        except (RefusedError, ScoringError) as error:
+            return Outcome(refusal=error)
+        if state.written is not None:
+            state.undos = ()
+        self._settle()
+        if state.game.finished and not before.game.finished:
+            self._again_at = now + WINNER_SECONDS
+        if state.journal is before.journal and _calls(state) == _calls(before):
+            return outcome
+        memory = {**state.readings.tracker.memory(), "openers": state.journal.openers, "calls": _calls(state)}
+        self._before, self._saved = (before, self._saved), Saved(state.journal.actions, memory)
+        return replace(outcome, save=self._saved, misreadings=state.misreadings)
+
+    def revert(self) -> None:
+        """Go back to before the last command that gave something to save."""
+        before, self._saved = self._before
+        now = self._state.now
+        self._state, self._prompt = replace(before, now=now, answered={}), None
+        self._state.readings = Readings(self._saved.memory, before.readings.view)
+        self._state.look()
+        self._retry_at = now + RETRY_SECONDS
+
+    def prompt(self) -> Prompt:
+        """The same object for as long as nothing in it changes."""
+        return self._offered()[0]
+
+    def _carry_out(self, command: Command) -> Outcome | None:
+        state = self._state
+        match command:
+            case Choose(key, answers):
+                if (deed := self._offered()[1].get(key)) is None:
+                    raise ChangedError
+                return deed(Dialogue(answers))
+            case Add(event):
+                state.add(event)
+            case Opens(player) if laid := sum(each.player is not None for each in state.game.table):
+                first = plays(state.game.events)[-laid]
+                state.change(corrections.give(state.log, first, player), opener=player)
+            case Opens(player):
+                state.name_opener(player)
+            case Shows(player):
+                state.readings.tracker.shows(player)
+                state.look()
+            case Begin(game):
+                return Outcome(begins=game)
+            case Observe(view):
+                state.readings.see(view)
+                state.look()
+            case CameraLost():
+                state.readings.busy = False
+            case Hold(held):
+                self._held = held
+        return None
+
+    def _settle(self) -> None:
+        """What a person's action sets off belongs to it. Anything else is an action of its own."""
+        state = self._state
+        by_person = state.written is not None
+        while state.now >= self._retry_at and (settle_a_call(state, self._grace_seconds) or self._confirm()):
+            if not by_person:
+                state.write()
+        state.write()
+
+    def _confirm(self) -> bool:
+        """Accept the reading that waits, if nobody needs to."""
+        state, reading = self._state, self._state.reading
+        if reading is None or reading.answer is None or not is_sure(reading) or state.needs_opener:
+            return False
+        if state.calls:  # A call vouches for its own tile, and later ones wait for it.
+            due = len(plays(state.game.events)) < min(call.play for call in state.calls)
+        else:
+            overtaken = any(later.tiles and not later.tentative for later in state.readings.waiting[1:])
+            removal = any(event.kind is Kind.REMOVE for event in reading.answer.events)
+            due = not self._held and (self.confirm is Confirm.AUTO or overtaken or removal)
+        if due:
+            state.accept(reading, reading.answer)
+        return due
+
+    def _offered(self) -> tuple[Prompt, dict[str, Deed]]:
+        state, readings = self._state, self._state.readings
+        again = state.game.finished and state.now >= self._again_at
+        basis = (
+            (state.log, state.opener, len(state.journal.actions), state.calls, state.count, state.remark),
+            (len(state.undos), len(state.redos), readings.waiting, readings.guess, readings.notices, again),
+        )
+        if self._prompt is None or self._prompt[0] != basis:
+            offer = Offering(self._number, state)
+            self._prompt = basis, self._make_prompt(offer, again=again), offer.deeds
+        return self._prompt[1:]
+
+    def _make_prompt(self, offer: Offering, *, again: bool) -> Prompt:
+        state, readings = self._state, self._state.readings
+        question, beside = questions.question(offer)
+        offers = [*(beside or amendments.fix_latest(offer))]
+        if not (state.game.finished or state.log.held):
+            counting = question is not None and question.topic is Topic.COUNT
+            offers += [each for each in moves.moves(offer) if not (counting and each.role is Role.NEXT)]
+            offers += moves.callouts(offer, question)
+        offers += amendments.undo_and_redo(offer, follows=self._follows) + amendments.last_words(offer)
+        return Prompt(
+            number=self._number,
+            game=state.game,
+            credited=state.credited,
+            provisional=bool(state.log.held) or any(each.ask for each in readings.waiting),
+            question=question,
+            offers=(*offers, moves.same_again(offer)) if again else tuple(offers),
+            fixes=amendments.fixes(offer),
+            reading=state.reading or readings.guess,
+            calls=tuple(Calling(call.kind, call.player) for call in state.calls),
+            notices=readings.notices,
+            remark=state.remark,
+        )
+
+
+def _calls(state: State) -> list[Any]:
+    return [[call.kind, call.play, call.at, call.player, call.number] for call in state.calls]

@@ -1,0 +1,51 @@
+"""What the server knows of the device, whose loop runs on another thread."""
+
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Protocol, TypeVar
+
+from PIL import Image
+
+from firmware.table import Prompt
+from firmware.table.host import Host
+from hardware.gpio import Key
+from hardware.panel import SimulatedBus
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class View:
+    """It is replaced, never changed."""
+
+    prompt: Prompt | None
+    state: str | None
+    """The JSON of /api/game."""
+    picture: Image.Image = field(compare=False)
+    """The panel, with any PIN or QR code blanked."""
+    faults: Mapping[str, str]
+    """One line of English for each device that is out of use."""
+    demo: bool = False
+    """Whether a rendered game is playing itself."""
+
+
+class Loop(Protocol):
+    @property
+    def view(self) -> View: ...
+
+    @property
+    def host(self) -> Host:
+        """To be acted on only inside `ask`."""
+
+    def ask(self, work: Callable[[], T]) -> Future[T]:
+        """Have the loop do `work`. The answer comes once the view shows what it did."""
+
+
+class Workbench(Protocol):
+    """The simulated panel and its buttons."""
+
+    @property
+    def bus(self) -> SimulatedBus: ...
+
+    def press(self, button: Key | int) -> None: ...

@@ -1,0 +1,94 @@
+"""The table's prompts and forms as JSON, and the page's taps as commands."""
+
+from firmware.table import Begin, Choose, Offer, Outcome, Prompt, Question
+from firmware.table.dialogue import LARGEST_NUMBER, YES, Check, Choice, Form, HandForm, Pick, TileForm
+from firmware.translations import Phrase, Translator
+from firmware.translations.wording import FAULTS, KINDS
+from firmware.web.board import awards_json, board
+from firmware.web.lines import Json
+from firmware.web.loop import View
+from firmware.web.replies import Fields
+from scoring import STAR, Game, Kind
+
+
+def table(t: Translator, view: View) -> Json:
+    """Without a game, `board` is None and the prompt's fields are absent."""
+    warnings = [*(FAULTS.get(device, device) for device in view.faults)]
+    warnings += view.prompt.warnings if view.prompt else ()
+    always = {"language": t.language, "demo": view.demo, "warnings": [*map(t, warnings)], "board": None}
+    return always | (_prompt(t, view.prompt) if view.prompt else {})
+
+
+def _prompt(t: Translator, prompt: Prompt) -> Json:
+    game, remark = prompt.game, prompt.remark
+    return {
+        "number": prompt.number,
+        "board": board(t, game, prompt.fixes),
+        "setup": {"game": game.traits.id, "options": dict(game.chosen_options), "set": game.options["set"]},
+        "credited": prompt.credited,
+        "provisional": prompt.provisional,
+        "question": prompt.question and _question(t, prompt.question),
+        "offers": [_offer(t, offer) for offer in prompt.offers],
+        "calls": [{"text": t(KINDS[call.kind]), "player": call.player} for call in prompt.calls],
+        "remark": remark and {"number": remark.number, "text": t(remark.text)},
+    }
+
+
+def _question(t: Translator, question: Question) -> Json:
+    event = question.answers[0].event
+    laid = event is not None and event.kind in (Kind.PLAY, Kind.START) and event.tile != STAR
+    return {
+        "topic": question.topic,
+        "text": t(question.text),
+        "urgent": question.urgent,
+        "answers": [_offer(t, answer) for answer in question.answers],
+        "suggests": event is not None,
+        "tile": event.tile if event and laid else None,
+        "awards": awards_json(question.awards),
+    }
+
+
+def _offer(t: Translator, offer: Offer) -> Json:
+    words = {"label": t(offer.label), "details": [*map(t, offer.details)]}
+    return {"key": offer.key, "role": offer.role, "player": offer.player, **words}
+
+
+def command(fields: Fields) -> Begin | Choose:
+    """Raises HTTPException or ScoringError."""
+    if "game" in fields:
+        return Begin(Game(fields.take("game", str), fields.texts("players"), fields.texts("options")))
+    return Choose(fields.take("key", str), tuple(fields.texts("answers")))
+
+
+def reply(t: Translator, outcome: Outcome) -> Json:
+    """Raises the outcome's refusal."""
+    if outcome.refusal is not None:
+        raise outcome.refusal
+    return (
+        {"form": {"title": t(outcome.form.title), **_form(t, outcome.form)}}
+        if outcome.form
+        else {"done": True}
+    )
+
+
+def _form(t: Translator, form: Form) -> Json:
+    match form:
+        case Check(title, text):
+            return _form(t, Pick(title, (Choice(YES, Phrase("Yes")),), brief=False)) | {"text": t(text)}
+        case Pick(_, choices, brief):
+            named = [{"answer": c.answer, "label": t(c.label), "note": c.note and t(c.note)} for c in choices]
+            return {"kind": "pick", "choices": named, "brief": brief}
+        case TileForm(_, highest, star):
+            return {"kind": "tile", "highest": highest, "star": star}
+    least = -LARGEST_NUMBER if form.signed else 0
+    number = {
+        "kind": "number",
+        "label": t(form.label),
+        "value": form.value,
+        "min": least,
+        "max": LARGEST_NUMBER,
+    }
+    if isinstance(form, HandForm):
+        costs = {str(tile): points for tile, points in form.costs}
+        return number | {"kind": "hand", "highest": form.highest, "costs": costs, "text": t(form.note)}
+    return number

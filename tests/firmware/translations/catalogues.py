@@ -1,0 +1,53 @@
+"""`python -m tests.firmware.translations.catalogues [LANGUAGE]` updates the catalogues, or adds one."""
+
+import ast
+import re
+import sys
+from pathlib import Path
+
+from babel.messages import Catalog
+from babel.messages.pofile import read_po, write_po
+
+import firmware
+from firmware.translations import PAGE, wording
+from scoring import Reason
+from vision.reading.results import Doubt
+
+SOURCE = Path(firmware.__file__).parent
+_MARKS = ("t", "Phrase", "HTTPException", "Limiter")
+
+
+def phrases():
+    """Each with its context. Babel's own extractors miss calls inside f-strings and template strings."""
+    found = {(str(doubt), None) for doubt in Doubt}
+    found |= {(reason.value, None) for reason in Reason if reason not in wording.REFUSALS}
+    for file in SOURCE.rglob("*.js"):
+        found |= {(text, PAGE) for text in re.findall(r'\bt\(\s*"([^"]+)"', file.read_text(encoding="utf-8"))}
+    for file in SOURCE.rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in _MARKS:
+                texts = (each.value for each in node.args if isinstance(each, ast.Constant))
+                # What is "expected" is said to other programs.
+                found |= {(t, None) for t in texts if isinstance(t, str) and not t.startswith("expected ")}
+    return found
+
+
+def read(language):
+    with (SOURCE / "translations" / f"{language}.po").open("rb") as file:
+        return read_po(file)
+
+
+def write(language, known):
+    catalogue = Catalog(language, project="Dominoscope", header_comment="", fuzzy=False)
+    for text, context in sorted(phrases(), key=lambda phrase: (phrase[1] or "", phrase[0])):
+        catalogue.add(text, known.get((text, context), ""), context=context).flags.clear()
+    with (SOURCE / "translations" / f"{language}.po").open("wb") as file:
+        file.write(f'msgid ""\nmsgstr ""\n"Language: {language}\\n"\n'.encode())
+        file.write(b'"Content-Type: text/plain; charset=utf-8\\n"\n\n')
+        write_po(file, catalogue, width=0, omit_header=True)
+
+
+if __name__ == "__main__":
+    for language in sys.argv[1:] or firmware.CATALOGUES:
+        messages = read(language) if language in firmware.CATALOGUES else ()
+        write(language, {(message.id, message.context): message.string for message in messages})

@@ -1,0 +1,43 @@
+"""A rig driven as the page drives it: by its JSON and its commands, with no server and no browser."""
+
+import json
+
+from firmware.translations import Translator
+from firmware.web import play
+from firmware.web.replies import EXPECTED, Fields, explanation
+
+
+class Taps:
+    """A reply is {"done": True}, {"form": FORM}, or a refusal's {"error": ..., "said": ...}."""
+
+    def __init__(self, rig, language="en"):
+        self.rig, self.t = rig, Translator(language)
+
+    def live(self):
+        return _sent(play.table(self.t, self.rig.device.view))
+
+    def choose(self, key, *answers):
+        return self._send(key=key, answers=answers)
+
+    def begin(self, game, players, options=()):
+        """`options` are texts of the form KEY=VALUE."""
+        return self._send(game=game, players=players, options=options)
+
+    def _send(self, **values):
+        try:
+            outcome = self.rig.device.host.handle(play.command(Fields(_sent(values))))
+            self.rig.settle()
+            return _sent(play.reply(self.t, outcome))
+        except EXPECTED as error:
+            return _sent(explanation(self.t, error))
+
+
+def _sent(values):
+    return json.loads(json.dumps(values))
+
+
+def key_of(table, label, player=None):
+    """The key of the first answer or offer with this label, or of this player's."""
+    answers = table["question"]["answers"] if table["question"] else []
+    offers = (each for each in [*answers, *table["offers"]] if each["role"] != "seat")
+    return next(each["key"] for each in offers if each["label"] == label and player in (None, each["player"]))

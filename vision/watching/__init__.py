@@ -1,7 +1,7 @@
 """Follows the tiles on a live table from frame to frame, reading only what changed."""
 
 from vision.watching.observations import Observation, ObservationsError, ObservationWriter, read_observations
-from vision.watching.view import Marker, TableView, Track, Visibility
+from vision.watching.view import Marker, Reach, TableView, Track, Visibility
 from vision.watching.watcher import Watcher
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "Observation",
     "ObservationWriter",
     "ObservationsError",
+    "Reach",
     "TableView",
     "Track",
     "Visibility",

@@ -16,7 +16,7 @@ import numpy as np
 
 from vision.reading.pose import Pose
 from vision.reading.results import Sighting
-from vision.watching.view import Marker, TableView, Track, Visibility
+from vision.watching.view import Marker, Reach, TableView, Track, Visibility
 
 FORMAT, VERSION = "dominoscope observations", 1
 _LONGEST_LINE = 1_000_000  # bytes; 150 new tracks of a double-twelve set take a sixth of it
@@ -53,6 +53,7 @@ class ObservationWriter:
                 "shape": view.shape,
                 "tracks": [self._entry(track) for track in view.tracks],
                 "markers": [[*_pair(marker.point), marker.time, marker.arrived] for marker in view.markers],
+                "reaches": [_reach_entry(reach) for reach in view.reaches],
                 "still": view.still,
                 "settling": view.settling,
                 "too_small": view.too_small,
@@ -71,6 +72,7 @@ class ObservationWriter:
             "changed": track.changed,
             "stirred": track.stirred,
             "cut": track.cut,
+            "arm": track.arm and _reach_entry(track.arm),
         }
         if old is None or tile is not old.tile:
             entry["tile"] = {
@@ -119,7 +121,8 @@ def _observation(entry: dict[str, Any], tracks: tuple[Track, ...]) -> Observatio
     rows, columns = map(int, entry["shape"])
     markers = tuple(Marker(complex(x, y), float(time), bool(came)) for x, y, time, came in entry["markers"])
     flags = {name: bool(entry[name]) for name in ("still", "settling", "too_small")}
-    view = TableView(float(entry["seen_at"]), (rows, columns), tracks, markers, **flags)
+    reaches = tuple(map(_reach, entry.get("reaches", ())))
+    view = TableView(float(entry["seen_at"]), (rows, columns), tracks, markers, reaches=reaches, **flags)
     return Observation(int(entry["frame"]), float(entry["time"]), view)
 
 
@@ -134,7 +137,17 @@ def _track(entry: int | dict[str, Any], before: Mapping[int, Track]) -> Track:
         float(entry["changed"]),
         bool(entry["stirred"]),
         bool(entry["cut"]),
+        _reach(entry["arm"]) if entry.get("arm") else None,
     )
+
+
+def _reach_entry(reach: Reach) -> list[Any]:
+    return [reach.id, *map(_pair, (reach.entry, reach.heading, reach.tip)), reach.began, reach.ended]
+
+
+def _reach(entry: list[Any]) -> Reach:
+    number, entered, heading, tip, began, ended = entry
+    return Reach(int(number), complex(*entered), complex(*heading), complex(*tip), float(began), float(ended))
 
 
 def _sighting(entry: dict[str, Any]) -> Sighting:

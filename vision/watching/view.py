@@ -15,6 +15,21 @@ class Visibility(Enum):
 
 
 @dataclass(frozen=True)
+class Reach:
+    """One visit of an arm to the table. Points are in the tracks' pixels, and times on the frames' clock.
+
+    A track's `arm` is taken when its tile is first seen, so the same `id` may end later in `reaches`.
+    """
+
+    id: int
+    entry: complex  # where the arm crosses the picture's edge
+    heading: complex  # a unit vector, from there towards the hand
+    tip: complex  # where the hand lingered or turned back
+    began: float
+    ended: float
+
+
+@dataclass(frozen=True)
 class Track:
     """One tile, which keeps its `id` when it or the camera moves. Times are on the frames' clock."""
 
@@ -25,6 +40,7 @@ class Track:
     changed: float  # when its `visibility` last changed
     stirred: bool = False  # something has moved over it since it was last read
     cut: bool = False  # by the edge of the picture
+    arm: Reach | None = None  # that put it where it lies, if that can be told; a nudge does not change it
 
     @property
     def pose(self) -> Pose:
@@ -53,3 +69,4 @@ class TableView:
     still: bool = False  # from a photo, in which nothing is in passing
     settling: bool = False  # something near the tiles has changed and is not read yet
     too_small: bool = False
+    reaches: tuple[Reach, ...] = ()  # that ended in the last few seconds, with or without a tile

@@ -143,7 +143,7 @@ class Console:
             if press.seat is None:
                 screen.press(press.key)
             elif prompt := self.host.prompt:
-                for name in prompt.game.players[press.seat - 1 : press.seat]:
+                for name in prompt.game.seated[press.seat - 1 : press.seat]:
                     if offer := prompt.offer(Role.SEAT, name):
                         self.send(Choose(offer.key))
         except (RefusedError, ScoringError) as error:

@@ -82,7 +82,7 @@ def last_words(offer: Offering) -> list[Offer]:
     state, game = offer.state, offer.state.game
 
     def adjust(ask: Dialogue) -> None:
-        player = ask.player(Phrase("Whose score?"), game.players)
+        player = ask.player(Phrase("Whose score?"), game.seated)
         points = ask.number(NumberForm(joined(player), KINDS[Kind.ADJUST], signed=True))
         state.add(Event(Kind.ADJUST, player, number=points))
 
@@ -98,7 +98,7 @@ def last_words(offer: Offering) -> list[Offer]:
         )
     if Kind.HAND in kinds:
         offers.append(offer(Role.AMEND, Phrase("Correct a hand"), partial(_correct_a_hand, state)))
-    if Kind.ADJUST in game.allowed(game.players[0]):
+    if Kind.ADJUST in game.allowed(game.seated[0]):
         offers.append(offer(Role.AMEND, Phrase("Adjust a score"), adjust))
     if Kind.VOID in game.allowed():
         offers.append(offer(Role.AMEND, KINDS[Kind.VOID], void, offer.round))
@@ -137,7 +137,7 @@ def _correct_a_hand(state: State, ask: Dialogue) -> None:
 def _amend(state: State, at: int, ask: Dialogue) -> None:
     game, event = state.game, state.game.events[at]
     ways = [(Phrase("Correct it"), _correct)]
-    if event.kind is Kind.PLAY and len(game.players) > 1:
+    if event.kind is Kind.PLAY and len(game.seated) > 1:
         ways.append((Phrase("Another player's"), _give))
         ways += [(Phrase("Said in time"), _said_in_time)] if call_kinds(game.copy(at + 1)) else []
     ask.among(event_phrase(game, event), ways, brief=False)(state, at, ask)
@@ -149,7 +149,7 @@ def _correct(state: State, at: int, ask: Dialogue) -> None:
 
 
 def _others(game: Game, at: int) -> list[str]:
-    return [name for name in game.players if name != game.events[at].player]
+    return [name for name in game.seated if name != game.events[at].player]
 
 
 def _give(state: State, at: int, ask: Dialogue) -> None:

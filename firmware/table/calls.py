@@ -132,7 +132,7 @@ def _callers(game: Game, call: Call) -> tuple[str, ...]:
     play, at = plays(game.events)[call.play - 1], _place(game, call)
     then, layer = game.copy(at), str(game.events[play].player)
     if call.kind not in OWN_CALLS:
-        names = [name for name in then.players if name != layer and call.player in (None, name)]
+        names = [name for name in then.seated if name != layer and call.player in (None, name)]
     elif any(event.kind in (call.kind, Kind.CATCH) for event in game.events[play:at]):
         names = []  # There is one try, and a catch is settled. Only "Said in time" adds another.
     else:

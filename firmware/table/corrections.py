@@ -33,7 +33,7 @@ def replay(game: Game, events: Sequence[Event]) -> Log:
 def pass_to(game: Game, player: str) -> Game:
     """The game after the fewest passes that bring the turn to `player`. Raises IllegalEventError."""
     game = game.copy()
-    for _ in game.players:
+    for _ in game.seated:
         if game.turn is None or game.turn == player:
             return game
         game.apply(Event(Kind.PASS, game.turn))
@@ -41,7 +41,7 @@ def pass_to(game: Game, player: str) -> Game:
 
 
 def left_of(game: Game, player: str) -> str:
-    return game.players[(game.players.index(player) + 1) % len(game.players)]
+    return game.seated[(game.seated.index(player) + 1) % len(game.seated)]
 
 
 def follow_turns(game: Game, events: Sequence[Event], moved: tuple[str, str] | None = None) -> Log:

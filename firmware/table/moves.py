@@ -21,10 +21,10 @@ _ASIDE = CALLS | {Kind.ADJUST, Kind.DRAW}
 def moves(offer: Offering) -> list[Offer]:
     state, game = offer.state, offer.state.game
     turn = offer.round, sum(event.kind not in _ASIDE for event in game.events)
-    allowed = {name: game.allowed(name) for name in game.players}
+    allowed = {name: game.allowed(name) for name in game.seated}
     offers = _entries(offer, turn)
     for kind in _PLAIN:
-        players = [name for name in game.players if kind in allowed[name]]
+        players = [name for name in game.seated if kind in allowed[name]]
         if kind in (Kind.DRAW, Kind.PASS) and players:
             players = [name for name in players if name == (game.turn or state.credited)]
         if players:
@@ -41,9 +41,7 @@ def moves(offer: Offering) -> list[Offer]:
         offers.append(
             offer(Role.COUNT, Phrase("Count the hands"), partial(_heed, state, guess.key), guess.key)
         )
-    seated = (
-        state.credited and len(game.players) > 1 and not game.to_show and Kind.START not in game.allowed()
-    )
+    seated = state.credited and len(game.seated) > 1 and not game.to_show and Kind.START not in game.allowed()
     if seated and (game.turn is None or Kind.PASS in allowed[game.turn]):
         offers.append(
             offer(Role.NEXT, Phrase("Next player"), lambda _: state.credit_next(), turn, state.credited)
@@ -76,7 +74,7 @@ def _plain(state: State, kind: Kind, players: list[str], ask: Dialogue) -> None:
 
 def _catch(state: State, ask: Dialogue) -> None:
     """Of anybody, where a callout is about whoever laid the last tile."""
-    players = state.game.players
+    players = state.game.seated
     other = ask.player(Phrase("Who is caught?"), players)
     caller = ask.player(Phrase("Who called?"), [name for name in players if name != other])
     state.add(Event(Kind.CATCH, caller, other=other))
@@ -105,14 +103,12 @@ def callouts(offer: Offering, asked: Question | None) -> list[Offer]:
         return None
 
     for role, kind in zip((Role.CALL, Role.CHALLENGE), kinds or (), strict=False):
-        for name in (None, *game.players):
+        for name in (None, *game.seated):
             offers.append(offer(role, KINDS[kind], partial(call, kind, name), offer.round, player=name))
-    return offers + [
-        offer(Role.SEAT, joined(name), partial(seat, name), player=name) for name in game.players
-    ]
+    return offers + [offer(Role.SEAT, joined(name), partial(seat, name), player=name) for name in game.seated]
 
 
 def same_again(offer: Offering) -> Offer:
     game = offer.state.game
-    again = Outcome(begins=Game(game.rules, game.players, game.chosen_options))
+    again = Outcome(begins=Game(game.rules, game.seated, game.chosen_options))
     return offer(Role.AGAIN, Phrase("Same again"), lambda _: again)

@@ -57,7 +57,7 @@ def question(offer: Offering) -> Asked:
     if state.needs_opener:
         answers = tuple(
             offer(Role.ANSWER, joined(name), partial(_opens, state, name), offer.round, player=name)
-            for name in state.game.players
+            for name in state.game.seated
         )
         return Question(Topic.OPENER, QUESTIONS[Ask.WHO_OPENS], answers, state.reading is not None), []
     if (reading := state.reading) is None:

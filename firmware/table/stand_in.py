@@ -95,7 +95,7 @@ class StandIn:
         soon = cue and named and self._until(cue) <= (_LOTS / 5 if self._still else _LOTS)
         if named and prompt.reading is None and (soon or prompt.game.shape is not Shape.PILE):
             return False
-        return not self._send(Opens(named if named and soon else prompt.game.players[0])).refusal
+        return not self._send(Opens(named if named and soon else prompt.game.seated[0])).refusal
 
     # People speak faster than the camera reads, so the order is taken from the rules, then the clock.
 
@@ -144,7 +144,7 @@ class StandIn:
 
     def _is_late_opener(self) -> bool:
         game = self._game
-        young = len(game.table) < 2 * len(game.players) + 2 and all(game.hand_sizes.values())
+        young = len(game.table) < 2 * len(game.seated) + 2 and all(game.hand_sizes.values())
         return game.phase is Phase.PLAYING and self._opened != rounds_ended(game) and young
 
     def _note_what_was_seen(self) -> None:

@@ -83,14 +83,14 @@ class State:
         play = next((e for e in answer.events if e.kind is Kind.PLAY), None) if answer else None
         if play or game.turn:
             return play.player if play else game.turn
-        alone = game.players[0] if len(game.players) == 1 else None
+        alone = game.seated[0] if len(game.seated) == 1 else None
         return (self.opener or alone) if game.phase is Phase.OPENING else None
 
     @property
     def needs_opener(self) -> bool:
         """Whether a play could not be credited, as nobody has said who opens."""
         game = self.game
-        unnamed = game.phase is Phase.OPENING and self.opener is None and len(game.players) > 1
+        unnamed = game.phase is Phase.OPENING and self.opener is None and len(game.seated) > 1
         return unnamed and not game.to_show and Kind.START not in game.allowed()
 
     def say(self, text: Phrase) -> None:
@@ -126,7 +126,7 @@ class State:
 
     def credit_next(self) -> None:
         game, player = self.game, self.credited
-        following = left_of(game, player) if player else game.players[0]
+        following = left_of(game, player) if player else game.seated[0]
         if game.turn is None:
             self.name_opener(following)
         elif following == game.turn:

@@ -104,7 +104,7 @@ def _passed_since(game: Game, player: str) -> bool:
 
 def _likely_ending(game: Game, groups: int, named: Sequence[str], *, over: bool) -> _Ending | None:
     """`over` says that the table was cleared, so that the round has ended whatever the counts say."""
-    players, last = game.players, game.last_player
+    players, last = game.seated, game.last_player
     empty_handed = last is not None and game.hand_sizes[last] == 0 and not _passed_since(game, last)
     penalised = game.traits.penalty_tiles > 0 and empty_handed  # who went out may show tiles all the same
     silent = [name for name in players if name not in named]
@@ -125,7 +125,7 @@ def count_hands(game: Game, tracks: Sequence[Track], named: Sequence[str], *, ov
         return None
     playing = game.phase is Phase.PLAYING
     named = [name for name in dict.fromkeys(named) if playing or name in game.to_show]
-    most = len(game.players) if playing else len(game.to_show)
+    most = len(game.seated) if playing else len(game.to_show)
     if playing and len(named) == most - 1 and game.last_player not in named:
         most -= 1
     groups = gather(tracks, most)

@@ -43,13 +43,13 @@ def open_round(board: Board, opener: Opener | None) -> tuple[Proposal, Board] | 
     game = board.game
     if game.turn is not None:  # A draw or a pass has already named the opener.
         opener = Opener(game.turn, 0)
-    player = opener.name if opener else game.players[0]
-    anyone = Kind.START in game.allowed() or len(game.players) == 1
+    player = opener.name if opener else game.seated[0]
+    anyone = Kind.START in game.allowed() or len(game.seated) == 1
     if found := _open_with_several(board, player):
         proposal, following = found
         if opener is None and not anyone and proposal.answer:
             first = proposal.answer.events[0]
-            others = tuple(Answer((replace(first, player=name),)) for name in game.players[1:])
+            others = tuple(Answer((replace(first, player=name),)) for name in game.seated[1:])
             proposal = replace(proposal, ask=Ask.WHO_OPENS, choices=others)
         return proposal, following
     if refused := _refused_layout(board):

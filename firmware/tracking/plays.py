@@ -48,7 +48,7 @@ class Option:
 def turns(game: Game) -> Iterator[tuple[tuple[Event, ...], Game, str]]:
     """The player on turn, then each later one with the passes that would give them the turn."""
     passes: tuple[Event, ...] = ()
-    for _ in range(len(game.players) + (game.shape is Shape.TRAINS)):  # Passing can open a train.
+    for _ in range(len(game.seated) + (game.shape is Shape.TRAINS)):  # Passing can open a train.
         if game.turn is None:
             return
         yield passes, game, game.turn
@@ -247,7 +247,7 @@ def _standing(board: Board, track: Track) -> Option | None:
     pips = track.tile.pips
     for end, near, _ in sorted(_contacts(board, board.game.ends, track), key=lambda contact: contact[2]):
         event = Event.play(
-            board.game.turn or board.game.players[0], Tile(*pips), end.tile, anyway=(pips[near], end.value)
+            board.game.turn or board.game.seated[0], Tile(*pips), end.tile, anyway=(pips[near], end.value)
         )
         try:
             board.game.after(event)

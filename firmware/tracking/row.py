@@ -107,7 +107,7 @@ def _removals(
     def order(event: Event) -> tuple[float, int]:
         return max(left.get(tile, 0) for tile in event.tiles), -len(event.tiles)
 
-    for event in sorted(game.legal_plays(game.players[0]), key=order):
+    for event in sorted(game.legal_plays(game.seated[0]), key=order):
         rest = _removals(game.after(event), stay, left, tried) if stay.isdisjoint(event.tiles) else None
         if rest is not None:
             return event, *rest
@@ -115,7 +115,7 @@ def _removals(
 
 
 def _deal(board: Board) -> tuple[Proposal, Board] | None:
-    game, player = board.game, board.game.players[0]
+    game, player = board.game, board.game.seated[0]
     deals = _deals(game)
     unseen = set(full_set(int(game.options["set"]))).difference(*(game.events[at].tiles for at in deals))
     loose = {track.id for track in board.loose()}

@@ -225,7 +225,7 @@ class Tracker:
             ending = self._round_end(board, over=False)
             if game.phase is not Phase.SHOWING:
                 yield from self._in_play(
-                    board, None if game.turn else opener or game.players[0], ending is not None, first
+                    board, None if game.turn else opener or game.seated[0], ending is not None, first
                 )
             if ending:
                 yield ending

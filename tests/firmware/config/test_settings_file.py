@@ -94,7 +94,7 @@ def test_the_example_and_the_manual_give_every_key_and_the_true_defaults(load):
         ("\n[sound]\npin = 18", ":2: unknown section [sound]; the sections are play, camera"),
         ('[web]\nlanguage = "fr"', ":2: language belongs under [play]"),
         ('[serial]\nport = "x"\n[web]\nport = 1e6', ":4: web.port must be a whole number from 0 to 65535"),
-        ('play.language = "de"', ':1: play.language must be "en" or "fr", not "de"'),
+        ('play.language = "de"', ':1: play.language must be "en", "es", "fr" or "pt", not "de"'),
         ("[panel]\ncontrast = true", ":2: panel.contrast must be a whole number from 0 to 255, not true"),
         ("[play]\ngrace_seconds = nan", ":2: play.grace_seconds must be a number from 0 to 60"),
         ("[buttons]\n\nseats = [\n12,\n40]", ":3: buttons.seats must be up to 8 GPIO numbers"),

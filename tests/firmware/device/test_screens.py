@@ -7,14 +7,14 @@ from firmware.panel import aiming
 from firmware.panel.drawing import hint_lines, hints_width
 from firmware.table.questions import QUESTIONS
 from firmware.tracking import Ask
-from firmware.translations import LANGUAGES, catalogue, wording
+from firmware.translations import catalogue, wording
 from hardware.panel import WIDTH
 from scoring import Kind
-from tests.firmware.device.tour import CHAPTERS, PICTURES, contact_sheet, visit
+from tests.firmware.device.tour import CHAPTERS, PICTURED, PICTURES, contact_sheet, visit
 from vision.reading.aiming import Advice
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", PICTURED)
 @pytest.mark.parametrize("chapter", CHAPTERS)
 def test_screens_match_their_pictures(make_rig, chapter, language):
     screens = visit(make_rig(language=language), chapter)

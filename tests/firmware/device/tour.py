@@ -8,7 +8,6 @@ from PIL import Image
 from firmware.device.inbox import Seen
 from firmware.simulator.disturbances import Disturbance
 from firmware.simulator.film import Film
-from firmware.translations import LANGUAGES
 from hardware.gpio import Key
 from hardware.panel import HEIGHT, SMALL, WIDTH
 from scoring import GAMES, Game
@@ -17,6 +16,7 @@ from vision.reading.aiming import Advice, Aim, Area
 from vision.watching import TableView
 
 PICTURES = Path(__file__).resolve().parents[3] / "docs" / "screens"
+PICTURED = ("en", "fr")
 LONG, SHORT = "Éléonore-Charlotte de la Tour d’Auvergne", "Inès"
 _ACROSS, _SCALE, _GAP, _CAPTION = 3, 2, 8, 12
 
@@ -235,7 +235,7 @@ def contact_sheet(screens):
 
 if __name__ == "__main__":
     PICTURES.mkdir(exist_ok=True)
-    for language in LANGUAGES:
+    for language in PICTURED:
         for chapter in CHAPTERS:
             with tempfile.TemporaryDirectory() as folder:
                 rig = Rig(Path(folder), language=language)

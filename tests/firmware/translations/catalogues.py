@@ -9,26 +9,33 @@ from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 
 import firmware
-from firmware.translations import PAGE, wording
-from scoring import Reason
+from firmware.translations import PAGE, RULES, wording
+from scoring import GAMES, Reason, Text
 from vision.reading.results import Doubt
 
 SOURCE = Path(firmware.__file__).parent
 _MARKS = ("t", "Phrase", "HTTPException", "Limiter")
 
 
-def phrases():
+def texts():
+    for traits in (rules.traits for rules in GAMES.values()):
+        yield from filter(None, (traits.name, traits.brief, traits.claim))
+        yield from (text for option in traits.options.values() for text in (option.about, *option.labels))
+
+
+def phrases(language):
     """Each with its context. Babel's own extractors miss calls inside f-strings and template strings."""
     found = {(str(doubt), None) for doubt in Doubt}
     found |= {(reason.value, None) for reason in Reason if reason not in wording.REFUSALS}
+    found |= {(text.en, RULES) for text in texts() if language not in Text._fields}
     for file in SOURCE.rglob("*.js"):
         found |= {(text, PAGE) for text in re.findall(r'\bt\(\s*"([^"]+)"', file.read_text(encoding="utf-8"))}
     for file in SOURCE.rglob("*.py"):
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in _MARKS:
-                texts = (each.value for each in node.args if isinstance(each, ast.Constant))
+                given = (each.value for each in node.args if isinstance(each, ast.Constant))
                 # What is "expected" is said to other programs.
-                found |= {(t, None) for t in texts if isinstance(t, str) and not t.startswith("expected ")}
+                found |= {(t, None) for t in given if isinstance(t, str) and not t.startswith("expected ")}
     return found
 
 
@@ -39,7 +46,7 @@ def read(language):
 
 def write(language, known):
     catalogue = Catalog(language, project="Dominoscope", header_comment="", fuzzy=False)
-    for text, context in sorted(phrases(), key=lambda phrase: (phrase[1] or "", phrase[0])):
+    for text, context in sorted(phrases(language), key=lambda phrase: (phrase[1] or "", phrase[0])):
         catalogue.add(text, known.get((text, context), ""), context=context).flags.clear()
     with (SOURCE / "translations" / f"{language}.po").open("wb") as file:
         file.write(f'msgid ""\nmsgstr ""\n"Language: {language}\\n"\n'.encode())

@@ -13,7 +13,7 @@ def blanks(text):
 @pytest.mark.parametrize("language", CATALOGUES)
 def test_every_phrase_is_translated_with_its_blanks_and_nothing_else_is(language):
     messages = {(each.id, each.context): each.string for each in read(language) if each.id and each.string}
-    assert set(messages) == phrases(), "run make translations, and fill in what is empty"
+    assert set(messages) == phrases(language), "run make translations, and fill in what is empty"
     for (english, _), text in messages.items():
         if english.startswith("expected "):  # A refusal of the rules may leave a detail out.
             assert blanks(text) <= blanks(english) | {"tiles"}, english

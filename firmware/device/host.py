@@ -134,7 +134,7 @@ class Scorekeeper:
         if (stored := store.latest()) is None:
             return
         saved = Saved(tuple(store.actions(stored.id)), store.memory(stored.id))
-        follows = not saved.actions and store.latest(before=stored.id) is not None
+        follows = store.latest(before=stored.id) is not None
         if len(store.set_aside) > damaged:
             return
         self.latest = stored

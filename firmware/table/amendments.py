@@ -35,10 +35,10 @@ def undo_and_redo(offer: Offering, *, follows: bool) -> list[Offer]:
     if state.undos or journal.undos:
         undone = (state.undos[-1][1],) if state.undos else _action(state, journal.undos[-1], undoing=True)
         offers.append(offer(Role.UNDO, KINDS[Kind.UNDO], undo, moment, undone, details=undone))
-    elif follows and not journal.actions:
+    elif follows and not any(action.events for action in journal.actions):
         leave, what = (lambda _: Outcome(abandons=True)), (Phrase("New game"),)
         offers.append(offer(Role.UNDO, KINDS[Kind.UNDO], leave, details=what))
-    if state.redos or (journal.redos and not state.undos):
+    if state.redos or journal.redos:
         redone = (state.redos[-1][1],) if state.redos else _action(state, journal.redos[-1], undoing=False)
         offers.append(offer(Role.REDO, Phrase("Redo"), redo, moment, redone, details=redone))
     return offers
@@ -53,9 +53,9 @@ def _action(state: State, revision: Revision, *, undoing: bool) -> tuple[Phrase,
     added = [event for event in new.game.events[shared:] if event not in gone]
     if opener not in (None, old_opener) and not gone:
         return (Phrase("{name} opens", name=opener),)
-    if any(event not in new.game.events[shared:] for event in gone):  # It did more than add.
-        what = _named(new.game, added[0]) if added else _named(old.game, gone[0])
-        return (Phrase("Fix {old}", old=what),)
+    if lost := [event for event in gone if event not in (*new.game.events[shared:], *new.held)]:
+        what = _named(old.game, next((event for event in lost if event.kind is not Kind.PASS), lost[0]))
+        return (Phrase("Fix {old}", old=what) if added else Phrase("Drop {event}", event=what),)
     return tuple(_named(new.game, event) for event in added[-_MOST_NAMED:]) or (Phrase("Ignore it"),)
 
 

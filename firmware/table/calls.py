@@ -66,8 +66,8 @@ def make_call(state: State, kind: Kind, player: str | None = None, number: int |
         state.say(_TOO_LATE)
         return
     state.step(joined(player, KINDS[kind]), Unlogged((*state.calls, call), state.count))
-    if kind is not Kind.ANNOUNCE:
-        state.say(KINDS[kind] if own else Phrase("{call} Wait…", call=KINDS[kind]))
+    if not own:
+        state.say(Phrase("{call} Wait…", call=KINDS[kind]))
 
 
 def answer_call(state: State, call: Call, answered: Call | None) -> None:
@@ -112,7 +112,8 @@ def _moved_on(state: State, call: Call, grace_seconds: float) -> Call | None:
     if len(callers) > 1:
         return call._replace(callers=callers, since=state.now)
     if not callers:
-        state.say(_TOO_LATE)
+        if not state.said:  # The call that beat it has just had its verdict.
+            state.say(_TOO_LATE)
         return None
     at, layer = _place(game, call), game.events[plays(game.events)[call.play - 1]].player
     event = Event(call.kind, callers[0], number=call.number, other=layer if call.kind is Kind.CATCH else None)

@@ -32,9 +32,7 @@ def moves(offer: Offering) -> list[Offer]:
             deed, player = partial(_plain, state, kind, players), players[0] if len(players) == 1 else None
             offers.append(offer(Role.MOVE, KINDS[kind], deed, turn, drawn, player=player))
     if Kind.BLOCKED in game.allowed():
-        offers.append(
-            offer(Role.MOVE, KINDS[Kind.BLOCKED], lambda _: state.add(Event(Kind.BLOCKED)), offer.round)
-        )
+        offers.append(offer(Role.MOVE, KINDS[Kind.BLOCKED], lambda _: state.add(Event(Kind.BLOCKED)), turn))
     if any(Kind.CATCH in kinds for kinds in allowed.values()):
         offers.append(offer(Role.AMEND, KINDS[Kind.CATCH], partial(_catch, state), offer.round))
     if (guess := state.readings.guess) is not None:
@@ -60,7 +58,7 @@ def _entries(offer: Offering, turn: object) -> list[Offer]:
         return offer(Role.ENTER, label, partial(enter, kind, str(player)), *meaning, player=player)
 
     if game.to_show:
-        return [entry(Kind.HAND, name, offer.round) for name in game.to_show]
+        return [entry(Kind.HAND, name, offer.round, game.went_out) for name in game.to_show]
     if Kind.START in game.allowed():
         return [entry(Kind.START, None, offer.round)]
     player = game.turn or state.credited

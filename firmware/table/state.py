@@ -11,7 +11,8 @@ from firmware.table.journal import Journal
 from firmware.table.prompts import Remark
 from firmware.table.readings import Readings
 from firmware.tracking import Answer, Proposal
-from firmware.translations import Phrase
+from firmware.translations import Phrase, joined
+from firmware.translations.wording import KINDS
 from scoring import Event, Game, Kind, Phase, Tile
 
 
@@ -62,8 +63,10 @@ class State:
     undos: tuple[tuple[Unlogged, Phrase], ...] = ()
     """Actions since the journal's last that are not in it: what each found, and what it was."""
     redos: tuple[tuple[Unlogged, Phrase], ...] = ()
-    answered: Mapping[int, tuple[Proposal, ...]] = field(default_factory=dict)
-    """The readings that each action answered, by its depth among those that stand."""
+    answered: Mapping[int, tuple[tuple[Proposal, ...], Count | None]] = field(default_factory=dict)
+    """By its depth among those that stand, the readings that each action answered and the count it found."""
+    said: tuple[Phrase, ...] = ()
+    """The verdicts of the command in hand."""
     remark: Remark | None = None
     misreadings: tuple[Misreading, ...] = ()
     written: Log | None = None
@@ -94,7 +97,7 @@ class State:
         return unnamed and not game.to_show and Kind.START not in game.allowed()
 
     def say(self, text: Phrase) -> None:
-        self.remark = Remark(self.remark.number + 1 if self.remark else 1, text)
+        self.said += (text,)
 
     def look(self) -> None:
         """Bring the readings up to date. While events are held, their tiles are not proposed as well."""
@@ -107,11 +110,11 @@ class State:
     def change(self, log: Log, answering: Proposal | None = None, opener: str | None = None) -> None:
         self._note_misreading(log, answering)
         depth = len(self.journal.undos)
-        answered = self.answered.get(depth, ()) if self.written else ()
+        answered, count = self.answered[depth] if self.written else ((), self.count)
         if answering is not None:
             answered += (answering,)
             self.readings.tracker.answered(answering, log.game)
-        self.answered = {**self.answered, depth: answered}
+        self.answered = {**self.answered, depth: (answered, count)}
         same_round = rounds_ended(log.game) == rounds_ended(self.game)
         self._become(log, opener or (self.opener if same_round else None))
 
@@ -144,36 +147,46 @@ class State:
         self.undos, self.redos = (*self.undos, (Unlogged(self.calls, self.count), what)), ()
         self.calls, self.count = after
 
+    def recall_steps(self) -> None:
+        """Calls pressed since the log's last event are the next things to undo."""
+        calls, self.undos = self.calls, ()
+        for at, call in enumerate(calls):
+            if call.at == len(self.game.events):
+                self.undos += ((Unlogged(calls[:at], self.count), joined(call.player, KINDS[call.kind])),)
+
     def undo(self) -> None:
         if self.undos:
-            (before, what), self.undos = self.undos[-1], self.undos[:-1]
-            self.redos += ((Unlogged(self.calls, self.count), what),)
-            self.calls, self.count = before
+            self.redos, self.undos = (*self.redos, self._swap(*self.undos[-1])), self.undos[:-1]
             return
-        for proposal in self.answered.get(len(self.journal.undos) - 1, ()):
+        answered, count = self.answered.get(len(self.journal.undos) - 1, ((), None))
+        for proposal in answered:
             self.readings.tracker.reconsider(proposal)
-        back = self.journal.undos[-1]
-        log = back.applied(self.game)
-        self.calls = tuple(call for call in self.calls if call.at <= len(log.game.events))
-        self._become(log, back.opener)
+        back, self.count = self.journal.undos[-1], count
+        self._become(back.applied(self.game), back.opener)
         self.write(reverts=True)
+        self.recall_steps()
 
     def redo(self) -> None:
         if self.redos:
-            (after, what), self.redos = self.redos[-1], self.redos[:-1]
-            self.undos += ((Unlogged(self.calls, self.count), what),)
-            self.calls, self.count = after
+            self.undos, self.redos = (*self.undos, self._swap(*self.redos[-1])), self.redos[:-1]
             return
-        again = self.journal.redos[-1]
+        again, self.undos = self.journal.redos[-1], ()
         log = again.applied(self.game)
-        for proposal in self.answered.get(len(self.journal.undos), ()):
+        for proposal in self.answered.get(len(self.journal.undos), ((), None))[0]:
             self.readings.tracker.answered(proposal, log.game)
         self._become(log, again.opener)
         self.write()
 
+    def _swap(self, other: Unlogged, what: Phrase) -> tuple[Unlogged, Phrase]:
+        """A call that comes back has its time again."""
+        present = Unlogged(self.calls, self.count)
+        self.calls, self.count = tuple(call._replace(since=self.now) for call in other.calls), other.hands
+        return present, what
+
     def _become(self, log: Log, opener: str | None) -> None:
         self.written = self.written or self.log
         self.log, self.opener, self.redos = log, opener, ()
+        self.calls = tuple(call for call in self.calls if call.at <= len(log.game.events))
         self.look()
 
     def _note_misreading(self, log: Log, answering: Proposal | None) -> None:

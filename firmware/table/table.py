@@ -25,10 +25,11 @@ from firmware.table.corrections import plays
 from firmware.table.dialogue import ChangedError, Dialogue, UnansweredError
 from firmware.table.journal import Journal
 from firmware.table.offering import Deed, Offering
-from firmware.table.prompts import Calling, Prompt, Role, Topic
+from firmware.table.prompts import Calling, Prompt, Remark, Role, Topic
 from firmware.table.readings import Readings, is_sure
-from firmware.table.state import Call, State, Unlogged
-from firmware.translations.wording import KINDS, RefusedError
+from firmware.table.state import Call, State
+from firmware.translations import joined
+from firmware.translations.wording import RefusedError
 from scoring import Game, Kind, ScoringError
 
 WINNER_SECONDS = 2.0
@@ -61,9 +62,10 @@ class Table:
         journal = Journal.read(saved.actions, memory.get("openers", {}))
         log = journal.whole._replace(keep=len(game.events)).applied(game)
         self._state = state = State(log, journal, Readings(memory), now, journal.whole.opener)
-        for kind, *fields in memory.get("calls", ()):
-            call = Call(Kind(kind), *fields)._replace(since=now)
-            state.step(KINDS[call.kind], Unlogged((*state.calls, call)))
+        state.calls = tuple(
+            Call(Kind(kind), *fields)._replace(since=now) for kind, *fields in memory.get("calls", ())
+        )
+        state.recall_steps()
         self._before = copy(state), saved
         self._held = False
         self._retry_at = self._again_at = now
@@ -85,7 +87,7 @@ class Table:
 
     def handle(self, command: Command, now: float) -> Outcome:
         state = self._state
-        state.now, state.misreadings = now, ()
+        state.now, state.misreadings, state.said = now, (), ()
         before = copy(state)
         try:
             outcome = self._carry_out(command) or Outcome()
@@ -96,6 +98,10 @@ class Table:
         if state.written is not None:
             state.undos = ()
         self._settle()
+        if state.said:
+            state.remark = Remark(
+                state.remark.number + 1 if state.remark else 1, joined(*state.said, between=" · ")
+            )
         if state.game.finished and not before.game.finished:
             self._again_at = now + WINNER_SECONDS
         if state.journal is before.journal and _calls(state) == _calls(before):
@@ -126,7 +132,9 @@ class Table:
                 return deed(Dialogue(answers))
             case Add(event):
                 state.add(event)
-            case Opens(player) if laid := sum(each.player is not None for each in state.game.table):
+            case Opens(player) if (laid := sum(bool(x.player) for x in state.game.table)) and plays(
+                state.game.events
+            ):
                 first = plays(state.game.events)[-laid]
                 state.change(corrections.give(state.log, first, player), opener=player)
             case Opens(player):

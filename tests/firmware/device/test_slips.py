@@ -228,3 +228,43 @@ def test_a_total_that_the_set_does_not_hold_is_asked_about(rig):
     assert (" ".join(rig.page.lines), len(rig.log)) == ("Only 156 pips are left in the set", 2)
     rig.press(Key.A)
     assert rig.game.scores["A"] == 160
+
+
+def test_a_claim_goes_with_its_tile_however_that_is_taken_back(rig):
+    rig.send("new all-threes A, B, C; callouts=strict", "A: play 6-3", "B: play 3-0")
+    rig.press(3)
+    rig.send("undo")
+    rig.wait(4)
+    assert rig.log == ["A: play 6-3"]
+
+
+def test_undo_finds_a_claim_again_under_a_later_move_and_redo_gives_it_its_grace(rig):
+    rig.send(CALLED, "A: play 6-3")
+    rig.press(2)
+    rig.send("B: draw")
+    undo(rig)
+    undo(rig)
+    assert (rig.banner, rig.log) == ("Undone: B Muggins!", ["A: play 6-3"])
+    rig.wait(30)
+    rig.menu("Redo")
+    assert (len(rig.prompt.calls), rig.log) == (1, ["A: play 6-3"])
+
+
+@pytest.mark.parametrize(("said", "verdict"), [("9", "+9 A"), ("6", "No points · +9 B")])
+def test_an_announcement_in_the_grace_gets_its_own_verdict(rig, said, verdict):
+    rig.send(CALLED, "A: play 6-3")
+    rig.press(2, 1)
+    rig.wait(4)
+    rig.choose(said)
+    assert rig.banner == verdict
+
+
+def test_undo_names_what_a_correction_replaced(rig):
+    rig.send("new muggins A, B", "A: play 6-4", "B: play 6-1")
+    rig.press(Key.B)
+    rig.choose("2", "6")
+    undo(rig)
+    assert rig.banner == "Undone: Fix B 6-1"
+    rig.send("undo")
+    undo(rig)
+    assert rig.banner == "Undone: Drop B 6-1"

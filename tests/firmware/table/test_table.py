@@ -151,3 +151,14 @@ def test_fixing_an_end_tile_moves_no_other_and_holds_none_back(seed):
                 assert (fixed.held, [laid.on for laid in fixed.game.table]) == ((), places)
                 tried += 1
     assert tried > 30
+
+
+def test_undo_of_the_last_hand_keeps_the_correction_of_the_first(hands_shown):
+    hands_shown.choose(Role.FIX, "Total", "30")
+    last = hands_shown.question.answers[0].event
+    hands_shown.choose(Role.ANSWER)
+    hands_shown.choose(Role.UNDO)
+    hands_shown.put()
+    assert hands_shown.question.answers[0].event == last
+    hands_shown.choose(Role.ANSWER)
+    assert any(line.endswith("hand 30") for line in hands_shown.log)

@@ -34,8 +34,24 @@ class Disturbance(Flag):
     HEAP = auto()  # They make one heap, where only their sum matters.
     QUICK_SHUFFLE = auto()  # They are swept up within a second.
 
+    # Manners, which bear on whose arm laid a tile
+    ANTICLOCKWISE = auto()  # Play runs the other way round the table, for the whole film.
+    ANGLED = auto()  # People sit askew, lean, and use either hand, for the whole film.
+    CROSSING = auto()  # Another's arm lies across the one that plays.
+    STRAIGHTEN = auto()  # A tile is laid crooked, and another player puts it right.
+    POINT = auto()  # Somebody points at the ends.
+    HOVER = auto()  # A tile is held over the table, and never laid.
+    HAND_BESIDE = auto()  # Another's hand rests beside the layout during a play.
+    RAP = auto()  # A pass is knocked on the table.
+    EARLY_SHUFFLE = auto()  # The layout is turned over while hands are still being shown.
 
-ALL = ~Disturbance.NONE
+
+MANNERS = Disturbance(
+    sum(each.value for each in Disturbance if each.value >= Disturbance.ANTICLOCKWISE.value)
+)
+"""Filmed only when asked for, as in `disturbances=ALL | MANNERS`."""
+ALL = ~MANNERS
+"""What befalls the tiles and the room."""
 QUESTIONABLE = Disturbance.TWO_AT_ONCE | Disturbance.TAKEBACK | Disturbance.MISFIT
 """Those about which a scorekeeper is right to ask."""
 
@@ -61,6 +77,15 @@ _ODDS = {
     Disturbance.LOOSE_HANDS: 1 / 3,
     Disturbance.HEAP: 1 / 5,
     Disturbance.QUICK_SHUFFLE: 1 / 5,
+    Disturbance.ANTICLOCKWISE: 1 / 2,
+    Disturbance.ANGLED: 3 / 4,
+    Disturbance.CROSSING: 1 / 20,
+    Disturbance.STRAIGHTEN: 1 / 15,
+    Disturbance.POINT: 1 / 10,
+    Disturbance.HOVER: 1 / 20,
+    Disturbance.HAND_BESIDE: 1 / 15,
+    Disturbance.RAP: 1 / 2,
+    Disturbance.EARLY_SHUFFLE: 1 / 3,
 }
 
 
@@ -71,13 +96,16 @@ class Luck:
         self, rng: Rng, by_chance: Disturbance, always: Disturbance, script: Mapping[int, Disturbance]
     ) -> None:
         self._rng, self._by_chance, self._always, self._script = rng, by_chance, always, script
+        self.whim = rng.spawn(1)[0]
+        """The random stream of the manners."""
         self._plays = 0
         self._due = script.get(0, Disturbance.NONE)
 
     def wants(self, disturbance: Disturbance) -> bool:
         if disturbance in self._always | self._due:
             return True
-        return disturbance in self._by_chance and self._rng.random() < _ODDS[disturbance]
+        rng = self.whim if disturbance in MANNERS else self._rng
+        return disturbance in self._by_chance and rng.random() < _ODDS[disturbance]
 
     def happened(self, disturbance: Disturbance) -> None:
         self._due &= ~disturbance

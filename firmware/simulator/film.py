@@ -119,7 +119,7 @@ class Film(Footage):
         luck = Luck(chance, disturbances, always, script or {})
         timeline = Timeline(acting, seating, luck, fps, pace, uncued)
         direct(timeline, game, truth, hub)
-        self._rests = timeline.rests
+        self._rests, self.seats = timeline.rests, seating.seats
         super().__init__(
             cache(lambda: legible_stage(looks, view, tiles, baize(looks, view) if on_baize else None)),
             timeline.shots,

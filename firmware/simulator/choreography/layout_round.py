@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from firmware.simulator.choreography.layout_mishaps import LayoutMishaps
 from firmware.simulator.choreography.layout_plan import LayoutPlan, find_joints
+from firmware.simulator.choreography.manners import Manners
 from firmware.simulator.choreography.round import Round
 from firmware.simulator.choreography.timeline import Timeline
 from firmware.simulator.disturbances import Disturbance
@@ -62,18 +63,23 @@ class LayoutRound(Round):
     def lay(self, event: Event) -> None:
         timeline, plays = self.timeline, [event]
         self.mishaps.before(event, wrong_tiles=self.chooses_tiles)
+        manners = Manners(self, self.plan, event)
+        manners.before(holds_tiles=self.chooses_tiles)
         following = self.events[self.position + 1 : self.position + 2]
         paired = event.kind is Kind.PLAY and [other.kind for other in following] == [Kind.PLAY]
         if paired and timeline.happens(Disturbance.TWO_AT_ONCE):
             plays += following
         for play in plays:
             self.give_up(play.player)
-        with timeline.reaching(*((self.seat(p.player), self.plan.places[p.tile].center) for p in plays)):
+        touches = [(self.seat(play.player), self.plan.places[play.tile].center) for play in plays]
+        with manners.meanwhile():
+            with timeline.reaching(*touches, *manners.crossing()):
+                for play in plays:
+                    self.pieces[play.tile] = self.plan.places[play.tile]
+                self.mishaps.slam()
+                manners.lay_crooked()
             for play in plays:
-                self.pieces[play.tile] = self.plan.places[play.tile]
-            self.mishaps.slam()
-        for play in plays:
-            timeline.record(play)
+                timeline.record(play)
         if len(plays) > 1:
             self.advance()
         timeline.rest()

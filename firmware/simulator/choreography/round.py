@@ -11,7 +11,7 @@ from firmware.simulator.choreography.seating import Seat
 from firmware.simulator.choreography.showing import either_way, neat_row, thrown
 from firmware.simulator.choreography.timeline import Timeline, Touch
 from firmware.simulator.disturbances import Disturbance
-from scoring import Event, Game, Kind, full_set
+from scoring import Event, Game, Kind, Tile, full_set
 from vision.rendering.paint import heading, pick
 from vision.rendering.placing import Piece
 
@@ -41,6 +41,8 @@ class Round:
 
     def say(self, event: Event) -> None:
         """Show whatever goes with an event that has to be told."""
+        if event.kind is Kind.PASS and self.timeline.happens(Disturbance.RAP):
+            self._rap(self.seat(event.player))
         self.timeline.tell(event.kind, str(event))
         self.timeline.rest(0.2 * self.timeline.pace)
 
@@ -115,6 +117,12 @@ class Round:
                 del self.pieces["lot", seat]
         self.timeline.rest(0.6)
 
+    def _rap(self, seat: Seat) -> None:
+        right, depth = self.timeline.luck.whim.uniform((0, 4.2), (4, 5.5))
+        with self.timeline.reaching((seat, seat.at(right, depth))):
+            for lifted in (0, 0.5):
+                self.timeline.hold((seat, seat.at(right, depth - lifted)))
+
     # Hands and the boneyard
 
     def stock(self, size: int) -> None:
@@ -173,6 +181,8 @@ class Round:
             if event in hands and not heap:
                 timeline.tell("shows", f"{event.player}: shows")
                 self._lay_down([event], groups)
+                if event == hands[0] and self.followed:
+                    self._shuffle_early()
                 if event != hands[-1]:
                     timeline.rest(0.4 if quick else 1.2)
             elif event not in hands and not (event.kind is Kind.HAND and event.number == 0 and self.followed):
@@ -213,6 +223,22 @@ class Round:
                     del self.pieces[key]
         for hand in hands:
             self.timeline.record(hand)
+
+    def _shuffle_early(self) -> None:
+        timeline, whim = self.timeline, self.timeline.luck.whim
+        layout = [key for key in self.pieces if isinstance(key, Tile)]
+        if not (layout and timeline.happens(Disturbance.EARLY_SHUFFLE)):
+            return
+        seat = pick(whim, list(self.seating.seats.values()))
+        timeline.approach((seat, self.pieces[layout[0]].center))
+        for start in range(0, len(layout), 4):
+            for key in layout[start : start + 4]:
+                piece = self.pieces[key]
+                self.pieces[key] = replace(
+                    piece, center=piece.center * 0.8, way=heading(whim), posture="down"
+                )
+            timeline.hold((seat, piece.center))
+        timeline.leave((seat, piece.center))
 
     def _sweep(self) -> None:
         timeline, rng = self.timeline, self.rng

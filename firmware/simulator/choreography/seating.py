@@ -65,6 +65,11 @@ class Seating:
             edge = complex((out.real or along) * corner.real, (out.imag or along) * corner.imag)
             self.seats[player] = Seat(number, edge, complex(out))
 
+    def turn_about(self) -> None:
+        """Seat the same players anticlockwise."""
+        first, *others = self.seats.values()
+        self.seats = dict(zip(self.seats, (first, *reversed(others)), strict=True))
+
     def piece(
         self,
         center: complex,

@@ -60,6 +60,13 @@ class Timeline:
         self.left = 0
         """The frame at which the latest hand left what it touched."""
         self._shake_until = 0
+        self.resting: list[Arm] = []
+        self._askew: dict[Seat, float] = {}
+        self._leans: dict[Seat, float] = {}
+        if self.happens(Disturbance.ANTICLOCKWISE):
+            seating.turn_about()
+        if self.happens(Disturbance.ANGLED):
+            self._askew = {seat: luck.whim.uniform(-4, 4) for seat in seating.seats.values()}
 
     def frames(self, seconds: float) -> int:
         return max(1, round(seconds * self._fps))
@@ -105,7 +112,11 @@ class Timeline:
             self._shoot([self._arm(touch, 0, hand) for hand, touch in enumerate(touches)])
 
     def approach(self, *touches: Touch) -> None:
-        count = self.frames(self.pace * _BEAT)
+        count, whim = self.frames(self.pace * _BEAT), self.luck.whim
+        elbow_room = 1 if len(self.seating.seats) <= 4 else 0.5
+        for seat, _ in touches if self._askew else ():
+            other_hand = -7 * (whim.random() < 0.2)
+            self._leans[seat] = (self._askew[seat] + whim.uniform(-2, 2)) * elbow_room + other_hand
         for step in range(count, 0, -1):
             self._shoot([self._arm(touch, step / (count + 1), hand) for hand, touch in enumerate(touches)])
 
@@ -122,10 +133,23 @@ class Timeline:
         self.hold(*touches)
         self.leave(*touches)
 
+    @contextmanager
+    def leaning(self, touch: Touch) -> Iterator[None]:
+        """An arm lies still on the table for as long as the block takes."""
+        self.approach(touch)
+        self.resting = [self._arm(touch, 0, 0)]
+        self.rest(1.6)
+        yield
+        self.resting = []
+        self.leave(touch)
+
+    def shoulder(self, seat: Seat, hand: int = 0) -> complex:
+        return seat.at(3.5 * (-1) ** hand + self._leans.get(seat, 0), -7)
+
     def _arm(self, touch: Touch, back: float, hand: int) -> Arm:
         """An arm drawn back by a share of its way in. Every second `hand` comes from the left shoulder."""
         seat, point = touch
-        span = seat.at(3.5 * (-1) ** hand, -7) - point
+        span = self.shoulder(seat, hand) - point
         way = span / abs(span) * cmath.rect(1, self.rng.normal(0, 0.015))
         distance = _CLEAR + back * max(0, abs(span) - 7 - _CLEAR) if back else -_COVER
         return Arm(seat.number, point + way * distance, way)
@@ -140,4 +164,5 @@ class Timeline:
         if self.shots and pieces == self.shots[-1].pieces:  # One tuple serves a whole run of shots.
             pieces = self.shots[-1].pieces
         shake = complex(*self.rng.normal(0, 0.045, 2)) if len(self.shots) < self._shake_until else 0
-        self.shots.append(Shot(pieces, props, (*map(self._fidget, self.fidgets), *arms), self.room, shake))
+        arms = [*map(self._fidget, self.fidgets), *self.resting, *arms]
+        self.shots.append(Shot(pieces, props, tuple(arms), self.room, shake))

@@ -8,7 +8,7 @@ import pytest
 
 from firmware.simulator.choreography.seating import within
 from firmware.simulator.choreography.train_round import HUBS
-from firmware.simulator.disturbances import QUESTIONABLE, Disturbance
+from firmware.simulator.disturbances import ALL, QUESTIONABLE, Disturbance
 from firmware.simulator.film import FAST, Film
 from firmware.simulator.film_files import write_film
 from hardware.camera import open_recording
@@ -76,7 +76,7 @@ def test_what_is_shown_and_told_replays_to_the_true_game(name):
 @pytest.mark.parametrize("name", LAID_OUT)
 def test_each_tile_lies_in_view_against_the_half_that_it_matches(name):
     for seed in range(5):
-        film = Film(new_game(name, seed), seed, rounds=2, disturbances=~Disturbance.TWO_AT_ONCE)
+        film = Film(new_game(name, seed), seed, rounds=2, disturbances=ALL & ~Disturbance.TWO_AT_ONCE)
         for play in film.plays:
             shot, on = film.shots[play.frame], play.event.on
             table = face_up(shot)

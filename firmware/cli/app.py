@@ -6,6 +6,7 @@ import sys
 
 import typer
 
+from firmware.cli.backup import backup, restore
 from firmware.cli.bench import bench
 from firmware.cli.demo import demo
 from firmware.cli.doctor import doctor
@@ -33,6 +34,8 @@ app.command()(watch)
 app.command()(score)
 app.command()(games)
 app.add_typer(history, name="history")
+app.command()(backup)
+app.command()(restore)
 app.command()(bench)
 app.command()(doctor)
 app.command()(report)

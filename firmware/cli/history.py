@@ -17,16 +17,18 @@ from firmware.cli.output import JsonFlag, console, fail, print_json, printable, 
 from firmware.cli.sheet import sheet_lines
 from firmware.config.reading import SettingsError, chosen_file, load_settings
 from firmware.config.settings import Settings
+from firmware.device.damage import damage_report
 from firmware.device.receipt import print_sheet
 from firmware.store import Archive, Store, StoredGame, StoreError
 from firmware.store.records import csv_chunks, import_game, record_text
+from firmware.store.renaming import BothPlayedError, rename
 from firmware.translations import Translator
 from firmware.translations.wording import RefusedError, outcome_text
 from hardware.errors import describe
 from hardware.printer import LINE_SECONDS, Printer
-from scoring import LARGEST_RECORD, RecordError, read_record
+from scoring import LARGEST_RECORD, RecordError, SetupError, read_record
 
-history = typer.Typer(help="List, replay, export, import, delete and print games.", no_args_is_help=True)
+history = typer.Typer(help="List, replay, export, import and change stored games.", no_args_is_help=True)
 
 Number = Annotated[int, typer.Argument(metavar="ID", help="As `history list` shows it.")]
 
@@ -42,8 +44,8 @@ def list_games(
     as_json: JsonFlag = False,
 ) -> None:
     """List the latest games."""
-    with _reporting():
-        games = list(islice(Archive(expanded(data)).every_game(), last))
+    with reporting():
+        games = list(islice(_archive(data).every_game(), last))
     for game in games:
         started = datetime.fromtimestamp(game.started)
         if as_json:
@@ -61,8 +63,8 @@ def list_games(
 @history.command()
 def players(data: DataFlag = Settings.data, as_json: JsonFlag = False) -> None:
     """Show each player's wins and average score, for each kind of game."""
-    with _reporting():
-        standings = Archive(expanded(data)).standings()
+    with reporting():
+        standings = _archive(data).standings()
     table = Table("Player", "Game", box=None, pad_edge=False)
     for title in ("Played", "Won", "Average"):
         table.add_column(title, justify="right")
@@ -77,8 +79,8 @@ def players(data: DataFlag = Settings.data, as_json: JsonFlag = False) -> None:
 @history.command()
 def show(number: Number, data: DataFlag = Settings.data) -> None:
     """Replay a game move by move."""
-    with _reporting():
-        archive = Archive(expanded(data))
+    with reporting():
+        archive = _archive(data)
         try:
             game = read_record(record_text(archive, _game(archive, number)))
         except RecordError as error:
@@ -95,8 +97,8 @@ def export(
     """Write a game's record, or CSV, to standard output in UTF-8."""
     if number is None and not as_csv:
         raise typer.BadParameter("expected a game's id, or --csv for all games", param_hint="ID")
-    with _reporting():
-        archive = Archive(expanded(data))
+    with reporting():
+        archive = _archive(data)
         games = archive.every_game() if number is None else [_game(archive, number)]
         for chunk in csv_chunks(games) if as_csv else (record_text(archive, game) for game in games):
             sys.stdout.buffer.write(chunk.encode())
@@ -110,7 +112,7 @@ def import_records(
 ) -> None:
     """Add games from their records. While the device runs, use its page instead."""
     failed = False
-    with _reporting(), Store(expanded(data)) as store:
+    with writing(data) as store:
         for file in files:
             try:
                 with Path(file).open("rb") as stream:
@@ -135,11 +137,24 @@ def delete(
     numbers: Annotated[list[int], typer.Argument(metavar="ID...")], data: DataFlag = Settings.data
 ) -> None:
     """Delete games for good; none if one is unknown. While the device runs, use its page instead."""
-    with _reporting():
-        games = [_game(Archive(expanded(data)), number) for number in numbers]
-        with Store(expanded(data)) as store:
+    with reporting():
+        games = [_game(_archive(data), number) for number in numbers]
+        with writing(data) as store:
             for game in games:
                 store.delete(game.id)
+
+
+@history.command("rename")
+def rename_player(
+    old: Annotated[str, typer.Argument(metavar="OLD")],
+    new: Annotated[str, typer.Argument(metavar="NEW", help="Another player's name merges the two.")],
+    data: DataFlag = Settings.data,
+) -> None:
+    """Rename a player in every game. While the device runs, use its page instead."""
+    with writing(data) as store:
+        if not (games := rename(store, old, new)):
+            raise _FailedError(f"no game in {store.folder} has a player called {old}")
+    print(f"Games changed: {games}")
 
 
 @history.command("print")
@@ -150,11 +165,11 @@ def print_game(
     data: DataFlag = Settings.data,
 ) -> None:
     """Print a game's score sheet on the thermal printer."""
-    with _reporting():
+    with reporting():
         settings = load_settings(chosen_file(file))
         if not (port := port or settings.printer):
             raise _FailedError("no printer is set: give --printer PATH, or a port in the settings file")
-        game = _game(Archive(expanded(data)), number)
+        game = _game(_archive(data), number)
         with Printer(port, baud=settings.printer_baud, code_page=settings.printer_code_page) as printer:
             with suppress(RefusedError):  # The driver's fault says more.
                 print_sheet(printer, Translator(settings.language), game)
@@ -171,9 +186,25 @@ def _game(archive: Archive, number: int) -> StoredGame:
     return game
 
 
+def _archive(data: Path) -> Archive:
+    return Archive(expanded(data), lambda reason: print(reason, file=sys.stderr) if reason else None)
+
+
 @contextmanager
-def _reporting() -> Iterator[None]:
+def writing(data: Path) -> Iterator[Store]:
+    with reporting():
+        store = Store(expanded(data))
+        try:
+            yield store
+        finally:
+            store.close()
+            for recovery in store.recoveries:
+                print(Translator("en")(damage_report(recovery)), file=sys.stderr)
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
     try:
         yield
-    except (StoreError, SettingsError, _FailedError) as error:
+    except (StoreError, SettingsError, SetupError, BothPlayedError, _FailedError) as error:
         fail(error)

@@ -88,7 +88,7 @@ class _File:
                 fields["buttons"][Key(name.partition(".")[2])] = value
             else:
                 fields[KEYS[name].field] = value
-        settings = replace(Settings(), **fields)
+        settings = replace(Settings(), file=str(self._path.absolute()), **fields)
         self._check_sharing(settings)
         return settings
 

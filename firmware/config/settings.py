@@ -58,6 +58,8 @@ class Settings:
     active_buzzer: bool = False
 
     power_off: tuple[str, ...] = ("systemctl", "poweroff")
+    file: str | None = field(default=None, compare=False)
+    """Where these were read from."""
 
     def pi_camera(self) -> PiCameraSettings:
         size = (self.camera_width, self.camera_height)

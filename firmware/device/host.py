@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import TypeVar
 
 from firmware.config.settings import Confirm, Settings
 from firmware.device.receipt import print_sheet
@@ -17,6 +18,8 @@ from firmware.translations.wording import RefusedError
 from hardware.driver import Clock
 from hardware.printer import Printer
 from scoring import Game, ScoringError
+
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
@@ -42,8 +45,8 @@ class Scorekeeper:
         self.on_misreading: Callable[[int, Misreading], object] = lambda *_: None
         self.on_not_stored: Callable[[RefusedError], object] = lambda _: None
         self._settings, self._clock, self._printer = settings, clock, printer
-        self._preferences = store.preferences()
-        self._resume(damaged=0)
+        self.settings_file, self._preferences = settings.file, store.preferences()
+        self._resume()
 
     @property
     def prompt(self) -> Prompt | None:
@@ -99,13 +102,28 @@ class Scorekeeper:
             self.store.delete(number)
             if self.latest is not None and self.latest.id == number:
                 self.revision += 1
-                self._resume(len(self.store.set_aside))
+                self._resume()
+
+    def amend(self, work: Callable[[Store], T]) -> T:
+        def in_play() -> object:
+            latest = self.store.latest()
+            return latest and (latest, len(self.store.actions(latest.id)))
+
+        with self._storing():
+            before, result = in_play(), work(self.store)
+            self._preferences = self.store.preferences()
+            if in_play() != before:
+                self.revision += 1
+                self._resume()
+        if self.table is not None:
+            self.table.confirm = self.confirm
+        return result
 
     def print_sheet(self, game: StoredGame, t: Translator) -> None:
         print_sheet(self._printer, t, game)
 
     def save_again(self) -> None:
-        """After a damaged store was replaced, write the game in play to the new one. Raises StoreError."""
+        """After a damaged store was rebuilt, write the game in play to the new one. Raises StoreError."""
         if self.latest is not None and self.table is not None:
             self.store.save(self.latest, *self.table.saved)
 
@@ -128,15 +146,12 @@ class Scorekeeper:
             self.table = self._table_for(stored, Saved(), follows=latest is not None)
             self.latest, self.revision = stored, self.revision + 1
 
-    def _resume(self, damaged: int) -> None:
-        """Take up the latest stored game, unless more than `damaged` files have been set aside by then."""
+    def _resume(self) -> None:
         store, self.table, self.latest = self.store, None, None
         if (stored := store.latest()) is None:
             return
         saved = Saved(tuple(store.actions(stored.id)), store.memory(stored.id))
         follows = store.latest(before=stored.id) is not None
-        if len(store.set_aside) > damaged:
-            return
         self.latest = stored
         try:
             table = self._table_for(stored, saved, follows=follows)
@@ -158,7 +173,7 @@ class Scorekeeper:
         )
 
     def _free_id(self) -> int:
-        """A store that has just replaced a damaged one counts from 1, and has yet to get the game in play."""
+        """A store that has just been rebuilt may have yet to get the game in play."""
         return max(self.store.next_id(), self.latest.id + 1 if self.latest else 1)
 
     @contextmanager

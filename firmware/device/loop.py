@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from PIL import Image
 
+from firmware.device.damage import damage_report
 from firmware.device.host import Scorekeeper
 from firmware.device.inbox import Inbox, Message, Pressed, Request, Seen
 from firmware.device.watchdog import Watchdog
@@ -22,6 +23,7 @@ from firmware.panel.widgets import reading
 from firmware.serial.lines import reply_to
 from firmware.store import StoreError
 from firmware.table import CameraLost, Observe, Tick
+from firmware.translations import Phrase
 from firmware.translations.wording import RefusedError
 from firmware.web.loop import View
 from hardware.driver import Clock, Status
@@ -62,7 +64,8 @@ class Device:
         self._stopping = False
         self._revision = host.revision
         self._question: object = None
-        self._damaged = 0
+        self._recoveries = 0
+        self._damage: Phrase | None = None
         host.on_not_stored = self._not_stored
         self._publish()
 
@@ -146,16 +149,21 @@ class Device:
 
     def _check_store(self) -> None:
         store, console = self.host.store, self.console
+        # A table that was resumed from a rebuilt store holds no more than the store does.
+        held = self.view.prompt if self.display is not None else None
+        try:
+            store.tend()
+        except StoreError as error:
+            log.error("%s", error)
         if store.low_on_space:
             self._note("disk", Fault(FaultKind.FAILED, "the disk is nearly full"))
-        if len(store.set_aside) > self._damaged:
+        if len(store.recoveries) > self._recoveries:
             with suppress(StoreError):  # The next action writes the whole game too, or is refused.
                 self.host.save_again()
-            self._damaged = len(store.set_aside)
-            text = console.t(
-                "The saved games were damaged. The file is kept as {file}", file=store.set_aside[-1].name
-            )
-            console.open(reading(console, console.t("Damaged store"), text))
+            self._recoveries = len(store.recoveries)
+            self._damage = damage_report(store.recoveries[-1], held.number if held else None)
+            log.warning("%s", self._damage)
+            console.open(reading(console, console.t("Damaged store"), console.t(self._damage)))
             self._sound(Sound.LOOK)
 
     def _sound(self, sound: Sound) -> None:
@@ -175,7 +183,7 @@ class Device:
         state = json.dumps({"file": None, **host.latest.result, **added}) if host.latest else None
         if self.on_game is not None and (prompt and prompt.number) != (old.prompt and old.prompt.number):
             self.on_game(prompt is not None and not prompt.game.finished)
-        self.view = View(prompt, state, picture, faults, self.console.demo)
+        self.view = View(prompt, state, picture, faults, self.console.demo, self._damage)
         if self.on_view is not None and self.view != old:
             self.on_view()
         if link is not None and reply is not None:

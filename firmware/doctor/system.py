@@ -11,6 +11,7 @@ from pathlib import Path
 from firmware.doctor.findings import Bench, Finding, State
 from firmware.store import StoreError
 from firmware.store.archive import Archive
+from firmware.store.copies import check
 from hardware.errors import describe
 
 _LOW_VOLTS, _LOW_VOLTS_EARLIER = 1 << 0, 1 << 16
@@ -69,9 +70,11 @@ def check_store(folder: Path) -> Finding:
         fix = "Run the installer again, which gives the folder to the service. Replace a read-only card."
         return Finding("store", State.FAULT, f"cannot write in {folder}: {describe(error)}", fix)
     try:
+        with Archive(folder).snapshot() as db:
+            check(db)
         count = sum(1 for _ in Archive(folder).every_game())
     except StoreError as error:
-        fix = "If it is from a later release, upgrade. If damaged, it is kept aside at the next start."
+        fix = "If it is from a later release, upgrade. If damaged, it is rebuilt at the next start."
         return Finding("store", State.FAULT, str(error), fix)
     detail = f"{folder}: games {count}, {free} MB free"
     if free < _LEAST_FREE_MB:

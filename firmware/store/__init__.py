@@ -1,7 +1,7 @@
 """Games on disk: each action is durable before its call returns."""
 
 from firmware.store.archive import Archive
-from firmware.store.database import StoreError
+from firmware.store.errors import StoreError
 from firmware.store.games import Store
 from firmware.store.rows import Action, StoredGame
 from firmware.store.standings import Standing

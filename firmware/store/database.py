@@ -1,57 +1,42 @@
-"""The SQLite file, and what to do when it is damaged or its disk is full."""
+"""The writer's connection, and what it does when the file is damaged or its disk is full."""
 
 import fcntl
 import logging
 import os
 import sqlite3
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
-from firmware.store.schema import STEPS, VERSION
+from firmware.store.copies import Mirror, generations, make_copy
+from firmware.store.errors import FAILURES, DamageError, StoreError, code_of, is_damage, may_want_room
+from firmware.store.recovery import DRAFT, Recovery, rebuild
+from firmware.store.schema import FILE, VERSION, check_version, connect, prepare
 
 T = TypeVar("T")
 
-FILE = "games.sqlite"
-RESERVE_BYTES = 8 << 20  # Twice what the write-ahead log reaches before SQLite reuses it.
-
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)  # The last: a lost table.
-_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
+RESERVE_BYTES = 8 << 20  # What the two write-ahead logs reach before SQLite reuses them.
+QUICK_BYTES = 2 << 20  # A start waits for the check of a store up to this size.
 
 log = logging.getLogger(__name__)
 
 
-class StoreError(Exception):
-    """Nothing was stored. The message is one line, and `full` says that the disk is the cause."""
-
-    def __init__(self, reason: str, *, full: bool = False) -> None:
-        super().__init__(reason)
-        self.full = full
-
-
-class DamagedRowError(Exception):
-    """Raised by a reader for a row that SQLite accepts but that we cannot have written."""
-
-
-def check_version(connection: sqlite3.Connection, path: Path) -> int:
-    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-    if version > VERSION:
-        raise StoreError(f"{path} is from a later release (format {version}, not {VERSION})")
-    return version
-
-
 class Database:
-    """One writer's connection. Raises StoreError."""
+    """Raises StoreError."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE
-        self.set_aside: list[Path] = []
-        """The damaged files found since opening."""
+        self.recoveries: list[Recovery] = []
         self.low_on_space = False
-        self._reserve = folder / "reserve"
+        self.copy_due = True
+        """Any thread may set it. Making a copy checks the whole store."""
+        self._folder, self._reserve, self._mirror = folder, folder / "reserve", Mirror(folder)
         self._connection: sqlite3.Connection | None = None
+        self._copier = ThreadPoolExecutor(1, "copier")
+        self._copying: Future[None] | None = None
+        self._writes = self._writes_copied = 0
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._lock = os.open(folder, os.O_RDONLY)
@@ -59,64 +44,95 @@ class Database:
             cause = "not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise StoreError(f"cannot keep games in {folder}: {cause}") from error
         try:
-            self._claim(folder)
-            self.run(lambda _: None)
+            self._claim()
+            self.run(self._mirror.check_against)
+            self.run(lambda db: db.execute("PRAGMA wal_checkpoint").fetchall())
+            if not self.low_on_space:
+                self._fill_reserve()
+            self.tend(wait=self.path.stat().st_size <= QUICK_BYTES or (folder / DRAFT).exists())
         except StoreError:
-            self.close()
+            self._release()
             raise
-        if not self.low_on_space:
-            self._fill_reserve()
 
-    def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        """Do `work` in one transaction; again after freeing the reserve or replacing a damaged file."""
-        replaced = False
+    def run(self, work: Callable[[sqlite3.Connection], T], failure: Exception | None = None) -> T:
+        """Do `work` in one transaction; again after freeing the reserve or rebuilding a damaged file."""
+        rebuilt = False
         while True:
             try:
-                connection = self._connection or self._connect()
-                with connection:
+                if failure is not None:
+                    self._rebuild(failure)
+                    failure, rebuilt = None, True
+                with self._connection or self._connect() as connection:
                     return work(connection)
-            except sqlite3.ProgrammingError:
-                raise  # Our own mistake, for which no file should be put aside.
-            except (sqlite3.Error, DamagedRowError, UnicodeDecodeError) as error:
-                code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-                if code in _DAMAGE and not replaced:
-                    self._put_aside(error)
-                    replaced = True
-                elif code not in _NO_ROOM or not self._free_reserve():
+            except FAILURES as error:
+                if is_damage(error) and not (rebuilt or failure):
+                    failure = error
+                elif not (may_want_room(error) and self._free_reserve()):
                     self._disconnect()
-                    full = code == sqlite3.SQLITE_FULL
+                    full = code_of(error) == sqlite3.SQLITE_FULL
                     reason = "the disk is full" if full else f"cannot use {self.path}: {error}"
                     raise StoreError(reason, full=full) from error
 
-    def close(self) -> None:
-        self._disconnect()
-        if self._lock >= 0:
-            os.close(self._lock)
-            self._lock = -1
+    def write(self, work: Callable[[sqlite3.Connection], object], *, then_copy: bool = False) -> None:
+        self._writes += 1
+        self.run(work)
+        self._mirror.write(work)
+        self.copy_due |= then_copy
 
-    def _claim(self, folder: Path) -> None:
+    def tend(self, *, wait: bool = False) -> None:
+        """Call it often: it starts the copy that is due, and acts on what the last one found."""
+        if self._connection is not None and not self.path.exists():
+            self.run(lambda _: None, DamageError("it is missing"))
+        self._collect(wait)
+        if self.copy_due and self._copying is None:
+            self.copy_due, self._writes_copied = False, self._writes
+            self._copying = self._copier.submit(make_copy, self._folder)
+            self._collect(wait)
+
+    def close(self) -> None:
+        if self._lock >= 0:
+            with suppress(StoreError):  # The next start meets it again.
+                self.tend(wait=True)
+            self._release()
+
+    def _collect(self, wait: bool) -> None:
+        if (copying := self._copying) is None or not (wait or copying.done()):
+            return
+        self._copying = None
+        try:
+            copying.result()
+        except FAILURES as error:
+            if is_damage(error):
+                self.run(lambda _: None, error)
+            else:
+                self._not_copied(error)
+        else:
+            if self._writes == self._writes_copied:
+                self._mirror.renew(empty=not self._writes)
+
+    def _not_copied(self, error: Exception) -> None:
+        log.warning("no copy of %s could be made: %s", self.path, error)
+        self.low_on_space |= code_of(error) == sqlite3.SQLITE_FULL
+
+    def _claim(self) -> None:
         try:
             fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise StoreError(f"another dominoscope is using {folder}") from None
+            raise StoreError(f"another dominoscope is using {self._folder}") from None
 
     def _connect(self) -> sqlite3.Connection:
-        # It is opened before the loop's thread starts, and used by that thread alone.
-        connection = sqlite3.connect(self.path, timeout=1, check_same_thread=False)
-        try:
-            version = check_version(connection, self.path)
-            connection.executescript(
-                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON"
-            )
-            for number, step in enumerate(STEPS[version:], version + 1):
-                connection.executescript(f"BEGIN; {step}; PRAGMA user_version={number}; COMMIT")
-        except sqlite3.Error:
-            self._connection = connection  # So that a damaged file is moved before closing can write to it.
-            raise
-        except StoreError:
-            connection.close()
-            raise
-        self._connection = connection
+        self._connection = connection = connect(self.path, "rwc")
+        version = check_version(connection, self.path)
+        if version <= 0 and generations(self._folder):
+            raise DamageError("it is missing or empty")
+        if 0 < version < VERSION:
+            try:
+                make_copy(self._folder)
+            except FAILURES as error:
+                if is_damage(error):
+                    raise
+                self._not_copied(error)  # A migration is one transaction, and the game must go on.
+        prepare(connection)
         return connection
 
     def _disconnect(self) -> None:
@@ -125,19 +141,26 @@ class Database:
             with suppress(sqlite3.Error):
                 connection.close()
 
-    def _put_aside(self, cause: Exception) -> None:
-        names = (self.path.with_name(f"damaged-{number}.sqlite") for number in count(1))
-        aside = next(name for name in names if not name.exists())
-        try:
-            for suffix in ("-wal", "-shm", ""):
-                with suppress(FileNotFoundError):
-                    Path(f"{self.path}{suffix}").rename(f"{aside}{suffix}")
-        except OSError as error:
-            raise StoreError(f"{self.path} is damaged, and cannot be moved: {error.strerror}") from error
-        finally:
-            self._disconnect()
-        self.set_aside.append(aside)
-        log.warning("%s is damaged (%s); it is kept as %s", self.path, cause, aside.name)
+    def _rebuild(self, cause: Exception) -> None:
+        if self._copying is not None:
+            self._copying.exception()
+        self._copying, self.copy_due = None, False
+        recovery = rebuild(self._folder, self._disconnect)
+        self._mirror.renew(empty=True)
+        self.recoveries.append(recovery)
+        log.warning("%s was damaged (%s), and is rebuilt", self.path, cause)
+
+    def _release(self) -> None:
+        self._copier.shutdown()
+        self._disconnect()
+        self._mirror.close()
+        if os.geteuid() == 0:  # What `sudo dominoscope` makes must stay the service's to write.
+            owner = os.fstat(self._lock)
+            for file in self._folder.glob("*.sqlite*"):
+                with suppress(OSError):
+                    os.lchown(file, owner.st_uid, owner.st_gid)
+        os.close(self._lock)
+        self._lock = -1
 
     def _fill_reserve(self) -> None:
         with suppress(OSError):

@@ -25,12 +25,12 @@ def stored_copy(archive: Archive, game: Game) -> int | None:
     """The id of a stored game with the same players, options and moves."""
     alike = (each for each in archive.with_result(game.summary()) if each.options == game.chosen_options)
     lines = list(map(str, game.events))
-    return next((each.id for each in alike if standing_lines(archive, each) == lines), None)
+    return next((each.id for each in alike if lines_of(archive.actions(each.id)) == lines), None)
 
 
-def standing_lines(archive: Archive, game: StoredGame) -> list[str]:
+def lines_of(actions: Iterable[Action]) -> list[str]:
     lines: list[str] = []
-    for action in archive.actions(game.id):
+    for action in actions:
         lines[action.keep :] = action.events
     return lines
 
@@ -39,7 +39,7 @@ def record_text(archive: Archive, game: StoredGame) -> str:
     """It needs no replay, so a log that today's rules refuse can still be taken out and mended."""
     header = [f"game {game.game}", f"players {', '.join(game.players)}"]
     options = [f"option {key}={value}" for key, value in game.options.items()]
-    return "\n".join([*header, *options, "", *standing_lines(archive, game)]).rstrip("\n") + "\n"
+    return "\n".join([*header, *options, "", *lines_of(archive.actions(game.id))]).rstrip("\n") + "\n"
 
 
 def csv_chunks(games: Iterable[StoredGame]) -> Iterator[str]:

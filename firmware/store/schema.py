@@ -1,5 +1,12 @@
 """The tables. A release may add a step to `STEPS`, but never change one that has shipped."""
 
+import sqlite3
+from pathlib import Path
+
+from firmware.store.errors import StoreError
+
+FILE = "games.sqlite"
+
 STEPS = (
     """
     CREATE TABLE games (
@@ -34,6 +41,28 @@ STEPS = (
     CREATE INDEX keenest ON standings (played DESC, won DESC);
     CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
     """,
+    "CREATE TABLE deleted (game INTEGER PRIMARY KEY)",
 )
 
 VERSION = len(STEPS)
+
+
+def connect(path: Path, mode: str = "ro") -> sqlite3.Connection:
+    # The writer's is opened before the loop's thread starts, and then used by that thread alone.
+    db = sqlite3.connect(f"{path.absolute().as_uri()}?mode={mode}", 1, uri=True, check_same_thread=False)
+    db.text_factory = lambda data: data.decode(errors="surrogateescape")  # Noise then spoils one row only.
+    return db
+
+
+def check_version(db: sqlite3.Connection, path: Path) -> int:
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    if version > VERSION:
+        raise StoreError(f"{path} is from a later release (format {version}, not {VERSION})")
+    return version
+
+
+def prepare(db: sqlite3.Connection, journal: str = "WAL") -> None:
+    """Make it ready for writing, in today's format."""
+    db.executescript(f"PRAGMA journal_mode={journal}; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON")
+    if steps := STEPS[db.execute("PRAGMA user_version").fetchone()[0] :]:
+        db.executescript(f"BEGIN; {';'.join(steps)}; PRAGMA user_version={VERSION}; COMMIT")

@@ -1,13 +1,16 @@
 """What stands between a front end and the table."""
 
-from typing import Protocol
+from collections.abc import Callable
+from typing import Protocol, TypeVar
 
 from firmware.config.settings import Confirm
-from firmware.store import Archive, StoredGame
+from firmware.store import Archive, Store, StoredGame
 from firmware.table.commands import Command, Outcome
 from firmware.table.prompts import Prompt
 from firmware.translations import Translator
 from scoring import Game
+
+T = TypeVar("T")
 
 
 class Host(Protocol):
@@ -33,6 +36,9 @@ class Host(Protocol):
     @property
     def has_printer(self) -> bool: ...
 
+    @property
+    def settings_file(self) -> str | None: ...
+
     def handle(self, command: Command) -> Outcome: ...
 
     def prefer(self, key: str, value: str) -> None: ...
@@ -41,5 +47,8 @@ class Host(Protocol):
         """Add a game to the history, and return its id."""
 
     def delete(self, number: int) -> None: ...
+
+    def amend(self, work: Callable[[Store], T]) -> T:
+        """Change any stored games, and then take up the one in play as it is stored."""
 
     def print_sheet(self, game: StoredGame, t: Translator) -> None: ...

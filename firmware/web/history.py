@@ -32,7 +32,7 @@ _CSV_BATCH = 200
 class History:
     def __init__(self, loop: Loop, dispatcher: Dispatcher, lock: Lock, changed: Callable[[], None]) -> None:
         self._host, self._on_loop, self._lock, self._changed = loop.host, dispatcher.on_loop, lock, changed
-        self._archive = Archive(loop.host.store.folder)
+        self._archive = Archive(loop.host.store.folder, loop.host.store.on_damage)
         self._replays = Limiter(MOST_REPLAYS, "too many games are being replayed")
 
     def routes(self) -> list[Route]:

@@ -9,6 +9,7 @@ from PIL import Image
 
 from firmware.table import Prompt
 from firmware.table.host import Host
+from firmware.translations import Phrase
 from hardware.gpio import Key
 from hardware.panel import SimulatedBus
 
@@ -28,6 +29,8 @@ class View:
     """One line of English for each device that is out of use."""
     demo: bool = False
     """Whether a rendered game is playing itself."""
+    damage: Phrase | None = None
+    """What was lost, if the store has been rebuilt since the start."""
 
 
 class Loop(Protocol):

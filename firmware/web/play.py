@@ -15,6 +15,7 @@ def table(t: Translator, view: View) -> Json:
     """Without a game, `board` is None and the prompt's fields are absent."""
     warnings = [*(FAULTS.get(device, device) for device in view.faults)]
     warnings += view.prompt.warnings if view.prompt else ()
+    warnings += [view.damage] if view.damage else ()
     always = {"language": t.language, "demo": view.demo, "warnings": [*map(t, warnings)], "board": None}
     return always | (_prompt(t, view.prompt) if view.prompt else {})
 

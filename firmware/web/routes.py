@@ -27,6 +27,7 @@ from firmware.web.lock import Lock
 from firmware.web.loop import Loop, Workbench
 from firmware.web.pictures import Pictures
 from firmware.web.replies import EXPECTED, Fields, explain, translator
+from firmware.web.upkeep import Upkeep
 from hardware.gpio import Key
 
 STATIC = Path(__file__).with_name("static")
@@ -50,6 +51,7 @@ def application(
         Route("/api/unlock", lock.unlock, methods=["POST"]),
         *_Table(loop, dispatcher, lock, bench, has_camera=worker is not None).routes(),
         *History(loop, dispatcher, lock, live.history_changed).routes(),
+        *Upkeep(loop, dispatcher, lock, live.history_changed).routes(),
         *Pictures(lambda: loop.view, worker, lock, workbench=bench is not None).routes(),
     ]
     return Guard(Starlette(routes=routes, exception_handlers=dict.fromkeys(EXPECTED, explain)))

@@ -124,6 +124,15 @@ def test_a_wrong_flag_exits_2(pi):
     assert (pi.install("--dryrun").returncode, pi.calls) == (2, [])
 
 
+def test_a_restore_stops_the_service_and_a_backup_does_not(pi):
+    pi.install()
+    data, before = f"--data {pi.root}/var/lib/dominoscope", len(pi.calls)
+    assert pi.dominoscope("backup", "mine").stdout == f"1.0 backup {data} mine\n"
+    assert not [call for call in pi.calls[before:] if call.startswith("systemctl")]
+    assert pi.dominoscope("restore", "mine").stdout == f"1.0 restore {data} mine\n"
+    assert [call.split()[1] for call in pi.calls[-2:]] == ["stop", "start"]
+
+
 def test_the_doctor_runs_as_the_service_and_restarts_it_whatever_it_finds(pi):
     pi.install()
     result = pi.dominoscope("doctor", "--json", STATUS="1")

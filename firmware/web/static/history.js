@@ -1,11 +1,11 @@
 // The list of stored games, and each player's wins and averages.
 
-import { attempt, request, toast, upload } from "./api.js";
-import { choose, fileButton } from "./dialogs.js";
+import { attempt, post, request, toast, upload } from "./api.js";
+import { askForm, choose, field, fileButton } from "./dialogs.js";
 import { button, card, html, refresh, row, scrolling } from "./dom.js";
 import { language, t } from "./words.js";
 
-const MOST_MEGABYTES = 1;
+const [RECORD_MEGABYTES, BACKUP_MEGABYTES] = [1, 30];
 
 export const download = (label, href) => html("a", { class: "button", href, download: true }, label);
 
@@ -29,8 +29,15 @@ export function historyView(update) {
     row(
       download(t("All games as CSV"), "api/history.csv"),
       unlocked && fileButton(t("Import a record"), null, attempt(bringIn)),
+      unlocked && download(t("Save a backup"), "api/backup"),
+      unlocked && fileButton(t("Restore a backup"), null, attempt(restore)),
     ),
-    standings.length > 0 && card(t("Players"), drawStandings(standings)),
+    standings.length > 0 &&
+      card(
+        t("Players"),
+        drawStandings(standings),
+        unlocked && row(button(t("Rename a player"), () => rename(standings))),
+      ),
     html("h2", {}, t("Games")),
     games.length ? html("ul", { class: "games" }, games.map(drawGame)) : html("p", {}, t("No game yet.")),
     more && row(button(t("Older games"), () => update((downTo = games.at(-1).id - 1)))),
@@ -42,13 +49,33 @@ export function historyView(update) {
 }
 
 async function bringIn(file, query = {}) {
-  const { id, copy } = await upload("api/history", file, MOST_MEGABYTES, query);
+  const { id, copy } = await upload("api/history", file, RECORD_MEGABYTES, query);
   if (copy) {
     const title = t("This game is here already, as number {copy}.", { copy });
     return (await choose(title, [[t("Import it again"), true]])) && bringIn(file, { again: "" });
   }
   toast(t("The game is imported."), { good: true });
   location.hash = `history/${id}`;
+}
+
+async function restore(file) {
+  const { added, extended, known } = await upload("api/backup", file, BACKUP_MEGABYTES);
+  const counts = { added: added + extended, known };
+  toast(t("Games restored: {added}. Here already: {known}.", counts), { good: true });
+}
+
+async function rename(standings) {
+  const names = () => standings.map(({ player }) => html("option", { value: player }, player));
+  const [old, name] = [html("select", {}, names()), html("input", { list: "players", required: true })];
+  const fields = [
+    field(t("Player"), old),
+    field(t("New name"), name),
+    html("datalist", { id: "players" }, names()),
+    html("p", { class: "soft" }, t("Another player's name merges the two, for good.")),
+  ];
+  const send = () => post("api/rename", { old: old.value, new: name.value });
+  const done = await askForm(t("Rename a player"), t("Rename"), fields, send);
+  if (done) toast(t("Games changed: {games}.", done), { good: true });
 }
 
 function drawGame(game) {

@@ -1,4 +1,4 @@
-"""A damaged store, a full disk, and the stores of other releases."""
+"""A full disk, and the stores of other releases."""
 
 import sqlite3
 from contextlib import closing
@@ -13,25 +13,9 @@ from firmware.config.settings import Confirm
 from firmware.store import Archive, Store, StoreError
 from firmware.store.records import record_text
 from hardware.gpio import Key
-from scoring import Game, read_record
+from scoring import read_record
 from tests.firmware.device.test_camera import stills
 from vision.reading.aiming import Area
-
-
-@pytest.mark.parametrize("start", [0, 4096])
-def test_a_damaged_store_is_named_kept_and_replaced(rig, start, caplog):
-    rig.send("new muggins A, B", "A: play 5-5")
-    rig.store.close()
-    file = rig.folder / "data/games.sqlite"
-    good = file.read_bytes()
-    file.write_bytes(good[:start] + b"\xff" * (len(good) - start))
-    damaged = file.read_bytes()
-    rig.restart()
-    assert (rig.folder / "data/damaged-1.sqlite").read_bytes() == damaged
-    assert "damaged-1.sqlite" in rig.page.lines[-1]
-    assert "damaged-1.sqlite" in caplog.text
-    assert rig.device.view.state is None
-    rig.send("new block A, B")
 
 
 class Disk:
@@ -56,29 +40,6 @@ class Disk:
 @pytest.fixture
 def disk(monkeypatch):
     return Disk(monkeypatch)
-
-
-def test_damage_in_mid_game_loses_none_of_that_game(disk, rig):
-    rig.send("new muggins A, B", "A: play 5-5")
-    disk.failing, disk.code = lambda: not rig.store.set_aside, sqlite3.SQLITE_CORRUPT
-    rig.send("B: play 5-0")
-    assert rig.page.title == "Damaged store"
-    disk.failing = lambda: False
-    rig.restart()
-    assert rig.log == ["A: play 5-5", "B: play 5-0"]
-
-
-def test_an_import_that_meets_the_damage_does_not_take_the_id_of_the_game_in_play(disk, rig):
-    rig.send("new muggins A, B", "A: play 5-5")
-    disk.failing, disk.code, disk.at = (
-        lambda: not rig.store.set_aside,
-        sqlite3.SQLITE_CORRUPT,
-        "sqlite_sequence",
-    )
-    rig.host.bring_in(Game("block", "C, D").after("C: play 1-1"))
-    rig.settle()
-    rig.restart()
-    assert (rig.log, [game.game for game in rig.store.games(9)]) == (["A: play 5-5"], ["block", "muggins"])
 
 
 def test_a_full_disk_frees_the_reserve_and_then_refuses_every_input(disk, make_rig):
@@ -147,11 +108,18 @@ def tables(rig):
 def test_a_store_of_the_first_format_opens_with_all_that_it_holds(rig):
     new = tables(rig)
     rig.store.close()
-    (rig.folder / "data/games.sqlite").unlink()
+    for file in rig.store.folder.iterdir():
+        file.unlink()
     with closing(sqlite3.connect(rig.folder / "data/games.sqlite")) as db:
         db.executescript(Path(__file__).with_name("store-1.sql").read_text(encoding="utf-8"))
     rig.restart()
     assert tables(rig) == new, "a change to the tables needs a new step in STEPS"
+
+    with closing(sqlite3.connect(rig.folder / "data/copy-00000001.sqlite")) as db:
+        assert db.execute("SELECT user_version, count(*) FROM pragma_user_version, games").fetchone() == (
+            1,
+            3,
+        )
 
     archive = Archive(rig.store.folder)
     games = list(archive.every_game())

@@ -1,0 +1,64 @@
+"""A player under another name in every stored game, which merges them with whoever has that name."""
+
+from dataclasses import replace
+from typing import Any
+
+from firmware.store.games import Store
+from firmware.store.rows import StoredGame, WholeGame
+from scoring import ScoringError, check_name, parse_event
+from scoring.names import name_key
+
+
+class BothPlayedError(Exception):
+    def __init__(self, game: int) -> None:
+        super().__init__(f"they both played in game {game}, so they are not one person")
+        self.game = game
+
+
+def rename(store: Store, old: str, new: str) -> int:
+    """Returns the number of games changed. Raises SetupError, BothPlayedError or StoreError."""
+    new, key = check_name(new), name_key(old)
+    games = [
+        _renamed(store, game, key, new)
+        for game in store.every_game()
+        if key in map(name_key, game.result["scores"])
+    ]
+    if games:
+        store.put(games[::-1], {})
+    return len(games)
+
+
+def _renamed(store: Store, game: StoredGame, key: str, new: str) -> WholeGame:
+    actions, memory, result = store.actions(game.id), store.memory(game.id), game.result
+    # Somebody whose joining was undone is in the actions alone.
+    named = (line.partition(":")[0] for each in actions for line in each.events + each.held if ":" in line)
+    everyone = list({*result["scores"], *named})
+    if key != name_key(new) in map(name_key, everyone):
+        raise BothPlayedError(game.id)
+
+    def swap(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {swap(name): swap(each) for name, each in value.items()}
+        if isinstance(value, list | tuple):
+            return type(value)(map(swap, value))
+        return new if isinstance(value, str) and name_key(value) == key else value
+
+    def line(text: str) -> str:
+        try:
+            event = parse_event(text, everyone)
+        except ScoringError:  # The rules have changed since, so it stays as it is.
+            return text
+        return str(
+            replace(event, player=swap(event.player), other=swap(event.other), points=swap(event.points))
+        )
+
+    actions = [a._replace(events=(*map(line, a.events),), held=(*map(line, a.held),)) for a in actions]
+    # Somebody may be called like a game, a field, a call or a number.
+    result = {field: value if field == "game" else swap(value) for field, value in result.items()}
+    if isinstance(memory, dict):
+        kept = {
+            "openers": {number: swap(name) for number, name in memory.get("openers", {}).items()},
+            "calls": [[kind, *swap(fields)] for kind, *fields in memory.get("calls", ())],
+        }
+        memory = {field: kept.get(field, swap(value)) for field, value in memory.items()}
+    return WholeGame(replace(game, players=swap(game.players), result=result), actions, memory)

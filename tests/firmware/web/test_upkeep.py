@@ -1,0 +1,57 @@
+"""Backups, renaming and a damaged store, on the page."""
+
+import sqlite3
+import zipfile
+from contextlib import closing
+from io import BytesIO
+
+from firmware.store import Archive
+from firmware.table.commands import Opens
+from tests.firmware.store.stores import contents, fill
+from tests.firmware.web.served import Served, until
+
+
+def test_they_are_behind_the_pin(serve):
+    served = serve()
+    asked = [("GET", "/api/backup"), ("POST", "/api/backup"), ("POST", "/api/rename")]
+    assert [served.send(*each).status for each in asked] == [403] * 3
+
+
+def test_a_backup_moves_to_a_new_card_with_its_game_and_never_displaces_one(serve, tmp_path):
+    (settings := tmp_path / "settings.toml").write_text("version = 1\n")
+    with closing(Served(fill(tmp_path / "old", 3), file=str(settings)).unlock()) as old:
+        old.play("muggins", ["A", "B"], "A: play 5-5")
+        first = old.get("/api/backup").body
+        old.play("block", ["C", "D"], "C: play 6-6")
+        second = old.get("/api/backup").body
+    assert zipfile.ZipFile(BytesIO(first)).read("dominoscope.toml") == b"version = 1\n"
+    new = serve().unlock()
+    assert new.send("POST", "/api/backup", first).json == {"added": 4, "extended": 0, "known": 0}
+    assert (new.log, new.device.host.t.language) == (["A: play 5-5"], "fr")
+    new.add("B: play 5-0")
+    assert new.send("POST", "/api/backup", second).json == {"added": 1, "extended": 0, "known": 4}
+    assert (len(new.log), Archive(new.store.folder).latest().id) == (2, 4)
+    refused = new.send("POST", "/api/backup?lang=fr", first[:-30])
+    assert (refused.status, "sauvegarde" in refused.json["said"]) == (409, True)
+
+
+def test_a_player_is_renamed_in_mid_game_with_who_opens_and_the_undos(served):
+    served.play("muggins", ["Al", "Bob"])
+    served.on_loop(lambda: served.device.host.handle(Opens("Bob")))
+    assert served.send("POST", "/api/rename", {"old": "Bob", "new": "Robert"}).json == {"games": 1}
+    assert served.table()["credited"] == "Robert"
+    served.add("Robert: play 5-5", "Al: play 5-0")
+    served.send("POST", "/api/rename", {"old": "Al", "new": "Alice"})
+    assert served.log[-1] == "Alice: play 5-0 on 5-5"
+    served.take("Undo")
+    assert served.get("/api/game").json["scores"] == {"Alice": 0, "Robert": 10}
+    assert served.send("POST", "/api/rename", {"old": "Alice", "new": "robert"}).status == 409
+
+
+def test_damage_that_the_page_meets_is_mended_and_told(serve, tmp_path):
+    whole, served = contents(fill(tmp_path / "data", 3)), serve()
+    with closing(sqlite3.connect(tmp_path / "data/games.sqlite")) as db, db:
+        db.execute("UPDATE games SET players = 'noise' WHERE id = 2")
+    assert [game["id"] for game in served.get("/api/history").json["games"]] == [3, 1]
+    assert "Nothing was lost" in until(lambda: served.table()["warnings"])[0]
+    assert contents(tmp_path / "data") == whole

@@ -74,7 +74,7 @@ def check_store(folder: Path) -> Finding:
             check(db)
         count = sum(1 for _ in Archive(folder).every_game())
     except StoreError as error:
-        fix = "If it is from a later release, upgrade. If damaged, it is rebuilt at the next start."
+        fix = "If it is from a later release, upgrade. If damaged, it is kept aside and rebuilt."
         return Finding("store", State.FAULT, str(error), fix)
     detail = f"{folder}: games {count}, {free} MB free"
     if free < _LEAST_FREE_MB:

@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 LARGEST_ID = 2**63 - 1
 
+_REMEDY = "the device repairs it when it runs"
 _BATCH = 500
 _GAMES_FOR_NAMES = 50
 
@@ -76,7 +77,7 @@ class Archive:
             if not is_damage(error):
                 raise StoreError(f"cannot read {path}: {error}") from error
             self.on_damage("")
-            raise StoreError(f"{path} is damaged ({error}); the device repairs it when it runs") from error
+            raise StoreError(f"cannot read {path}, which is damaged ({error}); {_REMEDY}") from error
 
     def _select(self, clause: str, value: int | str, limit: int | None = None) -> list[StoredGame]:
         def games(db: sqlite3.Connection) -> Iterator[StoredGame]:
@@ -89,7 +90,7 @@ class Archive:
         return self._run(lambda db: list(islice(games(db), limit)))
 
     def _unreadable(self, number: int, error: DamageError) -> None:
-        self.on_damage(f"game {number} is damaged ({error}); the device repairs it when it runs")
+        self.on_damage(f"game {number} is damaged ({error}); {_REMEDY}")
 
     def _run(self, work: Callable[[sqlite3.Connection], T]) -> T:
         with self.snapshot() as db:

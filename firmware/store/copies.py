@@ -101,7 +101,7 @@ class Mirror:
     def check_against(self, store: Connection) -> None:
         """SQLite drops a damaged write-ahead log in silence, which leaves the store sound but behind."""
         count = "SELECT id, (SELECT count(*) FROM actions WHERE game = id) FROM games"
-        lengths = []
+        lengths: list[tuple[int, int]] = []
         self.write(lambda db: lengths.extend(db.execute(count)))
         for game, length in lengths:
             here = store.execute(f"{count} WHERE id = ?", (game,)).fetchone()

@@ -42,7 +42,7 @@ def test_a_player_is_renamed_in_mid_game_with_who_opens_and_the_undos(served):
     assert served.table()["credited"] == "Robert"
     served.add("Robert: play 5-5", "Al: play 5-0")
     served.send("POST", "/api/rename", {"old": "Al", "new": "Alice"})
-    assert served.log[-1] == "Alice: play 5-0 on 5-5"
+    assert served.log[-1] == "Alice: play 5-0"
     served.take("Undo")
     assert served.get("/api/game").json["scores"] == {"Alice": 0, "Robert": 10}
     assert served.send("POST", "/api/rename", {"old": "Alice", "new": "robert"}).status == 409

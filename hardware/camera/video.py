@@ -1,66 +1,87 @@
 """A video file as a recording."""
 
-import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import cast
 
-import cv2
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
 
 from hardware.camera.container import is_cut_short
 from hardware.camera.folder import PICTURE_SUFFIXES
 from hardware.camera.frame import Frame, Pixels
-from hardware.camera.quiet import silence_opencv
 from hardware.errors import SourceError, describe
 
 _USUAL_FPS = 25.0
-_TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")  # FFmpeg will play a .txt file, as a scrolling terminal.
-_READS_PAST_END = 30
+_TEXT_CODEC = "ansi"  # FFmpeg will play a .txt file, as a scrolling terminal.
 _ONE_PICTURE = "a single picture, not a video or a folder of frames"
+_NO_VIDEO = "not a video, or one too damaged to open"
+_CUT_SHORT = "the video is cut short"
+
+
+class _Damaged(Exception):
+    pass
 
 
 class VideoFile:
-    """A video's frames, decoded to BGR. `fps` and `count` are None if unknown, and `count` may be rough.
+    """A video's frames: Motion JPEG as the pictures' bytes, and any other kind decoded to BGR.
 
-    Raises SourceError if the file is not a whole video, and while iterating if it turns out damaged.
+    Frames less than `shortest_step` seconds after the last one given are left out, which saves converting
+    them. `fps` and `count`, of the frames given, are None if unknown, and `count` may be rough. Raises
+    SourceError if the file is no video, and after the last good frame if it is damaged or cut short.
     """
 
     stills = False
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._check_file()
-        with self._capture() as capture:
-            fps, count = capture.get(cv2.CAP_PROP_FPS), capture.get(cv2.CAP_PROP_FRAME_COUNT)
-            self.fps = fps if 0 < fps < math.inf else None
-            self.count = int(count) if 1 <= count < math.inf else None
-            if not capture.grab():
-                raise SourceError(path, "the video has no frame that can be decoded")
-            if self.count is None and not capture.grab():
-                raise SourceError(path, _ONE_PICTURE)
+    def __init__(self, path: Path, shortest_step: float = 0) -> None:
+        self.path, self._shortest_step = path, shortest_step
+        self._cut_short = self._check_file()
+        with self._open() as stream:
+            rate = stream.average_rate or stream.guessed_rate
+            self.fps = float(rate) if rate else None
+            self._step = 1 / (self.fps or _USUAL_FPS)
+            # Not the number of frames that the file declares, which includes those trimmed off on a phone.
+            self._seconds = _seconds(stream)
+            step = self._step * max(1, -(-shortest_step // self._step))
+            self.count = round(self._seconds / step) or None
+            try:
+                pictures = _pictures(stream)
+                first, second = next(pictures, None), self._seconds > self._step or next(pictures, None)
+            except (av.FFmpegError, _Damaged):
+                first = None
+        if first is None:
+            raise self._refusal("the video has no frame that can be decoded")
+        if not second:
+            raise self._refusal(_ONE_PICTURE)
 
     def __iter__(self) -> Iterator[Frame]:
-        step = 1 / (self.fps or _USUAL_FPS)
-        index, time = 0, -step
-        with self._capture() as capture:
-            while True:
-                ok, pixels = capture.read()
-                if not ok:
-                    break
-                # A phone's frame rate varies, so the file's own times come first; bare streams have none.
-                stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-                time = stamp if stamp > time else time + step
-                yield Frame(index, f"frame {index}", cast(Pixels, pixels), time)
-                index += 1
-            # A frame that cannot be decoded looks like the end, until another follows it.
-            if any(capture.grab() for _ in range(_READS_PAST_END)):
-                raise SourceError(self.path, f"the video is damaged at frame {index}")
-        # The count is often worked out from a length that includes the sound, hence the slack.
-        if self.count and max(index * step, time + step) < 0.9 * self.count * step - 1:
-            raise SourceError(self.path, f"the video is cut short after {index} of {self.count} frames")
+        count, time, given, start = 0, -self._step, -np.inf, None
+        converter = VideoReformatter()
+        try:
+            with self._open() as stream:
+                for stamp, picture in _pictures(stream):
+                    # A phone's frame rate varies, so the file's own times come first; bare streams have none.
+                    start = stamp if start is None else start
+                    time = stamp - start if stamp - start > time else time + self._step
+                    if time - given >= self._shortest_step:
+                        data = picture if isinstance(picture, bytes) else _upright(picture, converter)
+                        yield Frame(count, f"frame {count}", data, time)
+                        given = time
+                    count += 1
+        except (av.FFmpegError, _Damaged):
+            if not self._cut_short:
+                raise SourceError(self.path, f"the video is damaged at frame {count}") from None
+        # The length often includes the sound, hence the slack.
+        if self._cut_short or max(count * self._step, time + self._step) < 0.9 * self._seconds - 1:
+            raise SourceError(self.path, f"{_CUT_SHORT} after {count} frames")
 
-    def _check_file(self) -> None:
+    def _refusal(self, reason: str) -> SourceError:
+        return SourceError(self.path, _CUT_SHORT if self._cut_short else reason)
+
+    def _check_file(self) -> bool:
+        """Says whether it is cut short."""
         try:
             size = self.path.stat().st_size
             if not self.path.is_file():
@@ -70,24 +91,57 @@ class VideoFile:
             if self.path.suffix.lower() in PICTURE_SUFFIXES:
                 raise SourceError(self.path, _ONE_PICTURE)
             with self.path.open("rb") as file:
-                if is_cut_short(file):
-                    raise SourceError(self.path, "the video is cut short")
+                return is_cut_short(file)
         except OSError as error:
             raise SourceError(self.path, describe(error)) from error
 
     @contextmanager
-    def _capture(self) -> Iterator[cv2.VideoCapture]:
-        silence_opencv()
+    def _open(self) -> Iterator[av.VideoStream]:
         with ExitStack() as stack:
             try:
+                # An open file, since FFmpeg would take "game:1.mp4" for a URL. A playlist may open nothing.
                 file = stack.enter_context(self.path.open("rb"))
+                options = {"protocol_whitelist": "none"}
+                video = stack.enter_context(av.open(file, "r", options=options, metadata_errors="replace"))
+            except av.FFmpegError:
+                raise self._refusal(_NO_VIDEO) from None
             except OSError as error:
                 raise SourceError(self.path, describe(error)) from error
-            name = str(self.path.absolute())  # FFmpeg would take a relative "game:1.mp4" for a URL.
-            if not name.isprintable():  # OpenCV cannot take a name that is not valid UTF-8.
-                name = f"/dev/fd/{file.fileno()}"
-            capture = cv2.VideoCapture(name, cv2.CAP_FFMPEG)
-            stack.callback(capture.release)
-            if not capture.isOpened() or capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_CODEC:
-                raise SourceError(self.path, "not a video, or one too damaged to open")
-            yield capture
+            stream = cast(av.VideoStream | None, video.streams.best("video"))
+            if stream is None or not stream.codec_context or stream.codec_context.name == _TEXT_CODEC:
+                raise self._refusal(_NO_VIDEO)
+            yield stream
+
+
+def _seconds(stream: av.VideoStream) -> float:
+    """The length that the file declares, or 0."""
+    if stream.duration and stream.time_base:
+        return float(stream.duration * stream.time_base)
+    return (cast(av.container.InputContainer, stream.container).duration or 0) / av.time_base
+
+
+def _pictures(stream: av.VideoStream) -> Iterator[tuple[float, bytes | av.VideoFrame]]:
+    """Each with its time in the file, or 0."""
+    as_they_are = None
+    for packet in cast(av.container.InputContainer, stream.container).demux(stream):
+        if packet.is_corrupt:
+            raise _Damaged
+        if as_they_are and packet.size and not packet.is_discard:
+            yield float((packet.pts or 0) * packet.time_base), _jpeg(bytes(packet))
+        for frame in () if as_they_are else packet.decode():
+            if as_they_are is None:  # Only a decoded frame tells whether it is to be turned.
+                plain = not (frame.rotation or frame.interlaced_frame)
+                as_they_are = plain and stream.codec_context.name == "mjpeg"
+            yield frame.time or 0, _jpeg(bytes(packet)) if as_they_are else frame
+
+
+def _jpeg(data: bytes) -> bytes:
+    end = data.rfind(b"\xff\xd9")  # Cameras pad their frames.
+    if end < 0 or not data.startswith(b"\xff\xd8"):
+        raise _Damaged
+    return data[: end + 2]
+
+
+def _upright(frame: av.VideoFrame, converter: VideoReformatter) -> Pixels:
+    pixels = converter.reformat(frame, format="bgr24").to_ndarray()
+    return np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)), np.uint8)

@@ -1,6 +1,8 @@
 import os
+import struct
 from pathlib import Path
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -10,6 +12,15 @@ from hardware.errors import SourceError
 
 FORMATS = [("avi", "MJPG"), ("mp4", "mp4v"), ("mkv", "MJPG")]
 JPEG = cv2.imencode(".jpg", np.zeros((48, 64, 3), np.uint8))[1].tobytes()
+
+
+def number(frame):
+    """Which of the `film` fixture's frames this is."""
+    data = frame.data
+    pixels = (
+        cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) if isinstance(data, bytes) else data
+    )
+    return pixels[:8, :, 0].mean() / 10
 
 
 @pytest.fixture
@@ -49,12 +60,51 @@ def test_bad_folders(tmp_path, refused):
 
 
 @pytest.mark.parametrize(("suffix", "codec"), FORMATS)
-def test_a_video_gives_timed_bgr_frames(suffix, codec, tmp_path, film):
+def test_a_video_gives_timed_frames_and_leaves_jpeg_undecoded(suffix, codec, tmp_path, film):
     video = open_recording(film(tmp_path / f"soirée.{suffix}", codec))
     assert (video.stills, video.count, video.fps) == (False, 20, 5)
     frames = list(video)
     assert [f.time for f in frames] == pytest.approx([n / 5 for n in range(20)])
-    assert [f.data[:8, :, 0].mean() / 10 for f in frames] == pytest.approx([f.index for f in frames], abs=0.8)
+    assert {isinstance(f.data, bytes) for f in frames} == {codec == "MJPG"}
+    assert list(map(number, frames)) == pytest.approx([f.index for f in frames], abs=0.8)
+
+
+def test_frames_that_come_too_soon_are_left_out(tmp_path, film):
+    video = open_recording(film(tmp_path / "film.mp4", "mp4v"), shortest_step=0.5)
+    assert [f.index for f in video] == list(range(0, 20, 3))
+    assert list(map(number, video)) == pytest.approx(range(0, 20, 3), abs=0.8)
+    assert video.count == 7
+
+
+def test_a_video_trimmed_on_a_phone_starts_at_the_cut(tmp_path, film):
+    """The frames before it stay in the file, and an edit list hides them."""
+    with av.open(film(tmp_path / "whole.mov", "mp4v")) as whole, av.open(tmp_path / "cut.mov", "w") as cut:
+        stream = cut.add_stream_from_template(whole.streams.video[0])
+        for packet in filter(lambda packet: packet.size, whole.demux()):
+            packet.pts = packet.dts = packet.pts - 11 * packet.duration
+            packet.stream = stream
+            cut.mux(packet)
+    frames = list(open_recording(tmp_path / "cut.mov"))
+    assert (frames[0].index, frames[0].time) == (0, 0)
+    assert list(map(number, frames)) == pytest.approx(range(11, 20), abs=0.8)
+
+
+def test_a_video_filmed_on_its_side_is_turned_upright(tmp_path, film):
+    path = film(tmp_path / "film.mp4", "mp4v")
+    level = next(iter(open_recording(path))).data
+    data = bytearray(path.read_bytes())
+    struct.pack_into(">5i", data, data.index(b"tkhd") + 44, 0, 1 << 16, 0, -1 << 16, 0)  # a quarter clockwise
+    path.write_bytes(data)
+    assert np.array_equal(next(iter(open_recording(path))).data, np.rot90(level, -1))
+
+
+def test_a_cut_video_first_gives_the_frames_that_it_has(tmp_path, film):
+    path, frames = film(tmp_path / "film.avi"), []
+    os.truncate(path, path.stat().st_size * 3 // 4)
+    with pytest.raises(SourceError, match="cut short") as caught:
+        frames.extend(open_recording(path))
+    assert 10 < len(frames) < 20
+    assert f"after {len(frames)} frames" in str(caught.value)
 
 
 def test_a_bare_stream_has_no_count(tmp_path):

@@ -53,8 +53,8 @@ def test_a_tremble_of_half_a_pixel_is_no_motion_but_a_push_is(stage):
     def moves(after):
         small = [cv2.resize(each, (120, 120), interpolation=cv2.INTER_AREA) for each in (picture, after)]
         motion = Motion(small[0], 12)
-        motion.update(small[1], 0.2, still=False)
-        return motion.is_moving(truths[1].pose.resized(0.25))
+        motion.update(small[1], 0.2)
+        return motion.changes.is_moving(truths[1].pose.resized(0.25))
 
     assert not moves(np.roll(picture, 2, 0))
     assert moves(pushed)

@@ -1,8 +1,7 @@
 """The table in colour: how it looks bare, and how it looked in the last few seconds."""
 
 import cmath
-from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import cv2
 import numpy as np
@@ -18,50 +17,60 @@ _BESIDE = (2.2, -2.2, 1.3j, -1.3j)
 
 
 class Backdrop:
-    """Poses are in the small picture's pixels. Colours are divided by the room's light as it changes."""
+    """Poses are in the small picture's pixels. Colours are divided by the room's light as it changes.
+
+    A shallow copy keeps the table as it was at that frame.
+    """
 
     def __init__(self, picture: Array) -> None:
-        self._pictures: deque[tuple[float, Array, Array]] = deque(maxlen=24)
-        self._light = np.ones(3, np.float32)
-        self._ground, self._ground_light = picture.copy(), self._light
+        self._pictures: list[tuple[float, Array, Array]] = []
+        self.light = np.ones(3, np.float32)
+        self._ground, self._ground_light = picture.copy(), self.light
         self._ground_time = -np.inf
 
     def add(self, picture: Array, time: float, shake: Array | None, *, still: bool) -> None:
         if self._pictures:
             now, before = (each[::12, ::12] + np.float32(4) for each in (picture, self._pictures[-1][1]))
             step = np.median((now / before).reshape(-1, 3), axis=0)
-            self._light = self._light * step if np.abs(step - 1).max() > 0.015 else self._light
+            self.light = self.light * step if np.abs(step - 1).max() > 0.015 else self.light
         if shake is not None:  # Two old pictures are enough, and warping them all would cost too much.
 
             def warp(old: Array) -> Array:
                 return cv2.warpAffine(old, shake, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
 
             kept = [self._pictures[0], self._pictures[len(self._pictures) // 2]] if self._pictures else []
-            self._pictures = deque(((when, warp(old), light) for when, old, light in kept), maxlen=24)
+            self._pictures = [(when, warp(old), light) for when, old, light in kept]
             self._ground = warp(self._ground)
-        self._pictures.append((time, picture, self._light))
+        self._pictures = [*self._pictures, (time, picture, self.light)]
         while len(self._pictures) > 2 and (still or self._pictures[0][0] < time - _REMEMBERED):
-            self._pictures.popleft()
+            del self._pictures[0]
 
-    def learn_ground(self, tiles: Iterable[Pose], last_moved: Array) -> None:
+    @property
+    def bare(self) -> Array:
+        """The table without what came and went, in the light of its last learning."""
+        return self._ground
+
+    def learn_ground(self, tiles: Iterable[Pose], quiet_since: Callable[[float], Array]) -> bool:
+        """Says whether it was time to."""
         (then, old, _), (time, picture, _) = self._pictures[0], self._pictures[-1]
         if time - self._ground_time < _GROUND_EVERY or (
             len(self._pictures) > 2 and time - then < _REMEMBERED - 1
         ):
-            return
+            return False
         self._ground_time = time
-        if self._light is not self._ground_light:
-            self._ground = cv2.transform(self._ground, np.diag(self._light / self._ground_light))
-            self._ground_light = self._light
+        if self.light is not self._ground_light:
+            self._ground = cv2.transform(self._ground, np.diag(self.light / self._ground_light))
+            self._ground_light = self.light
         free = cv2.inRange(cv2.absdiff(old, picture), np.zeros(3), np.full(3, 14.0))
-        free[last_moved > time - _REMEMBERED] = 0
+        free = cv2.bitwise_and(free, quiet_since(time - _REMEMBERED))
         for pose in tiles:
             cv2.fillConvexPoly(free, pose.grown(0.25).corners.round().astype(np.int32), (0,))
-        cv2.copyTo(picture, free, self._ground)
+        self._ground = cv2.copyTo(picture, free, self._ground.copy())
+        return True
 
     def colours(self, pose: Pose) -> Array:
         """Samples from all over a tile's face, or its place."""
-        return _sample(self._pictures[-1][1], pose, _ON_FACE) / self._light
+        return _sample(self._pictures[-1][1], pose, _ON_FACE) / self.light
 
     def is_ground(self, pose: Pose) -> bool:
         return self.shows(pose, self._under(pose, _ON_FACE))
@@ -84,7 +93,7 @@ class Backdrop:
         return any(self._alike(now, table) and _distance(now, table) < limit for table in (under, *beside))
 
     def _alike(self, one: Array, other: Array) -> bool:
-        tolerance = 8 / self._light.mean() + 0.08 * one.max(-1)
+        tolerance = 8 / self.light.mean() + 0.08 * one.max(-1)
         return bool((np.abs(one - other).max(-1) < tolerance).mean() > 0.75)
 
     def oblongs(self, box: Box, width: float, tiles: Iterable[Pose]) -> list[Pose]:
@@ -124,7 +133,7 @@ class Backdrop:
 
     def ground(self, box: Box) -> Array:
         """The bare table, in the present light."""
-        return np.asarray(self._ground[_window(box)] * (self._light / self._ground_light))
+        return np.asarray(self._ground[_window(box)] * (self.light / self._ground_light))
 
 
 def _window(box: Box) -> tuple[slice, slice]:

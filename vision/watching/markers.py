@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.reading.pose import Array, Pose
 from vision.watching.backdrop import Backdrop
-from vision.watching.motion import Box, Motion
+from vision.watching.motion import Box, Changes
 from vision.watching.tracks import Memory
 from vision.watching.view import Visibility
 
@@ -20,7 +20,8 @@ _MOST_AT_ONCE = 3  # More small changes at once are the light, or fingers.
 
 def marker_changes(
     backdrop: Backdrop,
-    motion: Motion,
+    changes: Changes,
+    width: float,
     boxes: Sequence[Box],
     tiles: Mapping[Memory, Pose],
     tones: Sequence[Array],
@@ -37,13 +38,13 @@ def marker_changes(
             stirred.append(pose.grown(0.3))
         if memory.nudged > time - MARKERS_KEPT:
             stirred.append(pose.grown(2))
-    changes = [change for box in boxes for change in _small_changes(backdrop, box, motion.width, tones)]
+    small = [change for box in boxes for change in _small_changes(backdrop, box, width, tones)]
     covered = [pose for memory, pose in tiles.items() if memory.visibility is Visibility.COVERED]
-    for point, arrived in changes if len(changes) <= _MOST_AT_ONCE else ():
-        spot = Pose(point, motion.width / 4, motion.width * 0.5j)
+    for point, arrived in small if len(small) <= _MOST_AT_ONCE else ():
+        spot = Pose(point, width / 4, width * 0.5j)
         explained = any(pose.covers(point) for pose in stirred)
         under_arm = any(pose.covers(point, 2) and not pose.covers(point, 0.2) for pose in covered)
-        if motion.is_ready(spot) and not (motion.is_moving(spot, 2) or explained or under_arm):
+        if changes.is_ready(spot) and not (changes.is_moving(spot, 2) or explained or under_arm):
             yield spot, arrived
 
 

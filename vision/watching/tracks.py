@@ -13,6 +13,7 @@ from vision.watching.identity import carried_along, match
 from vision.watching.view import Track, Visibility
 
 _LOOKS_WHEN_UNCLEAR = 3
+_WAIT_WHEN_UNCLEAR = 0.55  # seconds for which the fingers that laid a tile mostly linger
 _WAIT_WHEN_HIDDEN = 2.5  # seconds that a finger may rest on a new tile before it is reported as it is
 _GONE_AFTER = 0.55  # seconds of bare table
 _FORGET_GONE, _FORGET_COVERED = 5.0, 120.0
@@ -31,6 +32,7 @@ class Memory:
     looks: int = 1
     reported: bool = False
     cut: bool = False
+    held: bool = False  # An arm touched it when it was last read.
     nudged: float = -math.inf
     bare_since: float | None = None
     face: Array | None = None  # its colours when last seen
@@ -52,6 +54,9 @@ class Tracks:
 
     def seen(self) -> list[Memory]:
         return [memory for memory in self.all if memory.visibility is Visibility.SEEN]
+
+    def lying(self) -> list[Memory]:
+        return [memory for memory in self.all if memory.visibility is not Visibility.GONE]
 
     def shift(self, affine: Array, shape: tuple[int, int], time: float) -> None:
         """Follow the camera."""
@@ -145,20 +150,24 @@ class Tracks:
         elif examined:
             memory.becomes(Visibility.COVERED, time)
 
+    def report(self, time: float, *, still: bool) -> None:
+        """Report the new tiles that have been read well enough."""
+        for memory in self.seen():
+            wait = _WAIT_WHEN_HIDDEN if memory.held or any(memory.tile.hidden) else _WAIT_WHEN_UNCLEAR
+            patient = time - memory.since >= wait and memory.looks >= _LOOKS_WHEN_UNCLEAR
+            memory.reported = memory.reported or still or patient or memory.tile.confidence >= SURE
+
     def age(self, is_bare: Callable[[Memory], bool], time: float, *, still: bool) -> None:
-        """Report the new tiles that have been read well enough, and let go of those that left."""
+        """Let go of the tiles that left."""
         for memory in self.all:
-            if memory.visibility is Visibility.COVERED:
-                bare = is_bare(memory)
+            if memory.visibility in (Visibility.SEEN, Visibility.COVERED):
+                if bare := is_bare(memory):
+                    memory.becomes(Visibility.COVERED, time)
                 memory.bare_since = (
                     None if not bare else time if memory.bare_since is None else memory.bare_since
                 )
                 if memory.bare_since is not None and (still or time - memory.bare_since >= _GONE_AFTER):
                     memory.becomes(Visibility.GONE, time)
-            elif memory.visibility is Visibility.SEEN and not memory.reported:
-                waited = time - memory.since >= _WAIT_WHEN_HIDDEN or not any(memory.tile.hidden)
-                patient = waited and memory.looks >= _LOOKS_WHEN_UNCLEAR
-                memory.reported = still or patient or memory.tile.confidence >= SURE
         self.all = [memory for memory in self.all if _worth_keeping(memory, time)][-_MOST_TRACKS:]
 
 

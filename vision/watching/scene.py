@@ -1,0 +1,64 @@
+"""The table in the small picture, and the way between that picture's pixels and the full one's."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+
+from vision.reading.pose import Array, Pose
+from vision.reading.pyramid import Pyramid
+from vision.watching.backdrop import Backdrop
+from vision.watching.motion import Motion, paint
+from vision.watching.sketch import Sketch, in_pixels
+from vision.watching.triage import triage
+
+
+class Scene:
+    """Frames of one shape, halved `level` times. Poses and `width`, a tile's, are in full-size pixels."""
+
+    def __init__(self, pyramid: Pyramid, level: int, width: float, time: float) -> None:
+        self.shape, self.level, self.time = pyramid.shape, level, time
+        self.picture = pyramid.level(level)
+        self.motion = Motion(self.picture, max(width / 2**level, 3))
+        self.backdrop = Backdrop(self.picture)
+        self.backdrop.add(self.picture, time, None, still=False)
+        self._ground: Sketch | None = None
+
+    def update(self, pyramid: Pyramid, time: float, *, still: bool) -> Array | None:
+        """Returns the camera's own movement, as an affine matrix, if it moved."""
+        self.picture, self.time = pyramid.level(self.level), time
+        shake = self.motion.update(self.picture, time)
+        self.backdrop.add(self.picture, time, shake, still=still)
+        if shake is None:
+            return None
+        self._ground, scale = None, 2**self.level
+        middle = np.full(2, (scale - 1) / 2)
+        return np.column_stack([shake[:, :2], shake[:, 2] * scale + middle - shake[:, :2] @ middle])
+
+    def shrunk(self, pose: Pose) -> Pose:
+        return _shrunk(pose, self.level)
+
+    def learn_ground(self, tiles: Iterable[Pose]) -> None:
+        def quiet_since(time: float) -> Array:
+            return in_pixels(self.motion.quiet_since(time) * np.uint8(255), self.picture)
+
+        if self.backdrop.learn_ground(map(self.shrunk, tiles), quiet_since):
+            self._ground = None
+
+    def worth_reading(self, tiles: Iterable[Pose], tone: Array | None) -> tuple[Array, Array]:
+        """The cells to read, of those that are ready, and the arms. `tone` is in the backdrop's light.
+
+        An arm is held back from being taken as read, so that its leaving is no change either.
+        """
+        motion = self.motion
+        self._ground = self._ground or Sketch.of(self.backdrop.bare, motion.width)
+        lit = None if tone is None else tone * self.backdrop.light
+        known = paint(np.zeros_like(motion.forced), (self.shrunk(tile).grown(0.3) for tile in tiles))
+        found = triage(self.picture, motion, self._ground, known, lit, self.time)
+        motion.hold_back(found.passing)
+        return (motion.changes.ready & (known | motion.forced)) | found.likely, found.arms
+
+
+@lru_cache(maxsize=512)
+def _shrunk(pose: Pose, level: int) -> Pose:
+    return pose.resized(0.5**level)

@@ -1,0 +1,69 @@
+"""The watcher's thresholds, in one record for each stage.
+
+A width is a tile's width. A level is one of a pixel's 255; a log level is 1/60 of a factor of e in light.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class FrameThresholds:
+    shortest_step: float = 0.12  # seconds; between closer frames a slow hand would seem to be at rest
+    longest_freeze: float = 0.3  # seconds for which the very same picture is a stuck camera, and not rest
+    blackest: int = 12  # levels from black, or from white, within which a picture holds only noise
+    flattest: int = 2  # levels; the plainest table varies more than this under any lamp
+    tile_pixels: float = 8.5  # Motion is judged on the halving in which a tile is one to two times this wide.
+    tiles_across: int = 48  # widths in the reference picture: the guess, until a tile is read
+
+
+@dataclass(frozen=True)
+class MotionThresholds:
+    slack: float = 0.7  # of a pixel's range, added each way: thin lines flicker when the camera trembles
+    faintest_detail: float = 8  # log levels by which fine contrast must change, besides the noise
+    faintest_patch: float = 15  # log levels by which the colour over a width must change, besides the light
+    reach: float = 0.7  # widths around a moving edge that count as moving: a hand is smooth inside
+    rest: float = 0.15  # seconds without motion after which a change is read: one frame at 5 a second
+    rest_beside_motion: float = 0.55  # seconds; a change that adjoins motion is most often a forearm
+    longest_unrest: float = 0.75  # seconds for which most tiles may move before they are read regardless
+
+
+@dataclass(frozen=True)
+class TriageThresholds:
+    faintest_mark: int = 25  # log levels of widened range over three pixels, at a pale pip or a tile's edge
+    inside_an_edge: float = 1.2  # widths; the middle of a smooth sleeve is no farther from its outline
+    rim: float = 0.4  # widths around an arm in which its shadow and its fingertips may lie
+    thinnest_arm: float = (
+        1.8  # widths at the picture's edge; a tile's end is 1.6 with its rim, and a wrist over 2
+    )
+    arm_rest: float = 1.1  # seconds after which a still arm is taken for part of the scene
+    hue: float = 5  # log levels between two colours' ratios; pale skin is 10 from ivory
+    bleed: float = 6  # levels of the cloth's colour that a JPEG smears onto a tile
+    darker: float = 35  # log levels: an arm's shadow in a corner of the picture
+    lighter: float = 20  # log levels: the middle of the picture against a corner
+    toned_share: float = 0.5  # of a half, which pips and a fingertip leave in the tiles' colour
+
+
+@dataclass(frozen=True)
+class ReadingThresholds:
+    margin: float = 2.2  # widths searched around a change, of which a whole tile may show only a corner
+    longest_region: float = 20  # widths that the detector searches in one run, which cannot be paused
+    overlap: float = 1.3  # widths by which a region reaches into the next, so that each tile is whole in one
+    crops_in_a_frame: float = 36  # of work, some 6 decodes: a play takes under 10 and a full table about 70
+    crops_for_a_region: float = 5  # what a run of the detector counts for, between the least and the longest
+    stale: float = 0.5  # of what is being read; once this share has moved again, the reading is given up
+    other_sizes: tuple[float, ...] = (3, 9, 0.5)  # times the width; one scale spans a factor of 3
+    narrowest: float = 10  # pixels of width under which no tile is looked for
+    other_sizes_every: float = 3  # seconds between such searches, once some size has been seen
+    worth_a_closer_look: float = 0.3  # confidence of a first tile, which is then read at every size
+    backs_for_a_size: int = 3  # face-down tiles that tell the size before any face does
+    in_reach: float = 1  # widths from an arm within which a finger may be what makes a tile unclear
+    retries: int = 2  # further frames, whose noise may let through something like a tile
+    most_oblongs: int = 4  # places of a tile's shape tried besides the detector's
+    beyond_doubt: float = 0.99  # confidence; dots on a cloth can make a tile that is merely sure
+    look_from: int = 12  # the latest clear tiles, which follow the light and the height of the camera
+
+
+FRAMES = FrameThresholds()
+MOTION = MotionThresholds()
+TRIAGE = TriageThresholds()
+READING = ReadingThresholds()

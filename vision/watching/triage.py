@@ -1,0 +1,75 @@
+"""Which changes could be tiles. The others are arms, or the table that they leave, and cost no reading."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.reading.pose import Array
+from vision.watching.motion import Motion
+from vision.watching.sketch import LOG, Sketch, in_cells
+from vision.watching.thresholds import TRIAGE
+
+_HUES_AND_LIGHT = np.array([[1, -1, 0, 128], [0, -1, 1, 128], [0, 1, 0, 0]], np.float32)
+
+
+@dataclass(frozen=True)
+class Triage:
+    """Masks. An arm is all that hangs together with one, such as its shadow and the tile that it holds."""
+
+    arms: Array
+    passing: Array  # the arms that have not long been still
+    likely: Array  # where a tile may have come to rest
+
+
+def triage(
+    picture: Array, motion: Motion, ground: Sketch, known: Array, tone: Array | None, time: float
+) -> Triage:
+    """Compare a picture with the bare table's. `known` masks the tiles, and `tone` is their colour."""
+    now = motion.now
+    pixels, patches = now.pixels_unlike(ground, motion.threshold), now.patches_unlike(ground)
+    sharp = cv2.threshold(cv2.subtract(now.high, now.low), TRIAGE.faintest_mark, 255, cv2.THRESH_BINARY)[1]
+    marks = now.grown(now.crowded(cv2.bitwise_and(pixels, sharp)), 0.3)
+    # What has no edge is the table, where something had lain for long enough to be taken for it.
+    things = cv2.bitwise_or(marks, cv2.bitwise_and(patches, now.grown(marks, TRIAGE.inside_an_edge)))
+    things = cv2.subtract(things, cv2.subtract(known, motion.changes.changed))
+    arms, passing = _from_outside(now, things, ~motion.quiet_since(time - TRIAGE.arm_rest))
+    ready = cv2.subtract(motion.changes.ready, passing)
+    if not cv2.countNonZero(ready):
+        return Triage(arms, passing, ready)
+    likely: Array = cv2.bitwise_or(marks, _solid(now, patches))
+    if tone is not None:  # A tile of another colour than the rest still shows as a solid thing with marks.
+        toned = _of_tone(picture, tone, now)
+        likely = (marks & (now.grown(toned, 0.3) | _solid(now, patches))) | _solid(now, patches & toned)
+    swaying = cv2.subtract(arms, _solid(now, now.grown(ready, 0.15)))
+    likely = cv2.bitwise_and(likely, now.grown(ready, 0.3))
+    return Triage(arms, passing, cv2.subtract(likely, cv2.bitwise_or(swaying, passing)))
+
+
+def _solid(now: Sketch, cells: Array) -> Array:
+    return cv2.morphologyEx(cells, cv2.MORPH_OPEN, np.ones((int(0.7 * now.cells_wide) | 1,) * 2, np.uint8))
+
+
+def _from_outside(now: Sketch, things: Array, stirred: Array) -> tuple[Array, Array]:
+    """The things that reach into the picture, thicker at its edge than a tile; and those of them stirred."""
+    count, labels = cv2.connectedComponents(things)
+    parts = np.asarray(labels, np.int32)
+    rim = np.concatenate([parts[0], parts[-1], parts[:, 0], parts[:, -1]])
+    thick = np.bincount(rim, minlength=count) > TRIAGE.thinnest_arm * now.cells_wide
+    arms, passing = np.zeros((2, *things.shape), np.uint8)
+    for label in np.flatnonzero(thick[1:]) + 1:
+        arm = parts == label
+        np.putmask(arms, arm, 255)
+        if (arm & stirred).any():
+            np.putmask(passing, arm, 255)
+    return now.grown(arms, TRIAGE.rim), now.grown(passing, TRIAGE.rim)
+
+
+def _of_tone(picture: Array, tone: Array, now: Sketch) -> Array:
+    """Where most of a half's area has the tiles' hue, in their light or in shadow."""
+    wanted = _HUES_AND_LIGHT @ [*LOG[tone.clip(0, 255).astype(int)], 1]
+    hue = TRIAGE.hue + 60 * TRIAGE.bleed / (25 + tone.mean())
+    low, high = np.subtract(wanted, (hue, hue, TRIAGE.darker)), np.add(wanted, (hue, hue, TRIAGE.lighter))
+    alike = cv2.inRange(cv2.transform(cv2.LUT(picture, LOG), _HUES_AND_LIGHT), low, high)
+    share = cv2.blur(in_cells(alike), (int(0.8 * now.cells_wide) | 1,) * 2)
+    return cv2.threshold(share, 255 * TRIAGE.toned_share, 255, cv2.THRESH_BINARY)[1]

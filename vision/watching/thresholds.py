@@ -63,7 +63,34 @@ class ReadingThresholds:
     look_from: int = 12  # the latest clear tiles, which follow the light and the height of the camera
 
 
+@dataclass(frozen=True)
+class ArmThresholds:
+    grid: int = 128  # cells along the picture, which leaves a wrist four or more across
+    faintest: float = 7  # log levels from the table, besides the light; dark skin on walnut is about 12
+    faintest_tile: float = 9  # log levels by which a tile changes its place
+    thinnest: float = 1.5  # widths of the picture's edge that a wrist covers
+    least_area: float = 8  # square widths of a hand; a tile with its shadow and its blur has about six
+    longest_gap: float = 7  # widths of an arm that may be unseen at the picture's edge: a hand's length
+    slant: float = 0.3  # radians between a hand and the forearm that it belongs to
+    seam: float = 2.4  # widths that are closed up, where a hand crosses tiles of its own tone
+    broadest: float = 9  # widths; two sleeves side by side, with their shadows, are less
+    hand: float = 4  # widths from the fingertips to the palm, within which a tile may be held
+    shortest: float = 3  # widths that a hand must come in; a rack's tile or a shadow's edge makes less
+    stride: float = 8  # widths that an arm may move along the picture's edge between two frames
+    stirring: float = 0.04  # of an arm, which has lately moved unless it is at rest
+    rest: float = 1.2  # seconds after which a still hand is part of the table; one that lays lingers less
+    beneath_kept: float = 60  # seconds for which the table under a resting hand is remembered, at most
+    lost: float = 0.3  # seconds for which an arm may be missed without ending its visit: one frame
+    beside: float = 1.5  # widths from an arm's outline within which fingers and shadow may go unseen
+    clearly_nearer: float = 1.5  # widths by which one of two hands must be nearer to a tile
+    read_within: float = 0.7  # seconds from an arm's leaving to the reading of its tile, as a rule
+    away: float = 3  # seconds out of sight; a line that is pushed along is found again sooner
+    remembered: float = 10  # seconds of frames, in which a tile that is read late may have come
+    reaches_kept: float = 15  # seconds; the tracker may miss views, and a turn seldom takes longer
+
+
 FRAMES = FrameThresholds()
 MOTION = MotionThresholds()
 TRIAGE = TriageThresholds()
 READING = ReadingThresholds()
+ARMS = ArmThresholds()

@@ -10,6 +10,7 @@ from vision.reading.pose import Array, Pose
 from vision.reading.pyramid import Pyramid
 from vision.reading.reader import Reader
 from vision.reading.weighing import too_small
+from vision.watching.arms import Arms
 from vision.watching.frames import is_blank, open_frame
 from vision.watching.inspection import Inspection, Inspector
 from vision.watching.markers import MARKERS_KEPT
@@ -33,6 +34,7 @@ class Watcher:
         self._tracks = Tracks(repeats=repeats)
         self._inspector = Inspector(Reader(highest), self._tracks, repeats=repeats, markers=markers, row=row)
         self._markers: list[Marker] = []
+        self._arms = Arms()
         self._view = TableView(time=-math.inf)
         self._scene: Scene | None = None
         self._inspection: Inspection | None = None
@@ -102,7 +104,7 @@ class Watcher:
         return near or scene.level == _level_for(width)
 
     def _follow(self, pyramid: Pyramid, time: float, *, still: bool) -> Scene:
-        scene = self._scene
+        scene, shake = self._scene, None
         if scene and self._continues(pyramid, time):
             if (shake := scene.update(pyramid, time, still=still)) is not None:
                 self._tracks.shift(shake, scene.shape, time)
@@ -116,6 +118,10 @@ class Watcher:
                 self._inspector.forget_the_set()
             width = self._inspector.width(pyramid.shape)
             scene = self._scene = Scene(pyramid, _level_for(width), width, time)
+        if not still:
+            self._arms.follow(
+                scene.motion.now.tone, scene.shape, self._inspector.width(scene.shape), time, shake
+            )
         seen = self._tracks.seen()
         moving = sum(scene.motion.changes.is_moving(scene.shrunk(memory.tile.pose)) for memory in seen)
         restless, overdue = moving > 0.7 * max(len(seen), 3), time - self._calm_at > MOTION.longest_unrest
@@ -139,7 +145,7 @@ class Watcher:
         self._markers = [marker for marker in self._markers if time - marker.time < MARKERS_KEPT]
         changes = scene.motion.changes
         poses: list[tuple[Memory, Pose]] = [(m, scene.shrunk(m.tile.pose)) for m in self._tracks.all]
-        tracks = tuple(
+        tracks = self._arms.credit(
             memory.track(stirred=changes.is_changed(pose)) for memory, pose in poses if memory.reported
         )
         settling = any(
@@ -148,7 +154,8 @@ class Watcher:
         )
         inspector = self._inspector
         small = bool(inspector.look.widths) and too_small(inspector.width(scene.shape), self._highest)
-        self._view = TableView(time, scene.shape, tracks, tuple(self._markers), still, settling, small)
+        markers, reaches = tuple(self._markers), self._arms.reaches
+        self._view = TableView(time, scene.shape, tracks, markers, still, settling, small, reaches)
         return self._view
 
 

@@ -1,0 +1,73 @@
+"""The watcher's arms, on short films."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from firmware.simulator.disturbances import Disturbance
+from firmware.simulator.film import Film
+from scoring import Game
+from tests.benchmarks.arms import sitter, verdicts
+from tests.tables import NAMES
+from vision.watching import Watcher
+
+PLAYS = [f"{NAMES[0]}: play 6-3", f"{NAMES[1]}: play 3-2", f"{NAMES[2]}: play 6-1"]
+LONGER = [*PLAYS, *(f"{name}: pass" for name in (NAMES[3], *NAMES[:2])), f"{NAMES[2]}: play 5-1"]
+
+
+def filmed(seed, disturbance=Disturbance.NONE, events=PLAYS):
+    """The disturbance comes before the third play."""
+    settings = {"disturbances": Disturbance.NONE, "always": Disturbance.ANGLED, "script": {2: disturbance}}
+    film = Film(Game("muggins", NAMES[:4]), seed, events=events, shape=(576, 1024), **settings)
+    assert not disturbance or disturbance in [mishap for _, mishap in film.mishaps]
+    return film
+
+
+def watch(frames):
+    watcher = Watcher()
+    return [watcher.look(frame.data, frame.time) for frame in frames]
+
+
+def verdicts_on(film, views):
+    return [verdict for _, verdict in verdicts(film, views)]
+
+
+@pytest.mark.parametrize(
+    ("seed", "name"),
+    list(enumerate(["POINT", "HOVER", "HAND_BESIDE", "STRAIGHTEN", "SLIDE", "LAMP", "SHADOW", "KNOCK"])),
+)
+def test_each_tile_gets_its_players_arm_and_keeps_it(seed, name):
+    film = filmed(seed, Disturbance[name], LONGER if name == "HOVER" else PLAYS)
+    views = watch(film)
+    assert verdicts_on(film, views) == ["right"] * len(film.plays)
+    assert verdicts_on(film, views[-1:] * len(views)) == ["right"] * len(film.plays)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_crossing_arm_is_never_credited(seed):
+    film = filmed(seed, Disturbance.CROSSING)
+    assert verdicts_on(film, watch(film)) in (["right"] * 3, ["right", "right", "none"])
+
+
+def test_exposure_that_follows_the_arms_changes_nothing():
+    film = filmed(8)
+    gains = (1 - 0.15 * len(shot.arms) for shot in film.shots)
+    frames = (replace(f, data=(f.data * gain).astype(np.uint8)) for f, gain in zip(film, gains, strict=True))
+    assert verdicts_on(film, watch(frames)) == ["right"] * 3
+
+
+def test_a_tile_whose_arm_fell_in_dropped_frames_gets_none():
+    film = filmed(9, Disturbance.POINT)
+    frames, left = list(film), film.plays[-1].frame
+    views = watch(frames[: left - 3] + frames[left + 1 :])
+    assert verdicts_on(film, views[-1:] * len(frames)) == ["right", "right", "none"]
+
+
+def test_a_knock_is_one_reach_from_the_player_who_passes():
+    film = filmed(10, Disturbance.RAP, [*PLAYS[:2], f"{NAMES[2]}: pass", f"{NAMES[3]}: play 6-1"])
+    view = watch(film)[-1]
+    assert [sitter(film, reach) for reach in view.reaches] == list(NAMES[:4])
+    assert [track.arm.id for track in view.tracks] == [view.reaches[at].id for at in (0, 1, 3)]
+    for track in view.tracks:
+        assert abs(track.arm.tip - track.pose.center) < 3 * track.pose.width

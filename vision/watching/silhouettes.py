@@ -1,0 +1,191 @@
+"""The arms in one frame: what is unlike the table, hangs together with the picture's edge, and has moved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.reading.pose import Array, xy
+from vision.watching.thresholds import ARMS
+
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+_RAYS = np.exp(2j * np.pi * np.arange(120) / 120)[:, None] * np.arange(2, 1.2 * ARMS.grid, 1.5)
+
+
+@dataclass(frozen=True)
+class Limb:
+    """In the grid's cells. `hand` is the middle of what lies near the `tip`.
+
+    One that seems to run the whole length of another is `merged`: its hand may be anywhere on the way.
+    """
+
+    entry: complex
+    hand: complex
+    tip: complex
+    merged: bool
+
+    @property
+    def length(self) -> float:
+        return abs(self.tip - self.entry)
+
+
+class Silhouettes:
+    """Works on a coarse grid of log colours, and knows nothing of skin. An arm's shadow counts as arm.
+
+    The table is kept twice: as it lies now, and without the hands that have come to rest on it. So a hand
+    at rest is no arm, and leaves none behind when it goes.
+    """
+
+    def __init__(self, grid: Array, time: float) -> None:
+        self._last, self._table, self._beneath = grid, grid.copy(), grid.copy()
+        self._moved_at = np.full(grid.shape[:2], -np.inf)
+        self._renewed_at = time
+        self._entries: list[complex] = []
+
+    def shift(self, affine: Array) -> None:
+        """Follow the camera."""
+        self._last, self._table, self._beneath = (
+            cv2.warpAffine(each, affine, each.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+            for each in (self._last, self._table, self._beneath)
+        )
+
+    def find(self, grid: Array, time: float, width: float) -> tuple[Array, list[Limb]]:
+        """The mask of the arms, and each of them. `width` is a tile's, in cells."""
+        if any(light := change_of_light(self._table, grid)):
+            self._last, self._table, self._beneath = (
+                cv2.add(each, np.array([*light, 0.0])) for each in (self._last, self._table, self._beneath)
+            )
+        still, as_table, as_beneath = (
+            _alike(grid, each) for each in (self._last, self._table, self._beneath)
+        )
+        self._last = grid
+        np.putmask(self._moved_at, still == 0, time)
+        things: Array = cv2.morphologyEx(
+            cv2.bitwise_not(cv2.max(as_table, as_beneath)), cv2.MORPH_OPEN, _NEIGHBOURS
+        )
+        things = cv2.morphologyEx(
+            things, cv2.MORPH_CLOSE, np.ones((int(ARMS.seam * width) | 1,) * 2, np.uint8)
+        )
+        arms, resting = np.zeros((2, *things.shape), np.uint8)
+        limbs: list[Limb] = []
+        for outline in _mended(things, width, self._entries):
+            points = outline[:, 0, 0] + 1j * outline[:, 0, 1]
+            if not (entries := _entries(outline, points, things.shape, width)):
+                continue
+            thing = cv2.drawContours(np.zeros_like(things), [outline], 0, (255,), cv2.FILLED)
+            stirred = self._moved_at[thing > 0] > time - ARMS.rest
+            if np.count_nonzero(stirred) < ARMS.stirring * len(stirred) or _is_light(
+                thing, len(stirred), width
+            ):
+                resting = cv2.bitwise_or(resting, thing)
+            else:
+                arms = cv2.bitwise_or(arms, thing)
+                limbs += _limbs(points, entries, thing, width)
+        free = cv2.subtract(still, cv2.dilate(arms, _NEIGHBOURS))
+        cv2.copyTo(grid, cv2.bitwise_or(free, resting), self._table)
+        covered = cv2.bitwise_or(cv2.dilate(resting, _NEIGHBOURS), cv2.subtract(as_table, as_beneath))
+        cv2.copyTo(grid, cv2.subtract(free, covered), self._beneath)
+        if time - self._renewed_at > ARMS.beneath_kept:
+            self._beneath, self._renewed_at = self._table.copy(), time
+        self._entries = [limb.entry for limb in limbs]
+        return arms, limbs
+
+
+def change_of_light(before: Array, now: Array) -> list[int]:
+    """In log levels, for each colour."""
+    change = np.subtract(now[3::8, 3::8], before[3::8, 3::8], dtype=np.int16).reshape(-1, 3)
+    middle: list[int] = np.sort(change, axis=0)[len(change) // 2].tolist()
+    return middle
+
+
+def _alike(one: Array, other: Array) -> Array:
+    return cv2.inRange(cv2.absdiff(one, other), np.zeros(3), np.full(3, ARMS.faintest, float))
+
+
+def _outlines(things: Array) -> Sequence[Array]:
+    return cv2.findContours(things, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+
+
+def _mended(things: Array, width: float, entries: Sequence[complex]) -> Sequence[Array]:
+    """The outlines, once each forearm that stops short of the picture's edge has been drawn on to it.
+
+    A sleeve may have the table's colour, and skin that of the rack or the resting hand that it passes over.
+    A long gap is bridged only towards one of the `entries` of the frame before.
+    """
+    outlines, mended = _outlines(things), False
+    corner = np.array(things.shape[::-1]) - 1
+    for outline in outlines:
+        points, area = outline[:, 0], cv2.contourArea(outline)
+        if area < ARMS.least_area * width**2 or (points % corner == 0).any():
+            continue
+        way, middle = cv2.fitLine(outline, cv2.DIST_L2, 0, 0.01, 0.01).reshape(2, 2)
+        along = (points - middle) @ way
+        if np.ptp(along) ** 2 < 2 * area:  # A fist alone points nowhere.
+            continue
+        ends = (
+            middle + way * (along.max() + ARMS.longest_gap * width),
+            middle + way * (along.min() - ARMS.longest_gap * width),
+        )
+        stops = [end for end in ends if (end < 0).any() or (end > corner).any()]
+        slants = {entry: (entry - complex(*middle)) / complex(*way) for entry in entries}
+        stops = stops or [xy(entry) for entry, z in slants.items() if abs(z.imag) < ARMS.slant * abs(z.real)]
+        for stop in stops:
+            cv2.polylines(
+                things, [np.array([middle, stop], np.int32)], False, (255,), round(ARMS.thinnest * width) + 1
+            )
+            mended = True
+    return _outlines(things) if mended else outlines
+
+
+def _is_light(thing: Array, area: int, width: float) -> bool:
+    """Whether it is too broad for arms, as a lamp's light or a person's shadow is."""
+    side = round(ARMS.broadest * width)
+    return area > 2 * side**2 and bool(
+        cv2.erode(thing, np.ones((side, side), np.uint8), borderValue=(0,)).any()
+    )
+
+
+def _entries(outline: Array, points: Array, shape: tuple[int, ...], width: float) -> list[complex]:
+    """The middle of each stretch of the picture's edge that an outline follows for a wrist's breadth."""
+    x, y = outline[:, 0].T
+    along = points[(x == 0) | (y == 0) | (x == shape[1] - 1) | (y == shape[0] - 1)].tolist()
+    runs: list[list[complex]] = []
+    for point in along:
+        if not runs or abs(point - runs[-1][-1]) > width:
+            runs.append([])
+        runs[-1].append(point)
+    if len(runs) > 1 and abs(along[0] - along[-1]) <= width:
+        runs[0] = runs.pop() + runs[0]
+    return [run[len(run) // 2] for run in runs if len(run) >= ARMS.thinnest * width]
+
+
+def _limbs(outline: Array, entries: list[complex], thing: Array, width: float) -> list[Limb]:
+    """Arms that touch or cross are each taken to be straight, and share out the outline."""
+    parts = [outline]
+    if len(entries) > 1:
+        bones = [(entry, _farthest_in_line(entry, thing)) for entry in entries]
+        apart = np.array([distance_to(outline, *bone) for bone in bones])
+        parts = [outline[each <= apart.min(0) + width / 2] for each in apart]
+    limbs = []
+    for entry, part in zip(entries, parts, strict=True):
+        tip = complex(part[np.abs(part - entry).argmax()])
+        hand = complex(part[np.abs(part - tip) < ARMS.hand * width].mean())
+        merged = any(abs(other - tip) < ARMS.stride * width for other in entries if other != entry)
+        limbs.append(Limb(entry, hand, tip, merged))
+    return limbs
+
+
+def _farthest_in_line(entry: complex, thing: Array) -> complex:
+    points = (entry + _RAYS).astype(np.complex64).view(np.float32).reshape(*_RAYS.shape, 2)
+    lengths = cv2.remap(thing, points, None, cv2.INTER_NEAREST).argmin(1)  # type: ignore[call-overload]
+    # The middle of the limb, rather than the one ray that just runs along its side.
+    best = (lengths + (np.roll(lengths, 1) + np.roll(lengths, -1)) / 2).argmax()
+    return entry + complex(_RAYS[best, lengths[best]])
+
+
+def distance_to(points: Array | complex, start: complex, end: complex) -> Array:
+    """From each point to the straight stretch between two others."""
+    span = end - start or 1e-6
+    local = (np.asarray(points) - start) / span
+    return np.asarray(np.abs(local - local.real.clip(0, 1)) * abs(span))

@@ -14,6 +14,7 @@ from contextlib import suppress
 from enum import StrEnum, auto
 
 import serial
+from anyascii import anyascii
 
 from hardware.driver import IDLE_SECONDS, Clock, Driver, OnStatus
 from hardware.errors import DeviceError, FaultKind, describe
@@ -25,7 +26,6 @@ STALL_SECONDS = 5.0
 
 _RESET, _CHOOSE_PAGE, _FEED = b"\x1b@", b"\x1bt", b"\x1bd\x04"
 _PORT_ERRORS = (OSError, termios.error)
-_PLAIN = {"œ": "oe", "Œ": "OE", "’": "'", "‘": "'", "–": "-", "—": "-", "ł": "l", "Ł": "L", "\xa0": " "}
 
 
 class CodePage(StrEnum):
@@ -77,8 +77,7 @@ class Printer(Driver):
         return True
 
     def _plain_letter(self, letter: str) -> str:
-        bare = "".join(c for c in unicodedata.normalize("NFKD", letter) if not unicodedata.combining(c))
-        for form in (letter, _PLAIN.get(letter, bare)):
+        for form in (letter, anyascii(letter)):
             with suppress(UnicodeEncodeError):
                 form.encode(self._code_page)
                 if form.isprintable():

@@ -27,7 +27,7 @@ class SetSize(StrEnum):
 
 
 def read(
-    photos: Annotated[list[str], typer.Argument(metavar="PHOTO...", help="JPEG, PNG, BMP or WebP pictures.")],
+    photos: Annotated[list[str], typer.Argument(metavar="PHOTO...", help="JPEG, HEIC, PNG or other photos.")],
     highest: Annotated[SetSize, typer.Option("--set", help="The set's highest value.")] = SetSize.SIX,
     game: Annotated[
         str | None, typer.Option("--game", metavar="ID", help="Also say what the position scores.")

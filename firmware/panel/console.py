@@ -172,7 +172,8 @@ class Console:
         now, (banner, until) = self.clock(), self._banner
         if now >= until:
             banner = "" if self.stack else self._reminder(now - max(until, self._pressed_at))
-        return Display(page, banner, bool(self.faults))
+        prompt = self.host.prompt
+        return Display(page, banner, bool(self.faults), prompt.game.everyone if prompt else ())
 
     def _reminder(self, quiet: float) -> str:
         """Each fault and notice in turn, for a moment."""

@@ -4,6 +4,7 @@ import textwrap
 
 from PIL import Image, ImageDraw
 
+from firmware.panel.names import fit_apart
 from firmware.panel.pages import (
     CAPS,
     COLUMNS,
@@ -29,12 +30,13 @@ _HALF = 16
 _OTHERS_LEFT = 74
 _MAP = (47, 26)
 _HINT_COLUMNS = 13
+_LAST_LATIN = "\u024f"
 _CROSS = {Key.UP: (1, 0), Key.LEFT: (0, 1), Key.CENTRE: (1, 1), Key.RIGHT: (2, 1), Key.DOWN: (1, 2)}
 _PIPS = ("", "4", "26", "246", "0268", "02468", "012678")  # Places on a 3x3 grid.
 
 
 def draw(display: Display) -> Image.Image:
-    sheet, page = _Sheet(), display.page
+    sheet, page = _Sheet(display.names), display.page
     if isinstance(page, QrPage):
         sheet.code(page)
         return sheet.image
@@ -59,7 +61,11 @@ def draw(display: Display) -> Image.Image:
 
 def wrapped(text: str) -> tuple[str, ...]:
     """Lines of small letters. A no-break space holds French punctuation to its word."""
-    return tuple(line for part in text.splitlines() for line in textwrap.wrap(part, COLUMNS))
+    # A character that is spelt with several letters is padded to their width.
+    parts = (
+        "".join(c.ljust(SMALL.measure(c) // SMALL.width, "\0") for c in part) for part in text.splitlines()
+    )
+    return tuple(line.replace("\0", "") for part in parts for line in textwrap.wrap(part, COLUMNS))
 
 
 def hint_lines(text: str) -> list[str]:
@@ -72,7 +78,8 @@ def hints_width(hints: Hints) -> int:
 
 
 class _Sheet:
-    def __init__(self) -> None:
+    def __init__(self, names: tuple[str, ...]) -> None:
+        self._names = names
         self.image = Image.new("1", (WIDTH, HEIGHT))
         self._pen = ImageDraw.Draw(self.image)
 
@@ -84,15 +91,15 @@ class _Sheet:
             SMALL.draw(self.image, (right + 2, 2), "!", lit=False)
         if page.corner:
             font = LARGE if len(page.corner) <= 5 and "/" not in page.corner else SMALL
-            corner = font.fit(page.corner, WIDTH // 2)
+            corner = self._fit(font, page.corner, WIDTH // 2)
             right -= font.measure(corner)
             font.draw(self.image, (right, -1 if font is LARGE else 2), corner)
             right -= 3
         # A name is read from across the table: better cut than small.
         if LARGE.measure(page.title) <= right or isinstance(page, TurnPage):
-            LARGE.draw(self.image, (0, -1), LARGE.fit(page.title, right))
+            LARGE.draw(self.image, (0, -1), self._fit(LARGE, page.title, right))
         else:
-            SMALL.draw(self.image, (0, 1), SMALL.fit(page.title, right))
+            SMALL.draw(self.image, (0, 1), self._fit(SMALL, page.title, right))
             self._bar(0, 12, right, 1)
 
     def hints(self, hints: Hints, y: int) -> None:
@@ -121,7 +128,7 @@ class _Sheet:
             if page.big:
                 self._centred(SMALL, y - 2, line)
             else:
-                SMALL.draw(self.image, (0, y), SMALL.fit(line, WIDTH))
+                SMALL.draw(self.image, (0, y), self._fit(SMALL, line, WIDTH))
             y += _ROW
         if page.chosen:
             self._bar(0, _TOP + 2 * _ROW, WIDTH, _ROW - 1)
@@ -132,6 +139,9 @@ class _Sheet:
         large = cursor is None and len(page.rows) < room and all(len(v) <= 9 for _, v in page.rows)
         first = max(0, min((cursor or 0) - 1, len(page.rows) - room))
         scrolls = len(page.rows) > room
+        # A list may name people who are not playing.
+        foreign = (label for label, _ in page.rows if label[:1] > _LAST_LATIN and "&" not in label)
+        self._names = tuple(dict.fromkeys([*self._names, *foreign]))
         right = WIDTH - 3 * scrolls
         for place, (label, value) in enumerate(page.rows[first : first + room]):
             y, lit = _TOP + place * (_BIG_ROW if large else _ROW), first + place != cursor
@@ -151,7 +161,7 @@ class _Sheet:
                 x, y = 0, _TOP + place * (_BIG_ROW if large else _ROW)
                 font = LARGE if large else SMALL
             x = self._cap(x, y + 2 * (font is LARGE), CAPS[key]) + 2
-            font.draw(self.image, (x, y - (font is LARGE)), font.fit(label, WIDTH - x))
+            font.draw(self.image, (x, y - (font is LARGE)), self._fit(font, label, WIDTH - x))
 
     def turn(self, page: TurnPage) -> None:
         right = _OTHERS_LEFT - 2 if page.others else WIDTH
@@ -161,7 +171,7 @@ class _Sheet:
         font.draw(self.image, (2 * _HALF + 3, _TOP + 2), page.points)
         # A long detail takes the third score's row.
         long = SMALL.measure(page.detail) > right
-        SMALL.draw(self.image, (0, _TOP + 2 * _ROW - 1), SMALL.fit(page.detail, WIDTH))
+        SMALL.draw(self.image, (0, _TOP + 2 * _ROW - 1), self._fit(SMALL, page.detail, WIDTH))
         for row, (name, score) in enumerate(page.others[: 3 - long]):
             self._pair(SMALL, (_OTHERS_LEFT, WIDTH), _TOP + row * _ROW - (row == 2), name, score)
 
@@ -215,10 +225,13 @@ class _Sheet:
         self, font: Font, span: tuple[int, int], y: int, label: str, value: str, lit: bool = True
     ) -> None:
         left, right = span
-        value = font.fit(value, right - left - 2 * font.width)
+        value = self._fit(font, value, right - left - 2 * font.width)
         room = right - left - (font.measure(value) + 3 if value else 0)
-        font.draw(self.image, (left, y), font.fit(label, room), lit=lit)
+        font.draw(self.image, (left, y), self._fit(font, label, room), lit=lit)
         font.draw(self.image, (right - font.measure(value), y), value, lit=lit)
+
+    def _fit(self, font: Font, text: str, pixels: int) -> str:
+        return fit_apart(font, text, pixels, self._names)
 
     def _cap(self, x: int, y: int, cap: str) -> int:
         self._bar(x, y, SMALL.measure(cap) + 1, _ROW - 1)
@@ -226,7 +239,7 @@ class _Sheet:
         return x + SMALL.measure(cap) + 2
 
     def _centred(self, font: Font, y: int, text: str, *, lit: bool = True) -> None:
-        text = font.fit(text, WIDTH)
+        text = self._fit(font, text, WIDTH)
         font.draw(self.image, ((WIDTH - font.measure(text)) // 2, y), text, lit=lit)
 
     def _bar(self, x: int, y: int, width: int, height: int) -> None:

@@ -85,6 +85,8 @@ class Display:
     """A passing message, over the page."""
     alarm: bool = False
     """Whether something is out of order."""
+    names: tuple[str, ...] = ()
+    """The players, who must not look alike."""
 
 
 def side_rows(game: Game, points: Mapping[str, object]) -> list[tuple[str, str]]:

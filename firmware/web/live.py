@@ -15,6 +15,7 @@ from firmware.web.play import table
 from firmware.web.replies import refusal, translator
 
 MOST_PAGES = 100
+MOST_PAGES_EACH = 60
 BEAT_SECONDS = 5.0
 """A page that hears nothing for three of these connects again."""
 
@@ -27,7 +28,8 @@ class Live:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._changed = asyncio.Event()
         self._messages: dict[str, bytes] = {}
-        self._pages = self._edition = 0
+        self._pages: list[str | None] = []  # Their addresses.
+        self._edition = 0
         self._closed = False
 
     def notify(self) -> None:
@@ -48,15 +50,16 @@ class Live:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self._loop = asyncio.get_running_loop()
-        if self._pages >= MOST_PAGES:
-            await refusal(429, f"{MOST_PAGES} pages are open already")(scope, receive, send)
+        address = (scope.get("client") or [None])[0]
+        if len(self._pages) >= MOST_PAGES or self._pages.count(address) >= MOST_PAGES_EACH:
+            await refusal(429, f"{len(self._pages)} pages are open already")(scope, receive, send)
             return
-        self._pages += 1
+        self._pages.append(address)
         try:
             stream = self._stream(translator(Request(scope)))
             await StreamingResponse(stream, media_type="text/event-stream")(scope, receive, send)
         finally:
-            self._pages -= 1
+            self._pages.remove(address)
 
     def _wake(self) -> None:
         self._messages.clear()

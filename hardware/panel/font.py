@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 
+from anyascii import anyascii
 from PIL import Image, ImageDraw, ImageFont
 
 _NOT_A_CHARACTER = "\U0010ffff"
@@ -22,11 +23,11 @@ class Font:
 
     def measure(self, text: str) -> int:
         """The text's width in pixels."""
-        return len(_cells(text)) * self.width
+        return len(_cells(self, text)) * self.width
 
     def fit(self, text: str, pixels: int) -> str:
         """The text, cut short with an ellipsis if it is wider than `pixels`."""
-        text, room = _cells(text), pixels // self.width
+        text, room = _cells(self, text), pixels // self.width
         if len(text) <= room:
             return text
         return text[: room - 1].rstrip() + "…" if room > 0 else ""
@@ -35,11 +36,15 @@ class Font:
         """Whether the character has a shape of its own, not a stand-in."""
         return _shape(self, character) != _shape(self, _NOT_A_CHARACTER)
 
+    def looks(self, text: str) -> list[bytes]:
+        """Equal for texts that are drawn alike, as a Latin A and a Greek one are."""
+        return [_shape(self, character).tobytes() for character in _cells(self, text)]
+
     def draw(self, image: Image.Image, at: tuple[int, int], text: str, *, lit: bool = True) -> None:
         """Write one line with its top left corner `at`."""
-        for place, character in enumerate(_cells(text)):
+        for place, character in enumerate(_cells(self, text)):
             corner = (at[0] + place * self.width, at[1])
-            image.paste("white" if lit else "black", corner, _glyph(self, character))
+            image.paste("white" if lit else "black", corner, _shape(self, character))
 
 
 SMALL = Font("6x10.pcf.gz", 6, 10)
@@ -48,10 +53,21 @@ LARGE = Font("9x15B.pcf.gz", 9, 15)
 """14 columns by 4 rows, in bold."""
 
 
-def _cells(text: str) -> str:
-    """One character for each cell: accents joined to their letters, and any white space a plain space."""
-    composed = unicodedata.normalize("NFC", text)
-    return "".join(" " if c.isspace() else c for c in composed if not unicodedata.combining(c))
+def _cells(font: Font, text: str) -> str:
+    """One character for each cell."""
+    return "".join(_spelt(font, character) for character in unicodedata.normalize("NFC", text))
+
+
+@lru_cache(maxsize=1024)
+def _spelt(font: Font, character: str) -> str:
+    """In Latin letters, unless both fonts have its alphabet and that runs from left to right."""
+    if character.isspace() or unicodedata.combining(character):
+        return " " * character.isspace()
+    bare = unicodedata.normalize("NFD", character)[0]
+    if SMALL.has(bare) and unicodedata.bidirectional(character) not in ("R", "AL"):
+        for form in filter(font.has, (character, bare)):
+            return form
+    return anyascii(character)
 
 
 @cache
@@ -60,15 +76,8 @@ def _face(font: Font) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(io.BytesIO(data), font.height, layout_engine=ImageFont.Layout.BASIC)
 
 
+@lru_cache(maxsize=1024)
 def _shape(font: Font, character: str) -> Image.Image:
     cell = Image.new("1", (font.width, font.height))
     ImageDraw.Draw(cell).text((0, 0), character, font=_face(font), fill="white")
     return cell
-
-
-@lru_cache(maxsize=1024)
-def _glyph(font: Font, character: str) -> Image.Image:
-    if not font.has(character):
-        # A letter without its rare accent still reads, where the font's dotted box does not.
-        character = unicodedata.normalize("NFKD", character)[0]
-    return _shape(font, character)

@@ -1,4 +1,4 @@
-"""The page under strain: python -m tests.benchmarks.page pages|history [COUNT]"""
+"""The page under strain: python -m tests.benchmarks.page pages|silent|history [COUNT]"""
 
 import argparse
 import json
@@ -87,6 +87,21 @@ def pages(folder, number=50):
     )
 
 
+def silent(folder, number=500):
+    """A phone's commands, each sent just after `number` more connections that say nothing."""
+    delays = []
+    with Running(folder) as device:
+        phone = Client(device.port)
+        for _ in range(20):
+            with ExitStack() as stack:
+                for _ in range(number):
+                    stack.enter_context(socket.create_connection(("127.0.0.1", device.port)))
+                start = time.perf_counter()
+                assert phone.command(game="muggins", players=["A", "B"]).status == 200
+                delays.append(1000 * (time.perf_counter() - start))
+    print(f"{number} silent: median {statistics.median(delays):.0f} ms, worst {max(delays):.0f} ms")
+
+
 def _fill(folder, size):
     """Whole games of every kind among many names, then one played to its end."""
     dealt = []
@@ -146,7 +161,7 @@ def history(folder, number=10_000):
 
 
 if __name__ == "__main__":
-    benchmarks = {each.__name__: each for each in (pages, history)}
+    benchmarks = {each.__name__: each for each in (pages, silent, history)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("count", type=int, nargs="?")

@@ -35,6 +35,16 @@ def test_a_letter_that_the_font_lacks_loses_only_its_accent():
     assert written(SMALL, "ǹ") == written(SMALL, "n")
 
 
+@pytest.mark.parametrize("font", [SMALL, LARGE])
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [("Дарья", "Дарья"), ("Νίκος", "Νίκος"), ("李明", "LiMing"), ("محمد", "mhmd"), ("דן", "dn")],
+)
+def test_a_name_is_drawn_in_its_own_letters_or_else_in_latin_ones(font, name, cells):
+    assert (font.fit(name, 128), all(map(font.has, cells))) == (cells, True)
+    assert written(font, name) == written(font, cells)
+
+
 @pytest.mark.parametrize(("pixels", "fitted"), [(48, "Jean-Luc"), (47, "Jean-L…"), (6, "…"), (5, "")])
 def test_long_text_is_cut_to_fit(pixels, fitted):
     assert SMALL.fit("Jean-Luc", pixels) == fitted

@@ -4,6 +4,7 @@ import zlib
 
 import cv2
 import numpy as np
+import pillow_heif
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -17,7 +18,10 @@ RGB = np.dstack([COLUMNS * 4, ROWS * 6, 250 - COLUMNS * 2 - ROWS * 3]).astype(np
 
 def saved(image, kind, **settings):
     stream = io.BytesIO()
-    image.save(stream, kind, **settings)
+    if kind == "HEIF":  # Its plugin is not registered, or it would take the place of the product's decoder.
+        pillow_heif.from_pillow(image).save(stream, quality=90, chroma=444, **settings)
+    else:
+        image.save(stream, kind, **settings)
     return stream.getvalue()
 
 
@@ -29,7 +33,17 @@ def error_in(pixels, rgb):
 
 @pytest.mark.parametrize(
     ("kind", "mode"),
-    [("JPEG", "RGB"), ("JPEG", "CMYK"), ("PNG", "RGB"), ("PNG", "RGBA"), ("BMP", "RGB"), ("WEBP", "RGBA")],
+    [
+        ("JPEG", "RGB"),
+        ("JPEG", "CMYK"),
+        ("PNG", "RGB"),
+        ("PNG", "RGBA"),
+        ("BMP", "RGB"),
+        ("WEBP", "RGBA"),
+        ("HEIF", "RGB"),
+        ("HEIF", "RGBA"),
+        ("AVIF", "RGB"),
+    ],
 )
 def test_every_format_gives_the_same_pixels_whatever_its_name(tmp_path, kind, mode):
     path = tmp_path / "été à 北京.dat"
@@ -65,7 +79,21 @@ def test_exif_rotation(kind, orientation):
     assert error_in(decode_picture(data).pixels, upright) == 0
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_heic_is_turned_once_though_it_says_so_twice(orientation):
+    image = Image.fromarray(RGB)
+    image.getexif()[0x0112] = orientation
+    data = saved(image, "HEIF", exif=image.getexif())
+    assert error_in(decode_picture(data).pixels, np.asarray(ImageOps.exif_transpose(image))) < 3
+
+
+def test_a_ten_bit_heic():
+    deep = pillow_heif.from_bytes("RGB;16", (60, 40), (RGB.astype(np.uint16) * 257).tobytes())
+    deep.save(stream := io.BytesIO(), quality=90)
+    assert error_in(decode_picture(stream.getvalue()).pixels, RGB) < 3
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "HEIF"])
 def test_a_large_picture_is_reduced(kind):
     picture = decode_picture(saved(Image.fromarray(RGB).resize((240, 160)), kind), max_pixels=2400)
     assert picture.reduction == 4
@@ -77,6 +105,9 @@ def claiming(kind, columns, rows):
     data = bytearray(saved(Image.fromarray(RGB), kind))
     if kind == "JPEG":
         struct.pack_into(">HH", data, data.index(b"\xff\xc0") + 5, rows, columns)
+    elif kind == "HEIF":
+        data = bytearray(saved(Image.new("RGB", (64, 64)), kind))
+        struct.pack_into(">II", data, data.index(b"ispe") + 8, columns, rows)
     else:
         struct.pack_into(">II", data, 16, columns, rows)
         struct.pack_into(">I", data, 29, zlib.crc32(data[12:29]))
@@ -88,9 +119,9 @@ def claiming(kind, columns, rows):
     [
         (b"", "empty"),
         (b"6-6 6-3\n", "not a picture"),
-        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "HEIC.*export it as JPEG"),
-        (b"\0\0\0\x18ftypisom\0\0\0\0", "video"),
-        (saved(Image.fromarray(RGB), "GIF"), "GIF"),
+        (claiming("HEIF", 6000, 5000), "25 megapixels"),
+        (b"\0\0\0\x18ftypisom\0\0\0\0", "not a picture"),
+        (saved(Image.fromarray(RGB), "GIF"), "use JPEG, HEIC"),
         (claiming("JPEG", 11_000, 11_000), "120 megapixels"),
         (claiming("JPEG", 60_000, 60_000), "120 megapixels"),
         (claiming("PNG", 5001, 5000), "25 megapixels"),
@@ -103,7 +134,7 @@ def test_each_refusal_names_its_cause(data, cause):
         decode_picture(data)
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "BMP", "WEBP"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "BMP", "WEBP", "HEIF", "AVIF"])
 @pytest.mark.parametrize("share", [0.05, 0.5, 0.9])
 def test_a_file_cut_short_is_refused(kind, share):
     data = saved(Image.fromarray(np.random.default_rng(0).integers(0, 256, (64, 64, 3), np.uint8)), kind)
@@ -112,7 +143,9 @@ def test_a_file_cut_short_is_refused(kind, share):
 
 
 @given(
-    st.sampled_from(["JPEG", "PNG", "BMP", "WEBP"]), st.integers(0, 200), st.binary(min_size=1, max_size=8)
+    st.sampled_from(["JPEG", "PNG", "BMP", "WEBP", "HEIF", "AVIF"]),
+    st.integers(0, 200),
+    st.binary(min_size=1, max_size=8),
 )
 def test_damage_gives_pixels_or_a_picture_error(kind, at, junk):
     data = saved(Image.fromarray(RGB), kind)

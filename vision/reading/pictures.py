@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 import cv2
 import numpy as np
+from pi_heif import register_heif_opener
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from vision.reading.pose import Array
@@ -18,11 +19,12 @@ MAX_OTHER_PIXELS = 25_000_000
 MAX_FILE_BYTES = 250_000_000
 WORKING_PIXELS = 13_000_000  # larger pictures are reduced, which bounds time and memory
 
-_FORMATS = ("JPEG", "PNG", "BMP", "WEBP")
-_ADVICE = "use JPEG, PNG, BMP or WebP"
-_HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
-_SIGNATURES = {b"\xff\xd8\xff": "JPEG", b"\x89PNG": "PNG", b"BM": "BMP"}
-_UNREAD = {b"GIF8": "GIF", b"II*\0": "TIFF or raw", b"MM\0*": "TIFF or raw", b"%PDF": "PDF"}
+_FORMATS = ("JPEG", "HEIF", "PNG", "BMP", "WEBP", "AVIF")
+_UNKNOWN = "the file is not a picture, or is cut short; use JPEG, HEIC, PNG, BMP, WebP or AVIF"
+_TOO_LARGE = (
+    f"too large: a JPEG may have {MAX_JPEG_PIXELS // 1_000_000} megapixels at most, "
+    f"and any other picture {MAX_OTHER_PIXELS // 1_000_000} megapixels"
+)
 _REDUCED = {
     1: cv2.IMREAD_COLOR,
     2: cv2.IMREAD_REDUCED_COLOR_2,
@@ -31,6 +33,8 @@ _REDUCED = {
 }
 # EXIF orientation: whether to transpose, then how cv2.flip must mirror.
 _UPRIGHT = {2: (0, 1), 3: (0, -1), 4: (0, 0), 5: (1, None), 6: (1, 1), 7: (1, -1), 8: (1, 0)}
+
+register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 class PictureError(Exception):
@@ -67,38 +71,17 @@ def decode_picture(data: bytes, *, max_pixels: int = WORKING_PIXELS) -> Picture:
 
 
 def _decode(file: BinaryIO, max_pixels: int = WORKING_PIXELS) -> Picture:
-    head = file.read(32)
-    if not head:
+    if not file.read(1):
         raise PictureError("the file is empty")
     try:
         with warnings.catch_warnings(action="ignore"):  # Odd EXIF and sheer size are ours to judge.
             return _picture(file, max_pixels)
     except UnidentifiedImageError:
-        raise PictureError(_why_unknown(head)) from None
+        raise PictureError(_UNKNOWN) from None
     except Image.DecompressionBombError:
-        raise PictureError(_too_large(head.startswith(b"\xff\xd8"))) from None
-    except (OSError, SyntaxError, ValueError, EOFError):
+        raise PictureError(_TOO_LARGE) from None
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError):
         raise PictureError("the picture is cut short or damaged") from None
-
-
-def _why_unknown(head: bytes) -> str:
-    if head[4:8] == b"ftyp":
-        if b"avif" in head:
-            return f"AVIF pictures are not read; {_ADVICE}"
-        if head[8:12] in _HEIC_BRANDS:
-            return "HEIC pictures are not read; export it as JPEG (iPhone: Camera, Formats, Most Compatible)"
-        return "the file is a video, not a picture"
-    if head.startswith(tuple(_SIGNATURES)) or head[8:12] == b"WEBP":
-        return "the picture is cut short or damaged"
-    for signature, name in _UNREAD.items():
-        if head.startswith(signature):
-            return f"{name} files are not read; {_ADVICE}"
-    return f"the file is not a picture; {_ADVICE}"
-
-
-def _too_large(jpeg: bool) -> str:
-    kind, limit = ("a JPEG", MAX_JPEG_PIXELS) if jpeg else ("a picture that is not a JPEG", MAX_OTHER_PIXELS)
-    return f"too large: {kind} may have {limit // 1_000_000} megapixels at most"
 
 
 def _picture(file: BinaryIO, max_pixels: int) -> Picture:
@@ -106,7 +89,7 @@ def _picture(file: BinaryIO, max_pixels: int) -> Picture:
     columns, rows = image.size
     jpeg = image.format in ("JPEG", "MPO")
     if columns * rows > (MAX_JPEG_PIXELS if jpeg else MAX_OTHER_PIXELS):
-        raise PictureError(_too_large(jpeg))
+        raise PictureError(_TOO_LARGE)
     reduction = 1
     while columns * rows > max_pixels * reduction**2:
         reduction *= 2

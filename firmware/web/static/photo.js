@@ -30,7 +30,7 @@ export function photoPicker(label, set, { onStart, onEnd } = {}) {
     if (reading) fill(result, drawReading(reading));
     onEnd?.(reading);
   }
-  return [fileButton(label, "image/jpeg,image/png,image/webp,image/bmp", use), result];
+  return [fileButton(label, "image/*,.heic,.heif", use), result];
 }
 
 export function setPicker(highest) {

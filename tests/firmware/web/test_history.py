@@ -160,7 +160,7 @@ def test_the_page_the_panel_and_the_command_line_print_the_same_sheet(serve, cab
     assert [sheet[0], *sheet[2:]] == [
         "Muggins",
         "",
-        "              Chloé          ? B",
+        "              Chloé         Li B",
         "           Leboeuf-",
         "             Martin",
         "--------------------------------",
@@ -168,7 +168,7 @@ def test_the_page_the_panel_and_the_command_line_print_the_same_sheet(serve, cab
         "--------------------------------",
         "Total             0           10",
         "",
-        "Won by ? B",
+        "Won by Li B",
     ]
     until(lambda: not any(each.busy for each in served.wiring.drivers if isinstance(each, printer.Printer)))
     served.press(Key.CENTRE)

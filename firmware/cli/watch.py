@@ -11,7 +11,7 @@ from firmware.cli.new_game import GameFlag, OptionFlags, PlayersFlag, game_from_
 from firmware.cli.output import JsonFlag, print_json, printable, report_error, with_progress
 from firmware.cli.sheet import sheet_lines
 from firmware.table.cues import CueError, read_cues
-from hardware.camera import open_recording
+from hardware.camera import PictureFolder, open_recording
 from hardware.camera.folder import PICTURE_SUFFIXES
 from hardware.errors import SourceError
 from scoring import LARGEST_RECORD, Game, RecordError, write_record
@@ -45,7 +45,7 @@ def watch(
         fail(str(events), f"cannot be read: {error.strerror}")
     except (CueError, RecordError) as error:
         fail(str(events), str(error).replace("a record", "an events file"), error.line)
-    fault = _follow(table, source)
+    fault, frames = _follow(table, source, events)
     if record is not None and (fault is None or table.game.events):
         try:
             Path(record).write_text(write_record(table.game), encoding="utf-8")
@@ -53,7 +53,7 @@ def watch(
             if not as_json:
                 print("\n".join(_lines(table)))
             fail(record, f"cannot be written: {error.strerror}")
-    if fault is not None:
+    if fault is not None and not frames:
         fail(source, fault)
     if as_json:
         plays = [
@@ -63,9 +63,13 @@ def watch(
             "questions": [each._asdict() for each in table.questions],
             "warnings": [each._asdict() for each in table.warnings],
         }
-        print_json({"file": source} | table.game.summary() | {"plays": plays} | remarks)
+        head = {"file": source} | ({} if fault is None else {"error": fault})
+        print_json(head | table.game.summary() | {"plays": plays} | remarks)
     else:
         print("\n".join(_lines(table)))
+    if fault is not None:
+        report_error(source, fault, as_json=False)
+        raise typer.Exit(1)
 
 
 def _obstacle(record: Path, inputs: list[str | None]) -> str | None:
@@ -86,19 +90,24 @@ def _cues(path: Path, game: Game) -> list[tuple[int, str]]:
         return read_cues(record_lines(stream.read(LARGEST_RECORD + 1)), game)
 
 
-def _follow(table: FilmedGame, source: str) -> str | None:
-    """Returns why the film could not be watched to its end, if it could not."""
+def _follow(table: FilmedGame, source: str, events: str | None) -> tuple[str | None, int]:
+    """Returns why the film could not be watched to its end, if it could not, and the frames watched."""
+    frames = 0
     try:
         recording = open_recording(source)
+        for file in recording.skipped if isinstance(recording, PictureFolder) else ():
+            if events is None or file.resolve() != Path(events).resolve():
+                report_error(str(file), "left out, as it is no kind of picture that is read", as_json=False)
         for frame in with_progress(recording, "Watching", recording.count):
             try:
                 table.see(frame)
             except PictureError as error:
-                return f"{frame.name}: {error}"
+                return f"{frame.name}: {error}", frames
+            frames += 1
     except SourceError as error:
-        return str(error)
+        return str(error), frames
     table.finish()
-    return None
+    return None, frames
 
 
 def _lines(table: FilmedGame) -> Iterator[str]:

@@ -8,7 +8,9 @@ from pathlib import Path
 from hardware.camera.frame import Frame
 from hardware.errors import SourceError, describe
 
-PICTURE_SUFFIXES = frozenset({".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".bmp", ".webp"})
+PICTURE_SUFFIXES = frozenset(
+    {".jpg", ".jpeg", ".jpe", ".jfif", ".heic", ".heif", ".hif", ".png", ".bmp", ".webp", ".avif"}
+)
 
 
 def natural_key(path: Path) -> tuple[list[str | int], str]:
@@ -29,11 +31,13 @@ class PictureFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         try:
-            self.paths = sorted(filter(_is_picture, path.iterdir()), key=natural_key)
+            files = sorted(filter(_is_file, path.iterdir()), key=natural_key)
         except OSError as error:
             raise SourceError(path, describe(error)) from error
+        self.paths = [file for file in files if file.suffix.lower() in PICTURE_SUFFIXES]
+        self.skipped = [file for file in files if file.suffix.lower() not in PICTURE_SUFFIXES]
         if not self.paths:
-            raise SourceError(path, "the folder has no frames (JPEG, PNG, BMP or WebP pictures)")
+            raise SourceError(path, "the folder has no frames (JPEG, HEIC, PNG, BMP, WebP or AVIF pictures)")
         self.count = len(self.paths)
 
     def __iter__(self) -> Iterator[Frame]:
@@ -47,8 +51,6 @@ class PictureFolder:
             yield Frame(index, path.name, data, still=True)
 
 
-def _is_picture(path: Path) -> bool:
-    if path.name.startswith(".") or path.suffix.lower() not in PICTURE_SUFFIXES:
-        return False
+def _is_file(path: Path) -> bool:
     # A broken link is kept so that it is reported: skipping it would lose a frame in silence.
-    return path.is_file() or not path.exists()
+    return not path.name.startswith(".") and (path.is_file() or not path.exists())

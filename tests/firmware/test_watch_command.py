@@ -1,6 +1,8 @@
 import json
 
+import pillow_heif
 import pytest
+from PIL import Image
 from typer.testing import CliRunner
 
 from firmware.cli.app import app
@@ -103,6 +105,22 @@ def test_a_frame_cut_short_is_named_and_the_plays_before_it_are_kept(stills, tmp
     assert result.exit_code == 1
     assert f"{frames[-1].name}: the picture is cut short" in result.stderr
     assert len(read_record((tmp_path / "game.txt").read_bytes()).events) == 2
+    result = run("watch", tmp_path, *GAME, "--json")
+    said = json.loads(result.stdout)
+    assert (result.exit_code, frames[-1].name in said["error"], len(said["plays"])) == (1, True, 2)
+
+
+def test_a_heic_still_is_watched_and_read_and_a_stray_file_is_named(stills, tmp_path):
+    *frames, last = sorted(stills[0].iterdir())
+    for frame in frames:
+        (tmp_path / frame.name).write_bytes(frame.read_bytes())
+    heic = tmp_path / f"{last.stem}.HEIC"
+    pillow_heif.from_pillow(Image.open(last)).save(heic, enc_params={"preset": "ultrafast"})
+    (tmp_path / "scan.tiff").write_text("no picture")
+    result = run("watch", tmp_path, *GAME, "--json")
+    assert (result.exit_code, len(json.loads(result.stdout)["plays"])) == (0, 3)
+    assert (result.stderr.count("\n"), "scan.tiff: left out" in result.stderr) == (1, True)
+    assert json.loads(run("read", heic, "--json").stdout)["total"] == 25
 
 
 def test_a_record_that_could_not_be_saved_is_refused_at_once(stills, tmp_path):

@@ -7,6 +7,7 @@ from http.client import HTTPConnection
 
 import cv2
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image
 from starlette.exceptions import HTTPException
@@ -180,3 +181,8 @@ def test_pages_past_the_limit_are_refused_until_one_closes(served, monkeypatch):
         assert [opened() for _ in range(3)] == [200, 200, 429]
     with ExitStack() as stack:
         until(lambda: opened() == 200)
+
+
+def test_a_heic_photo_is_read(served, photo):
+    pillow_heif.from_pillow(Image.open(photo)).save(heic := io.BytesIO(), enc_params={"preset": "ultrafast"})
+    assert served.send("POST", "/api/photo", heic.getvalue()).json["tiles"] == [[6, 6], [6, 3], [3, 2]]

@@ -129,7 +129,7 @@ class Arms:
         rivals = (
             distance_to(place, other.entry, other.tip) if other.merged else _from_hand(other, place)
             for theirs, other in seen
-            if theirs is not visit and abs(other.entry - limb.entry) > ARMS.hand * width
+            if theirs is not visit and abs(other.entry - limb.entry) > ARMS.stride * width
         )
         if apart > ARMS.hand * width or any(far < apart + ARMS.clearly_nearer * width for far in rivals):
             return None

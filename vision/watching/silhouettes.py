@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from vision.reading.pose import Array, xy
 from vision.watching.thresholds import ARMS
 
-_NEIGHBOURS = np.ones((3, 3), np.uint8)
+_COMPLEX = np.array([1, 1j])
 _RAYS = np.exp(2j * np.pi * np.arange(120) / 120)[:, None] * np.arange(2, 1.2 * ARMS.grid, 1.5)
 
 
@@ -39,8 +40,7 @@ class Silhouettes:
 
     def __init__(self, grid: Array, time: float) -> None:
         self._last, self._table, self._beneath = grid, grid.copy(), grid.copy()
-        self._moved_at = np.full(grid.shape[:2], -np.inf)
-        self._renewed_at = time
+        self._moved_at = np.full(grid.shape[:2], time - ARMS.rest)
         self._entries: list[complex] = []
 
     def shift(self, affine: Array) -> None:
@@ -52,44 +52,43 @@ class Silhouettes:
 
     def find(self, grid: Array, time: float, width: float) -> tuple[Array, list[Limb]]:
         """The mask of the arms, and each of them. `width` is a tile's, in cells."""
-        if any(light := change_of_light(self._table, grid)):
-            self._last, self._table, self._beneath = (
-                cv2.add(each, np.array([*light, 0.0])) for each in (self._last, self._table, self._beneath)
-            )
-        still, as_table, as_beneath = (
-            _alike(grid, each) for each in (self._last, self._table, self._beneath)
-        )
-        self._last = grid
+        light = np.array([*change_of_light(self._table, grid), 0], float)
+        known = [self._last, self._table, self._beneath]
+        if light.any():
+            known = [cv2.add(each, light) for each in known]
+        still, as_table, as_beneath = (_alike(grid, each) for each in known)
+        self._last, self._table, self._beneath = grid, *known[1:]
         np.putmask(self._moved_at, still == 0, time)
-        things: Array = cv2.morphologyEx(
-            cv2.bitwise_not(cv2.max(as_table, as_beneath)), cv2.MORPH_OPEN, _NEIGHBOURS
-        )
-        things = cv2.morphologyEx(
-            things, cv2.MORPH_CLOSE, np.ones((int(ARMS.seam * width) | 1,) * 2, np.uint8)
-        )
+        things = cv2.morphologyEx(cv2.bitwise_not(cv2.max(as_table, as_beneath)), cv2.MORPH_OPEN, _square(3))
+        things = cv2.morphologyEx(things, cv2.MORPH_CLOSE, _square(int(ARMS.seam * width) | 1))
+        arms, resting, limbs = self._sort_out(things, time, width)
+        self._entries = [limb.entry for limb in limbs]
+
+        free = cv2.subtract(still, cv2.dilate(arms, _square(3)))
+        cv2.copyTo(grid, cv2.max(free, resting), self._table)
+        covered = cv2.max(cv2.dilate(resting, _square(3)), cv2.subtract(as_table, as_beneath))
+        covered[self._moved_at < time - ARMS.beneath_kept] = 0
+        cv2.copyTo(grid, cv2.subtract(free, covered), self._beneath)
+        return arms, limbs
+
+    def _sort_out(self, things: Array, time: float, width: float) -> tuple[Array, Array, list[Limb]]:
+        """Of the things that come in from outside: the arms, what is at rest, and the limbs."""
         arms, resting = np.zeros((2, *things.shape), np.uint8)
         limbs: list[Limb] = []
         for outline in _mended(things, width, self._entries):
-            points = outline[:, 0, 0] + 1j * outline[:, 0, 1]
-            if not (entries := _entries(outline, points, things.shape, width)):
+            if not (cuffs := _cuffs(outline[:, 0], things.shape, width)):
                 continue
             thing = cv2.drawContours(np.zeros_like(things), [outline], 0, (255,), cv2.FILLED)
-            stirred = self._moved_at[thing > 0] > time - ARMS.rest
-            if np.count_nonzero(stirred) < ARMS.stirring * len(stirred) or _is_light(
-                thing, len(stirred), width
-            ):
-                resting = cv2.bitwise_or(resting, thing)
+            moved_at = self._moved_at[thing > 0]
+            stirred = np.count_nonzero(moved_at > time - ARMS.rest) / len(moved_at)
+            if stirred < ARMS.stirring or _is_light(thing, len(moved_at), width):
+                resting = cv2.max(resting, thing)
             else:
-                arms = cv2.bitwise_or(arms, thing)
-                limbs += _limbs(points, entries, thing, width)
-        free = cv2.subtract(still, cv2.dilate(arms, _NEIGHBOURS))
-        cv2.copyTo(grid, cv2.bitwise_or(free, resting), self._table)
-        covered = cv2.bitwise_or(cv2.dilate(resting, _NEIGHBOURS), cv2.subtract(as_table, as_beneath))
-        cv2.copyTo(grid, cv2.subtract(free, covered), self._beneath)
-        if time - self._renewed_at > ARMS.beneath_kept:
-            self._beneath, self._renewed_at = self._table.copy(), time
-        self._entries = [limb.entry for limb in limbs]
-        return arms, limbs
+                arms = cv2.max(arms, thing)
+                limbs += _limbs(outline[:, 0] @ _COMPLEX, cuffs, thing, width)
+        if limbs:  # What an arm merely adjoins, such as the place of a swept line, must not stay with it.
+            np.copyto(resting, arms, where=(self._moved_at < time - ARMS.longest_rest) & (resting == 0))
+        return arms, resting, limbs
 
 
 def change_of_light(before: Array, now: Array) -> list[int]:
@@ -97,6 +96,11 @@ def change_of_light(before: Array, now: Array) -> list[int]:
     change = np.subtract(now[3::8, 3::8], before[3::8, 3::8], dtype=np.int16).reshape(-1, 3)
     middle: list[int] = np.sort(change, axis=0)[len(change) // 2].tolist()
     return middle
+
+
+@cache
+def _square(side: int) -> Array:
+    return np.ones((side, side), np.uint8)
 
 
 def _alike(one: Array, other: Array) -> Array:
@@ -141,15 +145,13 @@ def _mended(things: Array, width: float, entries: Sequence[complex]) -> Sequence
 def _is_light(thing: Array, area: int, width: float) -> bool:
     """Whether it is too broad for arms, as a lamp's light or a person's shadow is."""
     side = round(ARMS.broadest * width)
-    return area > 2 * side**2 and bool(
-        cv2.erode(thing, np.ones((side, side), np.uint8), borderValue=(0,)).any()
-    )
+    return area > 2 * side**2 and bool(cv2.erode(thing, _square(side), borderValue=(0,)).any())
 
 
-def _entries(outline: Array, points: Array, shape: tuple[int, ...], width: float) -> list[complex]:
-    """The middle of each stretch of the picture's edge that an outline follows for a wrist's breadth."""
-    x, y = outline[:, 0].T
-    along = points[(x == 0) | (y == 0) | (x == shape[1] - 1) | (y == shape[0] - 1)].tolist()
+def _cuffs(outline: Array, shape: tuple[int, ...], width: float) -> list[list[complex]]:
+    """Each stretch of the picture's edge that an outline follows for a wrist's breadth."""
+    x, y = (outline % (shape[1] - 1, shape[0] - 1)).T
+    along = (outline[x * y == 0] @ _COMPLEX).tolist()
     runs: list[list[complex]] = []
     for point in along:
         if not runs or abs(point - runs[-1][-1]) > width:
@@ -157,31 +159,42 @@ def _entries(outline: Array, points: Array, shape: tuple[int, ...], width: float
         runs[-1].append(point)
     if len(runs) > 1 and abs(along[0] - along[-1]) <= width:
         runs[0] = runs.pop() + runs[0]
-    return [run[len(run) // 2] for run in runs if len(run) >= ARMS.thinnest * width]
+    return [run for run in runs if len(run) >= ARMS.thinnest * width]
 
 
-def _limbs(outline: Array, entries: list[complex], thing: Array, width: float) -> list[Limb]:
+def _limbs(outline: Array, cuffs: list[list[complex]], thing: Array, width: float) -> list[Limb]:
     """Arms that touch or cross are each taken to be straight, and share out the outline."""
-    parts = [outline]
-    if len(entries) > 1:
-        bones = [(entry, _farthest_in_line(entry, thing)) for entry in entries]
-        apart = np.array([distance_to(outline, *bone) for bone in bones])
+    parts, middles = [outline], [cuff[len(cuff) // 2] for cuff in cuffs]
+    if len(cuffs) > 1:
+        apart = np.array([distance_to(outline, each, _farthest_in_line(each, thing)) for each in middles])
         parts = [outline[each <= apart.min(0) + width / 2] for each in apart]
     limbs = []
-    for entry, part in zip(entries, parts, strict=True):
+    for entry, cuff, part in zip(middles, cuffs, parts, strict=True):
+        if not len(part):
+            continue
         tip = complex(part[np.abs(part - entry).argmax()])
-        hand = complex(part[np.abs(part - tip) < ARMS.hand * width].mean())
-        merged = any(abs(other - tip) < ARMS.stride * width for other in entries if other != entry)
-        limbs.append(Limb(entry, hand, tip, merged))
+        back = np.abs(part - tip) / (ARMS.hand * width)
+        hand, wrist = _middle(part[back < 1]), part[(back > 1.2) & (back < 2.2)]
+        merged = any(abs(other - tip) < ARMS.stride * width for other in middles if other != entry)
+        if len(wrist) and len(cuff) > ARMS.widest * width and abs(tip - entry) > ARMS.broadest * width:
+            # Something else lies against the sleeve, so the forearm's own line says where it comes in.
+            aside = ((np.array(cuff) - hand) * (_middle(wrist) - hand).conjugate()).imag
+            limbs.append(Limb(cuff[np.abs(aside).argmin()], hand, tip, merged))
+        else:
+            limbs.append(Limb(entry, hand, tip, merged))
     return limbs
+
+
+def _middle(points: Array) -> complex:
+    return complex(points.sum()) / len(points)
 
 
 def _farthest_in_line(entry: complex, thing: Array) -> complex:
     points = (entry + _RAYS).astype(np.complex64).view(np.float32).reshape(*_RAYS.shape, 2)
-    lengths = cv2.remap(thing, points, None, cv2.INTER_NEAREST).argmin(1)  # type: ignore[call-overload]
-    # The middle of the limb, rather than the one ray that just runs along its side.
-    best = (lengths + (np.roll(lengths, 1) + np.roll(lengths, -1)) / 2).argmax()
-    return entry + complex(_RAYS[best, lengths[best]])
+    inside = cv2.remap(thing, points, None, cv2.INTER_NEAREST)  # type: ignore[call-overload]
+    # A ray may cross a notch, where a sleeve has the table's colour, but not much bare table.
+    gains = np.where(inside, 1, -2).cumsum(1)
+    return entry + complex(_RAYS.flat[gains.argmax()])
 
 
 def distance_to(points: Array | complex, start: complex, end: complex) -> Array:

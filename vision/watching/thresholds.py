@@ -69,6 +69,7 @@ class ArmThresholds:
     faintest: float = 7  # log levels from the table, besides the light; dark skin on walnut is about 12
     faintest_tile: float = 9  # log levels by which a tile changes its place
     thinnest: float = 1.5  # widths of the picture's edge that a wrist covers
+    widest: float = 5.5  # widths of the edge that one sleeve covers, with its shadow
     least_area: float = 8  # square widths of a hand; a tile with its shadow and its blur has about six
     longest_gap: float = 7  # widths of an arm that may be unseen at the picture's edge: a hand's length
     slant: float = 0.3  # radians between a hand and the forearm that it belongs to
@@ -79,7 +80,8 @@ class ArmThresholds:
     stride: float = 8  # widths that an arm may move along the picture's edge between two frames
     stirring: float = 0.04  # of an arm, which has lately moved unless it is at rest
     rest: float = 1.2  # seconds after which a still hand is part of the table; one that lays lingers less
-    beneath_kept: float = 60  # seconds for which the table under a resting hand is remembered, at most
+    longest_rest: float = 2.5  # seconds after which the same goes for a still part of a moving thing
+    beneath_kept: float = 120  # seconds for which the table under a resting hand is remembered, at most
     lost: float = 0.3  # seconds for which an arm may be missed without ending its visit: one frame
     beside: float = 1.5  # widths from an arm's outline within which fingers and shadow may go unseen
     clearly_nearer: float = 1.5  # widths by which one of two hands must be nearer to a tile

@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import count
 
-import cv2
 import numpy as np
 
 from vision.reading.pose import Array, Pose
-from vision.watching.silhouettes import Limb, Silhouettes, change_of_light, distance_to
+from vision.watching.silhouettes import Limb, Silhouettes, change_of_light, distance_to, grid_of
 from vision.watching.thresholds import ARMS
 from vision.watching.view import Reach, Track, Visibility
 
@@ -51,8 +50,7 @@ class Arms:
         """Take a video's next frame. `tone` is its sketch's, and `shake` the camera's own movement."""
         self._cell = max(shape) / ARMS.grid
         self._width = max(width / self._cell, 1)
-        rows, columns = (max(4, round(side / self._cell)) for side in shape)
-        grid = cv2.resize(tone, (columns, rows), interpolation=cv2.INTER_NEAREST_EXACT)
+        grid = grid_of(tone, shape)
         if self._silhouettes is None or shape != self._shape or time < self._past[-1].time:
             self._silhouettes, self._shape = Silhouettes(grid, time), shape
             self._visits, self._past, self.reaches = [], deque(), ()

@@ -91,6 +91,12 @@ class Silhouettes:
         return arms, resting, limbs
 
 
+def grid_of(tone: Array, shape: tuple[int, int]) -> Array:
+    """A sketch's tone, at one size whatever the tiles'. `shape` is the full picture's."""
+    rows, columns = (max(4, round(side * ARMS.grid / max(shape))) for side in shape)
+    return cv2.resize(tone, (columns, rows), interpolation=cv2.INTER_NEAREST_EXACT)
+
+
 def change_of_light(before: Array, now: Array) -> list[int]:
     """In log levels, for each colour."""
     change = np.subtract(now[3::8, 3::8], before[3::8, 3::8], dtype=np.int16).reshape(-1, 3)

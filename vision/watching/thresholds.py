@@ -89,6 +89,11 @@ class ArmThresholds:
     away: float = 3  # seconds out of sight; a line that is pushed along is found again sooner
     remembered: float = 10  # seconds of frames, in which a tile that is read late may have come
     reaches_kept: float = 15  # seconds; the tracker may miss views, and a turn seldom takes longer
+    most_stills: int = 2  # in a row that wait for a hand to leave; it may be resting there
+    palm: float = 3  # widths across a hand in a still; a line of tiles with its shadow has two
+    shadowed: float = (
+        0.85  # of an arm in a still; what is only darker throughout is the photographer's shadow
+    )
 
 
 FRAMES = FrameThresholds()

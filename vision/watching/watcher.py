@@ -15,6 +15,7 @@ from vision.watching.frames import is_blank, open_frame
 from vision.watching.inspection import Inspection, Inspector
 from vision.watching.markers import MARKERS_KEPT
 from vision.watching.scene import Scene
+from vision.watching.stills import HandCheck
 from vision.watching.thresholds import FRAMES, MOTION, READING
 from vision.watching.tracks import Memory, Tracks
 from vision.watching.view import Marker, TableView, Visibility
@@ -34,7 +35,7 @@ class Watcher:
         self._tracks = Tracks(repeats=repeats)
         self._inspector = Inspector(Reader(highest), self._tracks, repeats=repeats, markers=markers, row=row)
         self._markers: list[Marker] = []
-        self._arms = Arms()
+        self._arms, self._hands = Arms(), HandCheck()
         self._view = TableView(time=-math.inf)
         self._scene: Scene | None = None
         self._inspection: Inspection | None = None
@@ -52,7 +53,7 @@ class Watcher:
             return self._view
         level = self._scene.level if self._scene and not still else 0
         pyramid = open_frame(data, self._view.shape, level)
-        if self._shows_nothing_new(pyramid, time, still=still):
+        if self._shows_nothing_new(pyramid, time, still=still) or (still and self._shows_a_hand(pyramid)):
             self._view = replace(self._view, time=time)
             return self._view
         if self._inspection and (still or self._inspection.reading.done):
@@ -93,6 +94,10 @@ class Watcher:
         small = pyramid.level(scene.level if scene else 0)
         fresh = scene and not still and 0 <= time - scene.time < FRAMES.longest_freeze
         return is_blank(small) or bool(scene and fresh and np.array_equal(small, scene.picture))
+
+    def _shows_a_hand(self, pyramid: Pyramid) -> bool:
+        tiles = [memory.tile.pose for memory in self._tracks.seen()]
+        return self._hands.must_wait(self._scene, pyramid, tiles, self._inspector.width(pyramid.shape))
 
     def _continues(self, pyramid: Pyramid, time: float) -> bool:
         """Whether this frame can be compared with the last."""

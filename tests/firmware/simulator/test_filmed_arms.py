@@ -10,6 +10,8 @@ from firmware.simulator.film import Film
 from scoring import Game
 from tests.benchmarks.arms import sitter, verdicts
 from tests.tables import NAMES
+from vision.rendering.film_camera import FilmCamera
+from vision.rendering.film_shot import Room
 from vision.watching import Watcher
 
 PLAYS = [f"{NAMES[0]}: play 6-3", f"{NAMES[1]}: play 3-2", f"{NAMES[2]}: play 6-1"]
@@ -71,3 +73,31 @@ def test_a_knock_is_one_reach_from_the_player_who_passes():
     assert [track.arm.id for track in view.tracks] == [view.reaches[at].id for at in (0, 1, 3)]
     for track in view.tracks:
         assert abs(track.arm.tip - track.pose.center) < 3 * track.pose.width
+
+
+def tiles_in_stills(film, shots):
+    camera, watcher = FilmCamera(film.stage), Watcher()
+    views = [watcher.look(camera.shoot(shot), time, still=True) for time, shot in enumerate(shots)]
+    return [sum(track.seen for track in view.tracks) for view in views]
+
+
+def hand_and_rest(film):
+    """The table with two tiles, with fingers on the edge of the third, and with all three."""
+    before, after = (film.shots[play.frame + 1] for play in film.plays[1:])
+    [arm] = film.shots[film.plays[2].frame - 1].arms
+    return before, replace(after, arms=(replace(arm, tip=arm.tip + arm.way * 1.2),)), after
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_still_with_a_hand_over_a_tile_waits_for_the_next(seed):
+    film = filmed(seed)
+    before, hand, after = hand_and_rest(film)
+    assert tiles_in_stills(film, [before, hand, after]) == [2, 2, 3]
+
+
+def test_stills_do_not_wait_for_a_shadow_or_an_arm_that_left_and_not_for_ever():
+    film = filmed(0)
+    before, hand, after = hand_and_rest(film)
+    assert tiles_in_stills(film, [before, replace(after, room=Room(shade=3 + 0j))]) == [2, 3]
+    assert tiles_in_stills(film, [replace(hand, pieces=before.pieces), after])[-1] == 3
+    assert tiles_in_stills(film, [before, hand, hand, hand]) == [2, 2, 2, 3]

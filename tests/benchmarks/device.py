@@ -22,14 +22,14 @@ from firmware.table import Add, Begin
 from hardware.gpio import Key
 from hardware.panel import SimulatedBus
 from scoring import GAMES, Game
+from tests.firmware.device.kills import kill_repeatedly
 from tests.firmware.device.monkey import thrash
-from tests.firmware.device.process import kill_repeatedly
 from tests.firmware.device.rig import Rig
 
 
-def kills(folder, number=200, seed=1):
-    acknowledged = kill_repeatedly(folder, number, seed)
-    print(f"{number} kills: none of {acknowledged} acknowledged lines lost, and every restart resumed")
+def kills(folder, number=1000, seed=1):
+    acknowledged, moments = kill_repeatedly(folder, number, seed)
+    print(f"{moments.total()} kills, {dict(moments)}: none of {acknowledged} acknowledged lines lost")
 
 
 class _Tracebacks(logging.Handler):

@@ -15,8 +15,9 @@ import pytest
 from PIL import Image
 
 from scoring import GAMES
+from tests.firmware.device.kills import kill_repeatedly
 from tests.firmware.device.monkey import PRESSES_A_GAME, thrash
-from tests.firmware.device.process import COMMAND, Running, kill_repeatedly
+from tests.firmware.device.process import COMMAND, Running
 
 
 def call(*arguments):
@@ -115,7 +116,7 @@ def test_a_wrong_demo_call_exits_2(flags):
 
 
 def test_kills_lose_no_acknowledged_event(tmp_path):
-    kill_repeatedly(tmp_path, kills=3, seed=1)
+    kill_repeatedly(tmp_path, kills=8, seed=1)
 
 
 def test_random_presses_frames_and_noise_break_nothing(rig):

@@ -128,18 +128,10 @@ def _timed(work):
 
 
 def _measure(folder, times):
-    with Store(folder / "data"):
-        pass  # So that the first to be timed does not pay for an empty cache.
-
-    def resume():
-        with Store(folder / "data") as store:
-            Scorekeeper(store, Settings(), time.monotonic)
-
     def visit():
         assert json.loads(client.get("/api/history").body)["more"]
         assert client.get("/api/setup").status == 200
 
-    times.setdefault("store opened and game resumed", []).append(_timed(resume))
     start = time.perf_counter()
     with Running(folder) as device:
         assert device.get("/api/game")[0] == 200

@@ -142,6 +142,22 @@ def test_history_imports_replays_exports_and_deletes(serve, visit, tmp_path):
     expect(phone.page.locator("#history")).to_contain_text("No game yet.")
 
 
+def test_a_backup_is_saved_and_restored_and_a_player_renamed(served, phone):
+    served.play("muggins", ["Bob", "Al"], "Bob: play 5-5", options=["target=10"])
+    phone.page.get_by_role("link", name="History").click()
+    with phone.page.expect_download() as download:
+        phone.page.get_by_role("link", name="Save a backup").click()
+    backup = download.value.path()
+    served.send("DELETE", "/api/history/1")
+    phone.choose_file("Restore a backup", backup)
+    phone.is_told("Games restored: 1. Here already: 0.")
+    phone.tap("Rename a player")
+    phone.dialog.get_by_label("New name").fill("Robert")
+    assert phone.findings() == []
+    phone.pick("Rename")
+    expect(phone.page.get_by_role("row", name="Robert Muggins 1 1 10")).to_be_visible()
+
+
 def test_a_page_comes_back_by_itself_after_a_restart_and_is_locked_again(serve, visit):
     served = serve().unlock()
     served.play("muggins", ["A", "B"], "A: play 5-5")

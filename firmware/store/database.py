@@ -6,11 +6,11 @@ import os
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from firmware.store.copies import Mirror, generations, make_copy
+from firmware.store.copies import Mirror, check, generations, make_copy
 from firmware.store.errors import FAILURES, DamageError, StoreError, code_of, is_damage, may_want_room
 from firmware.store.recovery import DRAFT, Recovery, rebuild
 from firmware.store.schema import FILE, VERSION, check_version, connect, prepare
@@ -46,7 +46,10 @@ class Database:
         try:
             self._claim()
             self.run(self._mirror.check_against)
-            self.run(lambda db: db.execute("PRAGMA wal_checkpoint").fetchall())
+            with suppress(
+                StoreError
+            ):  # The mirror is about to be emptied, so the log must hold nothing alone.
+                self.run(lambda db: db.execute("PRAGMA wal_checkpoint").fetchall())
             if not self.low_on_space:
                 self._fill_reserve()
             self.tend(wait=self.path.stat().st_size <= QUICK_BYTES or (folder / DRAFT).exists())
@@ -86,7 +89,7 @@ class Database:
         self._collect(wait)
         if self.copy_due and self._copying is None:
             self.copy_due, self._writes_copied = False, self._writes
-            self._copying = self._copier.submit(make_copy, self._folder)
+            self._copying = self._copier.submit(self._check if self.low_on_space else make_copy, self._folder)
             self._collect(wait)
 
     def close(self) -> None:
@@ -107,8 +110,14 @@ class Database:
             else:
                 self._not_copied(error)
         else:
-            if self._writes == self._writes_copied:
+            if self._writes == self._writes_copied and not self.low_on_space:
                 self._mirror.renew(empty=not self._writes)
+
+    def _check(self, _: Path) -> None:
+        """In place of a copy, which would take the room that the game needs."""
+        with closing(connect(self.path)) as db:
+            db.execute("BEGIN")
+            check(db)
 
     def _not_copied(self, error: Exception) -> None:
         log.warning("no copy of %s could be made: %s", self.path, error)

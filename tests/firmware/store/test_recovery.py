@@ -120,6 +120,21 @@ def test_a_large_store_is_checked_while_the_device_runs(data, monkeypatch):
         assert contents(data) == whole
 
 
+def test_on_a_full_disk_the_store_is_checked_but_not_copied(data, monkeypatch):
+    def no_room(*_):
+        raise OSError
+
+    whole, copies = contents(data), generations(data)
+    (data / "reserve").unlink()
+    monkeypatch.setattr("os.posix_fallocate", no_room)
+    Store(data).close()
+    assert generations(data) == copies
+    with closing(sqlite3.connect(data / "games.sqlite")) as db, db:
+        db.execute("UPDATE places SET memory = 'noise'")
+    Store(data).close()
+    assert contents(data) == whole
+
+
 def test_a_missing_store_is_not_read_as_an_empty_one(data):
     (data / "games.sqlite").unlink()
     with pytest.raises(StoreError, match="missing"):

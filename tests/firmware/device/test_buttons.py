@@ -137,4 +137,4 @@ def test_language_and_confirmation_outlast_a_restart(rig):
     rig.choose("Settings")
     rig.press(Key.RIGHT, Key.DOWN, Key.RIGHT)
     rig.restart()
-    assert (rig.page.rows[0][0], rig.host.confirm) == ("Nouvelle partie", "auto")
+    assert (rig.page.rows[0][0], rig.host.confirm) == ("Nueva partida", "auto")

@@ -1,8 +1,9 @@
 """Keeps the table and the store in step: nothing shows a change before the store has it."""
 
 import logging
+import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
@@ -10,9 +11,11 @@ from typing import TypeVar
 from firmware.config.settings import Confirm, Settings
 from firmware.device.receipt import print_sheet
 from firmware.store import Store, StoredGame, StoreError
+from firmware.store.backup import IN_PLAY
 from firmware.store.records import import_game
 from firmware.table import Begin, Command, Outcome, Prompt, Table
 from firmware.table.commands import Misreading, Saved
+from firmware.table.setting_up import read_tables, with_table
 from firmware.translations import LANGUAGES, Phrase, Translator
 from firmware.translations.wording import RefusedError
 from hardware.driver import Clock
@@ -22,6 +25,10 @@ from scoring import Game, ScoringError
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
+
+# IN_PLAY holds the game on the table, the one that it displaced or 0, and the newest then.
+# A newer game outranks it, so beginning one is a single write, and undoing that brings the other back.
+_NOTE = re.compile(r"(\d{1,18}) (\d{1,18}) (\d{1,18})( aside)?")
 
 
 class NotStoredError(RefusedError):
@@ -39,7 +46,7 @@ class Scorekeeper:
         self.store = store
         self.table: Table | None = None
         self.latest: StoredGame | None = None
-        """The last game played here. It has no table if today's rules cannot replay it."""
+        """The game in play. It has no table if it was put aside, or if today's rules cannot replay it."""
         self.revision = 0
         """Counts the changes to the game since start-up."""
         self.on_misreading: Callable[[int, Misreading], object] = lambda *_: None
@@ -66,6 +73,27 @@ class Scorekeeper:
     def has_printer(self) -> bool:
         return self._printer is not None
 
+    @property
+    def tables(self) -> Mapping[str, Begin]:
+        return read_tables(self.preference("tables"))
+
+    def save_table(self, name: str, table: Begin | None) -> None:
+        self.prefer("tables", with_table(self.preference("tables"), name, table))
+
+    def resume(self, number: int, *, returning: bool = False) -> None:
+        prompt = self.prompt
+        if prompt and prompt.number == number:
+            return
+        displaces = prompt.number if prompt and not (prompt.game.finished or returning) else 0
+        with self._storing():
+            stored = self.store.game(number)
+            table = self._replayed(stored, displaces) if stored else None
+        if stored is None or table is None:
+            raise RefusedError(Phrase("That game cannot be replayed"))
+        self._note_in_play(number, displaces)
+        self.table, self.latest = table, replace(stored, result=table.prompt().game.summary())
+        self.revision += 1
+
     def preference(self, key: str) -> str | None:
         return self._preferences.get(key)
 
@@ -80,7 +108,7 @@ class Scorekeeper:
         if self.table is not None:
             outcome = self.table.handle(command, self._clock())
         elif isinstance(command, Begin):
-            outcome = Outcome(begins=command.game)
+            outcome = Outcome(begins=command)
         else:
             reason = "expected 'new GAME A, B' first, as there is no game"
             return Outcome(refusal=RefusedError(Phrase("No game yet"), reason))
@@ -106,8 +134,8 @@ class Scorekeeper:
 
     def amend(self, work: Callable[[Store], T]) -> T:
         def in_play() -> object:
-            latest = self.store.latest()
-            return latest and (latest, len(self.store.actions(latest.id)))
+            games = self.store.latest(), self.store.game(self.latest.id) if self.latest else None
+            return [(game, len(self.store.actions(game.id))) for game in games if game]
 
         with self._storing():
             before, result = in_play(), work(self.store)
@@ -138,36 +166,54 @@ class Scorekeeper:
                 self.on_misreading(stored.id, misreading)
         if outcome.abandons and latest is not None:
             self.delete(latest.id)
-        if (game := outcome.begins) is not None:
+        if outcome.resumes is not None:
+            self.resume(outcome.resumes, returning=True)
+        if outcome.puts_aside and latest is not None:
+            self._note_in_play(latest.id, 0, " aside")
+            self.table = None
+        if outcome.begins is not None:
+            game, saved = outcome.begins.game, Saved((), {"totals": True} if outcome.begins.totals else None)
             with self._storing():
                 setup = game.traits.id, game.players, game.chosen_options
                 stored = StoredGame(self._free_id(), *setup, time.time(), game.summary())
-                self.store.save(stored, ())
-            self.table = self._table_for(stored, Saved(), follows=latest is not None)
+                self.store.save(stored, *saved)
+            self.table = self._table_for(stored, saved, follows=latest is not None)
             self.latest, self.revision = stored, self.revision + 1
+
+    def _note_in_play(self, number: int, displaces: int, aside: str = "") -> None:
+        with self._storing():
+            newest = self.store.next_id() - 1
+        self.prefer(IN_PLAY, f"{number} {displaces} {newest}{aside}")
 
     def _resume(self) -> None:
         store, self.table, self.latest = self.store, None, None
-        if (stored := store.latest()) is None:
-            return
-        saved = Saved(tuple(store.actions(stored.id)), store.memory(stored.id))
-        follows = store.latest(before=stored.id) is not None
+        stored, displaces, aside = store.latest(), 0, False
+        noted = _NOTE.fullmatch(self.preference(IN_PLAY) or "")
+        if noted and (not stored or stored.id <= int(noted[3])) and (game := store.game(int(noted[1]))):
+            stored, displaces, aside = game, int(noted[2]), bool(noted[4])
         self.latest = stored
-        try:
-            table = self._table_for(stored, saved, follows=follows)
-        except ScoringError as error:
-            log.warning("the last game cannot be resumed: %s", error)
-            return
-        if table.prompt().game.finished or not stored.result["finished"]:
+        if stored and not aside and (table := self._replayed(stored, displaces)):
             self.table, self.latest = table, replace(stored, result=table.prompt().game.summary())
 
-    def _table_for(self, stored: StoredGame, saved: Saved, *, follows: bool) -> Table:
+    def _replayed(self, stored: StoredGame, displaces: int) -> Table | None:
+        """None if today's rules refuse it, or would unfinish it."""
+        saved = Saved(tuple(self.store.actions(stored.id)), self.store.memory(stored.id))
+        follows = self.store.latest(before=stored.id) is not None
+        try:
+            table = self._table_for(stored, saved, follows=follows, displaces=displaces)
+        except ScoringError as error:
+            log.warning("game %d cannot be resumed: %s", stored.id, error)
+            return None
+        return table if table.prompt().game.finished or not stored.result["finished"] else None
+
+    def _table_for(self, stored: StoredGame, saved: Saved, *, follows: bool, displaces: int = 0) -> Table:
         return Table(
             Game(stored.game, stored.players, stored.options),
             self._clock(),
             saved=saved,
             number=stored.id,
             follows=follows,
+            displaces=displaces or None,
             confirm=self.confirm,
             grace_seconds=self._settings.grace_seconds,
         )

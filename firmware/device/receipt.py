@@ -31,9 +31,10 @@ def _lines(t: Translator, game: StoredGame, plain: Callable[[str], str]) -> Iter
     rows = [*rounds[-MOST_ROUNDS:], (t("Total"), game.result["scores"])]
     width = max(_NARROWEST, *(1 + len(str(value)) for _, points in rows for value in points.values()))
     across = max(1, (COLUMNS - _LABEL) // width)
-    for at in range(0, len(game.players), across):
+    players = [*game.result["scores"]]
+    for at in range(0, len(players), across):
         yield ""
-        yield from _table(game.players[at : at + across], rows, plain)
+        yield from _table(players[at : at + across], rows, plain)
     yield ""
     yield from textwrap.wrap(plain(outcome_text(t, game.result)), COLUMNS)
 

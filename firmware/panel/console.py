@@ -10,6 +10,7 @@ from firmware.panel.pages import Display, Page
 from firmware.store import StoreError
 from firmware.table import REPEAT_SECONDS, Choose, Command, Hold, Offer, Outcome, Prompt, Role
 from firmware.table.dialogue import ChangedError
+from firmware.table.hints import ruling
 from firmware.table.host import Host
 from firmware.translations import Phrase, Translator
 from firmware.translations.wording import FAULTS, Refusal, RefusedError, refusal_phrase
@@ -19,6 +20,7 @@ from hardware.gpio import Key, Press
 from scoring import ScoringError
 
 BANNER_SECONDS = 2.5
+RULING_SECONDS = 5.0
 REMINDER_SECONDS = 8.0
 IDLE_SECONDS = 60.0
 """How long a forgotten menu may hide a game in play."""
@@ -92,7 +94,11 @@ class Console:
     def front(self) -> Screen:
         """The screen that the table's prompt calls for."""
         prompt = self.host.prompt
-        state = self.t.language, self.totals_seen, prompt and (prompt.game, prompt.question, prompt.credited)
+        state = (
+            self.t.language,
+            self.totals_seen,
+            prompt and (prompt.game, prompt.question, prompt.credited, prompt.totals),
+        )
         if self._front is None or self._front[0] != state:
             self._front = (state, self._choose_front(self))
         return self._front[1]
@@ -120,8 +126,8 @@ class Console:
             raise outcome.refusal
         return outcome
 
-    def say(self, text: str) -> None:
-        self._banner = (text, self.clock() + BANNER_SECONDS)
+    def say(self, text: str, seconds: float = BANNER_SECONDS) -> None:
+        self._banner = (text, self.clock() + seconds)
 
     def warn(self, device: str) -> None:
         self.say(self.t(FAULTS[device]))
@@ -195,6 +201,8 @@ class Console:
             return
         if new.remark is not None and new.remark != old.remark:
             self.say(self.t(new.remark.text))
+        elif len(new.game.events) > len(old.game.events) and (text := ruling(new.game)):
+            self.say(self.t(text), RULING_SECONDS)
         elif any(screen.offer and not new.holds(screen.offer.key) for screen in self.stack):
             self.refuse(ChangedError())
         same = new.game.events == old.game.events

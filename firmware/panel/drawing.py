@@ -8,6 +8,7 @@ from firmware.panel.names import fit_apart
 from firmware.panel.pages import (
     CAPS,
     COLUMNS,
+    LARGE_COLUMNS,
     ROWS,
     AimPage,
     Display,
@@ -59,13 +60,22 @@ def draw(display: Display) -> Image.Image:
     return sheet.image
 
 
-def wrapped(text: str) -> tuple[str, ...]:
-    """Lines of small letters. A no-break space holds French punctuation to its word."""
+def wrapped(text: str, most: int | None = None, columns: int = COLUMNS) -> tuple[str, ...]:
+    """Lines of small letters, the last of `most` with all the rest. A no-break space holds punctuation."""
     # A character that is spelt with several letters is padded to their width.
     parts = (
         "".join(c.ljust(SMALL.measure(c) // SMALL.width, "\0") for c in part) for part in text.splitlines()
     )
-    return tuple(line.replace("\0", "") for part in parts for line in textwrap.wrap(part, COLUMNS))
+    lines = tuple(line.replace("\0", "") for part in parts for line in textwrap.wrap(part, columns))
+    return (*lines[: most - 1], " ".join(lines[most - 1 :])) if most and len(lines) > most else lines
+
+
+def _folded(label: str, value: str) -> list[tuple[str, str]]:
+    """A row of a menu, over as many lines as it needs."""
+    labels, values = (wrapped(text, columns=COLUMNS - 1) or ("",) for text in (label, value))
+    if not value or SMALL.measure(labels[-1] + value) < (COLUMNS - 1) * SMALL.width:
+        return [*((line, "") for line in labels[:-1]), (labels[-1], value)]
+    return [*((line, "") for line in labels), *(("", line) for line in values)]
 
 
 def hint_lines(text: str) -> list[str]:
@@ -89,7 +99,8 @@ class _Sheet:
             right -= 8
             self._bar(right + 1, 1, 7, 11)
             SMALL.draw(self.image, (right + 2, 2), "!", lit=False)
-        if page.corner:
+        # A page's number gives way to its title.
+        if page.corner and ("/" not in page.corner or SMALL.measure(f"{page.title} {page.corner}") <= right):
             font = LARGE if len(page.corner) <= 5 and "/" not in page.corner else SMALL
             corner = self._fit(font, page.corner, WIDTH // 2)
             right -= font.measure(corner)
@@ -111,7 +122,7 @@ class _Sheet:
             x += SMALL.measure(label) + gap
 
     def banner(self, text: str) -> None:
-        lines = wrapped(text)[:ROWS]
+        lines = wrapped(text, ROWS)
         top = HEIGHT - _ROW * (len(lines) + 1) - 1
         self._pen.rectangle((0, top - 1, WIDTH, HEIGHT - _ROW), fill="black")
         self._bar(0, top, WIDTH, _ROW * len(lines) + 1)
@@ -137,19 +148,26 @@ class _Sheet:
     def rows(self, page: ListPage) -> None:
         cursor, room = page.cursor, ROWS - bool(page.arrows)
         large = cursor is None and len(page.rows) < room and all(len(v) <= 9 for _, v in page.rows)
-        first = max(0, min((cursor or 0) - 1, len(page.rows) - room))
-        scrolls = len(page.rows) > room
         # A list may name people who are not playing.
         foreign = (label for label, _ in page.rows if label[:1] > _LAST_LATIN and "&" not in label)
         self._names = tuple(dict.fromkeys([*self._names, *foreign]))
+        large &= not LARGE_COLUMNS <= max(len(label + value) for label, value in page.rows) < COLUMNS
+        lines = [
+            (at, line)
+            for at, row in enumerate(page.rows)
+            for line in ([row] if cursor is None or row[0] in self._names else _folded(*row))
+        ]
+        chosen = [place for place, (at, _) in enumerate(lines) if at == cursor] or [0]
+        first = max(0, min(max(chosen[0] - 1, chosen[-1] + 1 - room), chosen[0], len(lines) - room))
+        scrolls = len(lines) > room
         right = WIDTH - 3 * scrolls
-        for place, (label, value) in enumerate(page.rows[first : first + room]):
-            y, lit = _TOP + place * (_BIG_ROW if large else _ROW), first + place != cursor
+        for place, (at, (label, value)) in enumerate(lines[first : first + room]):
+            y, lit = _TOP + place * (_BIG_ROW if large else _ROW), at != cursor
             if not lit:
                 self._bar(0, y, right, _ROW - (place == ROWS - 1))
             self._pair(LARGE if large else SMALL, (1, right), y - large, label, value, lit=lit)
         if scrolls:
-            self._bar(WIDTH - 2, _TOP + (room * _ROW - 8) * (cursor or 0) // (len(page.rows) - 1), 2, 7)
+            self._bar(WIDTH - 2, _TOP + (room * _ROW - 8) * chosen[0] // (len(lines) - 1), 2, 7)
 
     def pad(self, page: PadPage) -> None:
         large = len(page.labels) < ROWS
@@ -225,7 +243,7 @@ class _Sheet:
         self, font: Font, span: tuple[int, int], y: int, label: str, value: str, lit: bool = True
     ) -> None:
         left, right = span
-        value = self._fit(font, value, right - left - 2 * font.width)
+        value = self._fit(font, value, right - left - 2 * font.width * bool(label))
         room = right - left - (font.measure(value) + 3 if value else 0)
         font.draw(self.image, (left, y), self._fit(font, label, room), lit=lit)
         font.draw(self.image, (right - font.measure(value), y), value, lit=lit)

@@ -5,12 +5,24 @@ from functools import partial
 
 from firmware.panel.console import Console, Screen
 from firmware.panel.pages import COLUMNS
-from firmware.panel.widgets import Card, Item, Menu, Number, Pad, YesOrNo
+from firmware.panel.spelling import names_menu
+from firmware.panel.widgets import Card, Item, Menu, Number, Numbers, Pad, YesOrNo
 from firmware.table import Choose, Offer, Role
-from firmware.table.dialogue import YES, Check, Form, HandForm, NumberForm, Pick, TileForm
+from firmware.table.dialogue import (
+    YES,
+    Check,
+    Form,
+    HandForm,
+    NameForm,
+    NumberForm,
+    Pick,
+    PointsForm,
+    TileForm,
+)
 from scoring import STAR, IllegalEventError, Reason
 
 Done = Callable[[str], object]
+_BESIDE_A_TILE = 16
 
 
 def take_up(console: Console, offer: Offer | None, *answers: str) -> None:
@@ -42,7 +54,17 @@ def _screen_for(console: Console, offer: Offer, form: Form, done: Done) -> Scree
             return YesOrNo(console, title, t(form.text), partial(done, YES))
         case NumberForm():
             note = t(form.note) if isinstance(form, HandForm) else ""
-            return Number(console, title, t(form.label), done, form.value, signed=form.signed, note=note)
+            return Number(console, title, t(form.label), done, form.value, least=form.least, note=note)
+        case PointsForm():
+            return Numbers(console, title, form.sides, done)
+        case NameForm():
+            seated = console.prompt.game.seated
+            names = [
+                *form.names,
+                *console.host.store.recent_names(),
+                t("Seat {number}", number=len(seated) + 1),
+            ]
+            return names_menu(console, title, (name for name in names if name not in seated), done)
         case TileForm():
             return _halves(console, offer, form, done)
         case Pick():
@@ -57,6 +79,8 @@ def _screen_for(console: Console, offer: Offer, form: Form, done: Done) -> Scree
 def _halves(console: Console, offer: Offer, form: TileForm, done: Done) -> Screen:
     """One push a half. The second stays on the first's sheet, so a double-six tile takes three at most."""
     values, title = range(form.highest + 1), console.t(form.title)
+    if len(title) > _BESIDE_A_TILE:  # The name is enough.
+        title = title.rpartition(" · ")[0] or title
 
     def second(one: int) -> None:
         items = [Item(str(value), partial(done, f"{one}-{value}")) for value in values]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from firmware.panel.console import Console, Screen
 from firmware.panel.home import home_items
 from firmware.panel.questions import Asking, Counting, Held, Picking
-from firmware.panel.rounds import Hands, Totals, Winner
+from firmware.panel.rounds import Hands, Results, Totals, Winner
 from firmware.panel.turn import Turn
 from firmware.panel.widgets import Menu
 from firmware.table import Question, Topic
@@ -24,6 +24,8 @@ def front_screen(console: Console) -> Screen:
     if (prompt := console.host.prompt) is None:
         return Menu(console, "Dominoscope", lambda: home_items(console))
     game, question = prompt.game, prompt.question
+    if prompt.totals and not (question or game.finished):
+        return Results(console)
     between = game.phase is Phase.OPENING and not (game.table or prompt.reading or prompt.provisional)
     just_paid = between and game.rounds and game.rounds[-1].ending and prompt.credited is None
     if just_paid and console.totals_seen is not game:

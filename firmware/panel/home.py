@@ -1,6 +1,7 @@
 """What does not depend on a game in play: the rules in brief, earlier games, settings, faults, shutdown."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
@@ -9,7 +10,7 @@ from firmware.panel.console import Console, Screen
 from firmware.panel.drawing import wrapped
 from firmware.panel.pages import Page, TextPage
 from firmware.panel.phone import show_pairing
-from firmware.panel.setup import confirm_item, games_menu, new_game
+from firmware.panel.setup import confirm_item, games_menu, new_game, table_items
 from firmware.panel.widgets import Item, Menu, Sheets, YesOrNo, reading, table_pages, text_pages
 from firmware.store import StoredGame
 from firmware.translations import LANGUAGES
@@ -23,6 +24,7 @@ _GAMES_LISTED = 20
 def home_items(console: Console) -> list[Item]:
     t, pairing, prints = console.t, console.pairing, console.host.has_printer and console.host.prompt
     return [
+        *([] if console.host.prompt else table_items(console)),
         Item(t("New game"), partial(new_game, console)),
         *([Item(t("Phone"), partial(show_pairing, console, pairing))] if pairing else []),
         *([Item(t("Print the scores"), partial(_print, console))] if prints else []),
@@ -36,7 +38,7 @@ def home_items(console: Console) -> list[Item]:
 
 def _print(console: Console) -> None:
     console.close_all()
-    if game := console.host.store.latest():
+    if game := console.host.latest:
         console.host.print_sheet(game, console.t)
         console.say(console.t("Printing…"))
 
@@ -45,7 +47,7 @@ def _rules(console: Console) -> None:
     def show(rules: type[Rules]) -> None:
         console.open(reading(console, console.t(rules.traits.name), console.t(rules.traits.brief)))
 
-    games_menu(console, console.t("Rules"), show)
+    console.open(games_menu(console, console.t("Rules"), show))
 
 
 def _earlier_games(console: Console, after: Sequence[StoredGame] = ()) -> None:
@@ -67,7 +69,27 @@ def _earlier_game(console: Console, game: StoredGame) -> None:
     text = f"{day}\n{outcome_text(t, result)}"
     scores = [(name, str(score)) for name, score in result["scores"].items()]
     pages = [*text_pages(title, text), *table_pages(title, scores)]
-    console.open(Sheets(console, lambda: pages))
+    console.open(_Earlier(console, game, pages))
+
+
+class _Earlier(Sheets):
+    """A puts the game on the table."""
+
+    def __init__(self, console: Console, game: StoredGame, pages: Sequence[Page]) -> None:
+        super().__init__(console, lambda: pages)
+        self._game = game
+
+    def page(self) -> Page:
+        t = self.t
+        verb = t("Correct") if self._game.result["finished"] else t("Resume")
+        return replace(super().page(), keys=(("↑↓", ""), ("A", verb), ("B", t("Back"))))
+
+    def press(self, key: Key) -> None:
+        if key is not Key.A:
+            return super().press(key)
+        self.console.host.resume(self._game.id)
+        self.console.close_all()
+        return None
 
 
 class _Settings(Menu):
@@ -79,7 +101,23 @@ class _Settings(Menu):
         console, items = self.console, [language, confirm_item(self.console)]
         if (viewfinder := console.viewfinder) is not None:
             items.append(Item(self.t("Aim the camera"), lambda: console.open(Aiming(console, viewfinder))))
+        if console.host.tables:
+            items.append(Item(self.t("Delete a table"), self._tables))
         return items
+
+    def _tables(self) -> None:
+        console, t = self.console, self.t
+
+        def delete(name: str) -> None:
+            console.host.save_table(name, None)
+            del console.stack[-2:]
+
+        def ask(name: str) -> None:
+            console.open(YesOrNo(console, t("Delete a table"), name, partial(delete, name)))
+
+        console.open(
+            Menu(console, t("Delete a table"), [Item(n, partial(ask, n)) for n in console.host.tables])
+        )
 
     def _turn_language(self, step: int) -> None:
         codes = list(LANGUAGES)

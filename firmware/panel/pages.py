@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from firmware.table.hints import side_name
 from hardware.gpio import Key
 from scoring import Game, Tile
 from vision.reading.aiming import Area
@@ -91,7 +92,7 @@ class Display:
 
 def side_rows(game: Game, points: Mapping[str, object]) -> list[tuple[str, str]]:
     """A row for each team or lone player."""
-    return [("&".join(team), str(points[team[0]])) for team in game.teams]
+    return [(side_name(team), str(points[team[0]])) for team in game.teams]
 
 
 def blanked(display: Display) -> Display:

@@ -7,12 +7,13 @@ from firmware.panel.console import Console
 from firmware.panel.drawing import wrapped
 from firmware.panel.forms import ask_undo, take_up
 from firmware.panel.game_menu import open_menu
-from firmware.panel.pages import LARGE_COLUMNS, Hints, Page, TextPage
+from firmware.panel.pages import LARGE_COLUMNS, ROWS, Hints, Page, TextPage
 from firmware.panel.table_screen import Actions, TableScreen
 from firmware.panel.widgets import Item, Menu, Pad
 from firmware.table import Offer, Question, Role
 from firmware.translations.wording import KINDS, event_phrase, tiles_text
 from hardware.gpio import Key
+from hardware.panel import SMALL, WIDTH
 from scoring import Kind
 
 
@@ -42,8 +43,8 @@ class Asking(TableScreen):
         page = TextPage(title=title, corner=self.score_of(player), arrows=arrows, keys=keys)
         chosen = t(event_phrase(prompt.game, answer.event) if answer.event else answer.label)
         if answer.event and answer.event.kind is Kind.DEAL and not prompt.provisional:
-            return replace(page, lines=wrapped(chosen)[:3])
-        return replace(page, lines=wrapped(t(self._question.text))[:2], chosen=chosen)
+            return replace(page, lines=wrapped(chosen, 3))
+        return replace(page, lines=wrapped(t(self._question.text), 2), chosen=chosen)
 
     def actions(self) -> Actions:
         answer = partial(take_up, self.console, self._answer)
@@ -63,6 +64,19 @@ class Picking(Pad):
         self._none = next((offer for offer in question.answers if offer.role is Role.IGNORE), None)
         answers = [offer for offer in question.answers if offer is not self._none]
         super().__init__(console, console.t(question.text), _items(console, answers))
+        self._expected = answers[0] if question.suggests and len(answers) <= ROWS else None
+
+    def page(self) -> Page:
+        page = super().page()
+        if self._expected is None:
+            return page
+        return replace(page, keys=(("A", SMALL.fit(self.t(self._expected.label), WIDTH // 2)), *page.keys))
+
+    def press(self, key: Key) -> None:
+        take_up(self.console, self._expected) if key is Key.A and self._expected else super().press(key)
+
+    def steps(self, key: Key) -> bool:
+        return self._expected is None and super().steps(key)
 
     def leave(self) -> None:
         take_up(self.console, self._none) if self._none else open_menu(self.console)

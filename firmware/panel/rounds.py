@@ -4,11 +4,12 @@ from functools import partial
 
 from firmware.panel.drawing import wrapped
 from firmware.panel.forms import take_up
-from firmware.panel.game_menu import show_scores
+from firmware.panel.game_menu import show_reasons, show_scores
 from firmware.panel.pages import COLUMNS, LARGE_COLUMNS, ROWS, ListPage, Page, TextPage, side_rows
 from firmware.panel.setup import new_game
 from firmware.panel.table_screen import Actions, TableScreen
 from firmware.table import Role
+from firmware.table.hints import rounds_ended
 from firmware.translations.wording import KINDS
 from hardware.gpio import Key
 from scoring import Goal, Kind
@@ -49,26 +50,49 @@ class Hands(TableScreen):
 
 class Totals(TableScreen):
     def page(self) -> Page:
+        title = self.t("Round {number}", number=self.prompt.game.rounds[-1].number)
+        return self._sheet(title, self.t("OK"))
+
+    def _sheet(self, title: str, main: str, corner: str = "") -> Page:
         t, game = self.t, self.prompt.game
-        last = game.rounds[-1]
+        last = game.rounds[-1].points if game.rounds else {}
         totals = {
-            name: f"{last.points[name]:+} {score}" if last.points[name] else score
+            name: f"{last[name]:+} {score}" if last.get(name) else score
             for name, score in game.scores.items()
         }
         rows = side_rows(game, totals)
-        arrows = (("↑", t("All scores")),) if len(rows) > ROWS else ()
+        arrows = (("↑", t("Score")), ("↓", t("Why"))) if len(rows) != ROWS else ()
+        rows = rows[: ROWS - bool(arrows)]
         return ListPage(
-            title=t("Round {number}", number=last.number),
-            rows=tuple(rows[: ROWS - len(arrows)]),
-            arrows=arrows,
-            keys=self.main_keys(t("OK")),
+            title=title, corner=corner, rows=tuple(rows), arrows=arrows, keys=self.main_keys(main)
         )
 
     def actions(self) -> Actions:
-        return {Key.A: self._seen, Key.UP: partial(show_scores, self.console)}
+        console = self.console
+        return {
+            Key.A: self._seen,
+            Key.UP: partial(show_scores, console),
+            Key.DOWN: partial(show_reasons, console),
+        }
 
     def _seen(self) -> None:
         self.console.totals_seen = self.prompt.game
+
+
+class Results(Totals):
+    """A game in totals only: the scores, and the round whose result is awaited."""
+
+    def page(self) -> Page:
+        double = self.prompt.game.double_due
+        title = (
+            self.t("Round {number}", number=1 + rounds_ended(self.prompt.game))
+            if double
+            else self.round_text()
+        )
+        return self._sheet(title, self.t("Enter"), str(double or ""))
+
+    def actions(self) -> Actions:
+        return super().actions() | self.offered({Key.A: Role.ENTER})
 
 
 class Winner(TableScreen):
@@ -94,4 +118,8 @@ class Winner(TableScreen):
         return line if len(line) <= COLUMNS or not game.winners else str(game.scores[game.winners[0]])
 
     def actions(self) -> Actions:
-        return {**self.offered({Key.A: Role.AGAIN}), Key.B: partial(new_game, self.console)}
+        return {
+            **self.offered({Key.A: Role.AGAIN}),
+            Key.B: partial(new_game, self.console),
+            Key.DOWN: partial(show_reasons, self.console),
+        }

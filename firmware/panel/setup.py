@@ -4,29 +4,34 @@ from collections.abc import Callable
 from functools import partial
 
 from firmware.config.settings import Confirm
-from firmware.panel.console import Console, Screen
-from firmware.panel.pages import Page, TextPage
+from firmware.panel.console import Console
+from firmware.panel.spelling import names_menu
 from firmware.panel.widgets import Item, Menu
 from firmware.table import Begin
-from firmware.translations.wording import OPTIONS, VALUES
-from hardware.gpio import Key
-from scoring import GAMES, Game, Option, Rules, check_name
+from firmware.table.setting_up import ENDLESS, draft, is_folded, with_option
+from firmware.translations.wording import OPTIONS, choice_phrase
+from scoring import GAMES, Game, Goal, Rules, Setting
 
 # 31 and 121 are a cribbage board's, on which Fives and Threes is pegged.
 _NUMBERS = (*range(16), *range(20, 101, 5), 31, 121, *range(125, 301, 25), 400, 500, 1000)
-_LETTERS = " abcdefghijklmnopqrstuvwxyzàâçéèêëîïôùûü-'0123456789"
-_LONGEST_TYPED = 13
 
 
-def games_menu(console: Console, title: str, choose: Callable[[type[Rules]], object]) -> None:
-    """It opens on the latest game."""
+def games_menu(
+    console: Console, title: str, choose: Callable[[type[Rules]], object], *, tables: bool = False
+) -> Menu:
+    """It opens on the saved `tables` if there are any, and else on the latest game."""
     prompt, games = console.host.prompt, list(GAMES.values())
     items = [Item(console.t(rules.traits.name), partial(choose, rules)) for rules in games]
-    console.open(Menu(console, title, items, games.index(prompt.game.rules) if prompt else 0))
+    at = games.index(prompt.game.rules) if prompt and not (tables and console.host.tables) else 0
+    return Menu(console, title, lambda: table_items(console) * tables + items, at)
+
+
+def table_items(console: Console) -> list[Item]:
+    return [Item(name, partial(console.send, table), "→") for name, table in console.host.tables.items()]
 
 
 def new_game(console: Console) -> None:
-    games_menu(console, console.t("Game"), partial(_SetUp.begin, console))
+    console.open(games_menu(console, console.t("Game"), partial(_SetUp.begin, console), tables=True))
 
 
 class _SetUp:
@@ -36,7 +41,8 @@ class _SetUp:
         last = console.host.prompt.game if console.host.prompt else None
         self.console, self.rules, self.t = console, rules, console.t
         self.known = console.host.store.recent_names()
-        self.players = list(last.players if last else ())
+        self.players = list(last.seated if last else ())
+        self.totals = last is not None and console.prompt.totals and last.rules is rules
         self.options = dict(last.chosen_options if last and last.rules is rules else {})
         self._resize(min(rules.traits.deal, key=lambda count: abs(count - (len(self.players) or 2))))
 
@@ -82,43 +88,60 @@ class _SetUp:
             self.players[seat] = name
             del console.stack[depth:]
 
-        names = dict.fromkeys([*self.players, *self.known, number])
-        items = [Item(name, partial(sit, name)) for name in names]
-        typed = Item(self.t("New name…"), lambda: console.open(_Typing(console, number, sit)))
-        console.open(Menu(console, number, [typed, *items], seat + 1))
+        console.open(names_menu(console, number, [*self.players, *self.known, number], sit, seat))
 
     def _game(self) -> Game:
-        offered = [option.key for option in self._offered()]
-        return Game(self.rules, self.players, {k: v for k, v in self.options.items() if k in offered})
-
-    def _offered(self) -> list[Option]:
-        traits = self.rules.traits
-        options = dict.fromkeys([*traits.own_options, *traits.options.values()])
-        return [option for option in options if option.key in OPTIONS and option.suits(len(self.players))]
+        return draft(self.rules, self.players, self.options)
 
     def _option_items(self) -> list[Item]:
-        t = self.t
-        in_force = self._game().options
-        items = [Item(t("Start"), lambda: self.console.send(Begin(self._game())))]
-        for option in self._offered():
-            value = str(in_force.get(option.key, "-"))
-            label = t(OPTIONS.get(option.key, option.key))
-            items.append(
-                Item(label, value=t(VALUES.get(value, value)), turn=partial(self._turn_option, option))
-            )
-        return [*items, confirm_item(self.console)]
+        t, console, game = self.t, self.console, self._game()
+        table, folded = Begin(game, self.totals), [s.option.key for s in game.settings if is_folded(game, s)]
+        items = [Item(t("Start"), partial(console.send, table))]
+        items += [self._item(each) for each in game.settings if each.option.key not in folded]
+        if game.endless:
+            items.insert(1, Item(t(ENDLESS)))
 
-    def _turn_option(self, option: Option, step: int) -> None:
-        chosen = self.options.pop(option.key, None)
-        usual = self._game().options.get(option.key)  # It may follow from another, as rounds do from the set.
-        now = usual if chosen is None else chosen
+        def rest() -> list[Item]:
+            return [self._item(each) for each in self._game().settings if each.option.key not in shown]
+
+        shown = {each.option.key for each in game.settings} - {*folded}
+        if folded:
+            items.append(Item(t("More options…"), lambda: console.open(Menu(console, t("Options"), rest))))
+        if game.goal is not Goal.NO_POINTS:
+            way = t("totals only") if self.totals else t("every tile")
+            items.append(Item(t("Keep"), value=way, turn=lambda _: setattr(self, "totals", not self.totals)))
+        return [*items, confirm_item(console), Item(t("Save this table"), partial(self._save, table))]
+
+    def _item(self, setting: Setting) -> Item:
+        option, t = setting.option, self.t
+        value = t(choice_phrase(option, setting.value))
+        return Item(t(OPTIONS.get(option.key, option.about)), value=value, turn=partial(self._turn, setting))
+
+    def _turn(self, setting: Setting, step: int) -> None:
+        option, game = setting.option, self._game()
         values: list[int | str | None] = [*option.choices]
         if not values:
-            numbers = {n for n in (*_NUMBERS, now, usual) if isinstance(n, int) and n >= option.least}
+            usual = next(s.value for s in with_option(game, option.key, None).settings if s.option is option)
+            numbers = {
+                n for n in (*_NUMBERS, setting.value, usual) if isinstance(n, int) and n >= option.least
+            }
+            numbers = {n for n in numbers if setting.most is None or n <= setting.most}
             values = [*([None] if usual is None else []), *sorted(numbers)]
-        value = values[(values.index(now) + step) % len(values)]
-        if value is not None and value != usual:
-            self.options[option.key] = value
+        value = values[(values.index(setting.value) + step) % len(values)]
+        self.options = dict(with_option(game, option.key, value).chosen_options)
+
+    def _save(self, table: Begin) -> None:
+        console, t, depth = self.console, self.t, len(self.console.stack)
+
+        def save(name: str) -> None:
+            console.host.save_table(name, table)
+            del console.stack[depth:]
+            console.say(t("Saved: {name}", name=name))
+
+        tables = console.host.tables
+        names = (t("Our table"), *(f"{t('Table')} {number}" for number in range(2, len(tables) + 2)))
+        free = next(name for name in names if name not in tables)
+        console.open(names_menu(console, t("Save this table"), [free, *tables], save))
 
 
 def confirm_item(console: Console) -> Item:
@@ -129,38 +152,3 @@ def confirm_item(console: Console) -> Item:
         host.prefer("confirm", Confirm.BUTTON if auto else Confirm.AUTO)
 
     return Item(t("Confirm"), value=t("automatic") if auto else t("with A"), turn=turn)
-
-
-class _Typing(Screen):
-    def __init__(self, console: Console, title: str, done: Callable[[str], object]) -> None:
-        super().__init__(console)
-        self._title, self._done = title, done
-        self._letters = [1]
-
-    def _name(self) -> str:
-        return "".join(_LETTERS[letter] for letter in self._letters).title()
-
-    def page(self) -> Page:
-        t, name = self.t, self._name()
-        return TextPage(
-            title=self._title,
-            big=name + "_",
-            arrows=(("↑↓", t("Letter")), ("→", t("Add")), ("←", t("Cut"))),
-            keys=(("A", t("OK")), ("B", t("Back"))),
-        )
-
-    def press(self, key: Key) -> None:
-        letters = self._letters
-        if key is Key.B:
-            self.console.back()
-        elif key in (Key.A, Key.CENTRE):
-            self._done(check_name(self._name()))
-        elif key in (Key.UP, Key.DOWN):
-            letters[-1] = (letters[-1] + (1 if key is Key.DOWN else -1)) % len(_LETTERS)
-        elif key is Key.RIGHT and len(letters) < _LONGEST_TYPED:
-            letters.append(1)
-        elif key is Key.LEFT and len(letters) > 1:
-            letters.pop()
-
-    def steps(self, key: Key) -> bool:
-        return key in (Key.UP, Key.DOWN, Key.LEFT, Key.RIGHT)

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from firmware.panel.console import Screen
+from firmware.panel.drawing import hints_width
 from firmware.panel.forms import ask_undo, take_up
 from firmware.panel.game_menu import open_menu, show_scores
 from firmware.panel.pages import Hints
 from firmware.table import Prompt, Role
 from firmware.table.hints import rounds_ended
 from hardware.gpio import Key
+from hardware.panel import WIDTH
 from scoring import Goal
 
 Actions = dict[Key, Callable[[], object]]
@@ -47,7 +49,8 @@ class TableScreen(Screen):
             hints = (("↑", t("Say")), ("↓", t(challenge.label)))
         elif self.prompt.game.traits.goal is not Goal.NO_POINTS:
             hints += (("↑", t("Score")),)
-        return (*hints, ("→", t("Next"))) if moves_on else hints
+        full = (*hints, ("→", t("Next")))  # A game's own call may leave room for the arrow alone.
+        return hints if not moves_on else full if hints_width(full) <= WIDTH else (*hints, ("→", ""))
 
     def round_text(self) -> str:
         game = self.prompt.game

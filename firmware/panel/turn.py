@@ -62,7 +62,7 @@ class Turn(TableScreen):
             award
             for event in events[at:]
             for award in then.apply(event)
-            if award.score.why is not Why.ADJUSTED
+            if award.score.why not in (Why.ADJUSTED, Why.JOINED)
         ]
         points = f"{awards[0].score.points:+}" if awards else ""
         return events[at].tile, points, self._why(awards) or self._ends(game)

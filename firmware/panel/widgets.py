@@ -13,6 +13,7 @@ from hardware.gpio import Key
 _CROSS = (Key.UP, Key.LEFT, Key.CENTRE, Key.RIGHT, Key.DOWN)
 _COLUMN = (Key.UP, Key.RIGHT, Key.DOWN, Key.LEFT)
 _CROSS_LETTERS = 3
+_STEPS = (("↑↓", "±1"), ("←→", "±10"))
 
 
 class Item(NamedTuple):
@@ -74,7 +75,7 @@ class Card(Menu):
         t, label = self.t, self.items[self.cursor].label
         keys = (("A", t("Choose")), ("B", t("Back")))
         return TextPage(
-            title="?", lines=wrapped(self.title)[:2], chosen=label, arrows=(("↑↓", t("Other")),), keys=keys
+            title="?", lines=wrapped(self.title, 2), chosen=label, arrows=(("↑↓", t("Other")),), keys=keys
         )
 
 
@@ -130,19 +131,19 @@ class Number(Screen):
         done: Callable[[str], object],
         value: int = 0,
         *,
-        signed: bool = False,
+        least: int = 0,
         note: str = "",
     ) -> None:
         super().__init__(console)
-        self._title, self._label, self._done, self._value, self._signed = title, label, done, value, signed
+        self._title, self._label, self._done, self._value, self._least = title, label, done, value, least
         self._note = note
 
     def page(self) -> Page:
         return TextPage(
             title=self._title,
-            big=f"{self._label} {self._value:{'+' if self._signed else ''}}",
+            big=f"{self._label} {self._value:{'+' if self._least < 0 else ''}}",
             lines=(self._note,) if self._note else (),
-            arrows=(("↑↓", "±1"), ("←→", "±10")),
+            arrows=_STEPS,
             keys=(("A", self.t("OK")), ("B", self.t("Back"))),
         )
 
@@ -152,11 +153,45 @@ class Number(Screen):
         elif key in (Key.A, Key.CENTRE):
             self._done(str(self._value))
         else:
-            step = {Key.UP: 1, Key.DOWN: -1, Key.RIGHT: 10, Key.LEFT: -10}[key]
-            self._value = max(-LARGEST_NUMBER if self._signed else 0, min(self._value + step, LARGEST_NUMBER))
+            self._value = _stepped(self._value, key, self._least)
 
     def steps(self, key: Key) -> bool:
         return key in _COLUMN
+
+
+class Numbers(Screen):
+    """A column of points. A leads down it and B up, and each out at its end."""
+
+    def __init__(
+        self, console: Console, title: str, rows: Sequence[tuple[str, int]], done: Callable[[str], object]
+    ) -> None:
+        super().__init__(console)
+        self._title, self._done, self._at = title, done, 0
+        self._labels, self._values = [label for label, _ in rows], [value for _, value in rows]
+
+    def page(self) -> Page:
+        t, rows = self.t, tuple(zip(self._labels, map(str, self._values), strict=True))
+        keys = (("A", t("Next") if rows[self._at + 1 :] else t("OK")), ("B", t("Back")))
+        return ListPage(title=self._title, rows=rows, cursor=self._at, arrows=_STEPS, keys=keys)
+
+    def press(self, key: Key) -> None:
+        at = self._at + (-1 if key is Key.B else 1)
+        if key in _COLUMN:
+            self._values[self._at] = _stepped(self._values[self._at], key, 0)
+        elif at < 0:
+            self.console.back()
+        elif at < len(self._values):
+            self._at = at
+        else:
+            self._done(" ".join(map(str, self._values)))
+
+    def steps(self, key: Key) -> bool:
+        return key in _COLUMN
+
+
+def _stepped(value: int, key: Key, least: int) -> int:
+    step = {Key.UP: 1, Key.DOWN: -1, Key.RIGHT: 10, Key.LEFT: -10}[key]
+    return max(least, min(value + step, LARGEST_NUMBER))
 
 
 class YesOrNo(Screen):
@@ -168,7 +203,7 @@ class YesOrNo(Screen):
 
     def page(self) -> Page:
         keys = (("A", self.t("Yes")), ("B", self.t("No")))
-        return TextPage(title=self._title, lines=wrapped(self._text)[:ROWS], keys=keys)
+        return TextPage(title=self._title, lines=wrapped(self._text, ROWS), keys=keys)
 
     def press(self, key: Key) -> None:
         if key is Key.A:

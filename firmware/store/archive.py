@@ -56,7 +56,7 @@ class Archive:
     def recent_names(self) -> list[str]:
         """The players of recent games, latest first."""
         games = self.games(_GAMES_FOR_NAMES)
-        return list({name.casefold(): name for game in games for name in game.players}.values())
+        return list({name.casefold(): name for game in games for name in game.result["scores"]}.values())
 
     def actions(self, game: int) -> list[Action]:
         return self._run(lambda db: list(tables.actions(db, game)))

@@ -20,6 +20,8 @@ FORMAT = 1
 FILE_NAME = "dominoscope-%Y%m%d-%H%M%S.backup"  # Safari would unpack a name that ends in .zip.
 LARGEST = 200_000_000
 """Bytes, unpacked."""
+IN_PLAY = "in_play"
+"""The preference that names games by their ids, and so means nothing in another store."""
 
 _HEAD, _GAMES, _SETTINGS = "dominoscope.json", "games.jsonl", "dominoscope.toml"
 _UNREADABLE = (DamageError, ValueError, TypeError, KeyError, AttributeError, EOFError, RuntimeError)
@@ -102,7 +104,8 @@ def restore(store: Store, backup: Backup) -> Restored:
             free = number + 1
         elif len(old := store.actions(twin.id)) < len(whole.actions) and whole.actions[: len(old)] == old:
             extended.append(whole._replace(game=replace(game, id=twin.id, imported=twin.imported)))
-    store.put([*extended, *added], backup.preferences | store.preferences())
+    preferences = {key: value for key, value in backup.preferences.items() if key != IN_PLAY}
+    store.put([*extended, *added], preferences | store.preferences())
     return Restored(len(added), len(extended), len(backup.games) - len(added) - len(extended))
 
 

@@ -51,7 +51,7 @@ def csv_chunks(games: Iterable[StoredGame]) -> Iterator[str]:
 
 def _rows(game: StoredGame) -> Iterator[tuple[object, ...]]:
     result, started = game.result, f"{datetime.fromtimestamp(game.started):%Y-%m-%d %H:%M}"
-    for player in game.players:
+    for player in result["scores"]:
         name, total = f"'{player}" if player.startswith(_FORMULA) else player, 0
         outcome = int(result["finished"]), int(player in result["winners"])
         for number, points in enumerate(result["rounds"] or [{player: 0}], 1):

@@ -6,14 +6,14 @@ from firmware.table import corrections
 from firmware.table.calls import announcements, call_kinds, verdict
 from firmware.table.commands import Outcome
 from firmware.table.corrections import CORRECTABLE, shared_length
-from firmware.table.dialogue import Choice, Dialogue, NumberForm
+from firmware.table.dialogue import LARGEST_NUMBER, Choice, Dialogue, NumberForm
 from firmware.table.entry import other_event
 from firmware.table.journal import Revision
 from firmware.table.offering import Offering
 from firmware.table.prompts import Offer, Role
 from firmware.table.state import State
 from firmware.translations import Phrase, joined
-from firmware.translations.wording import KINDS, RefusedError, event_phrase
+from firmware.translations.wording import KINDS, RefusedError, event_phrase, kind_phrase
 from scoring import Event, Game, Kind
 
 _MOST_NAMED = 4
@@ -80,11 +80,13 @@ def _fix(offer: Offering, at: int, event: Event, *, whole: bool) -> Offer:
 
 def last_words(offer: Offering) -> list[Offer]:
     state, game = offer.state, offer.state.game
+    last = len(game.events) - game.finished  # A finished game is adjusted just before its end.
+    then = game.copy(last) if game.finished else game
 
     def adjust(ask: Dialogue) -> None:
-        player = ask.player(Phrase("Whose score?"), game.seated)
-        points = ask.number(NumberForm(joined(player), KINDS[Kind.ADJUST], signed=True))
-        state.add(Event(Kind.ADJUST, player, number=points))
+        player = ask.player(Phrase("Whose score?"), then.seated)
+        points = ask.number(NumberForm(joined(player), KINDS[Kind.ADJUST], least=-LARGEST_NUMBER))
+        state.change(corrections.insert(state.log, last, Event(Kind.ADJUST, player, number=points)))
 
     def void(ask: Dialogue) -> None:
         text = Phrase("Points already scored stay. Nothing is added for the hands.")
@@ -96,9 +98,10 @@ def last_words(offer: Offering) -> list[Offer]:
         offers.append(
             offer(Role.AMEND, Phrase("Correct a play"), partial(correct_a_play, state), offer.round)
         )
-    if Kind.HAND in kinds:
-        offers.append(offer(Role.AMEND, Phrase("Correct a hand"), partial(_correct_a_hand, state)))
-    if Kind.ADJUST in game.allowed(game.seated[0]):
+    for kind, label in ((Kind.HAND, Phrase("Correct a hand")), (Kind.RESULT, Phrase("Correct a result"))):
+        if kind in kinds:
+            offers.append(offer(Role.AMEND, label, partial(_correct_a_total, state, kind)))
+    if Kind.ADJUST in then.allowed(then.seated[0]):
         offers.append(offer(Role.AMEND, Phrase("Adjust a score"), adjust))
     if Kind.VOID in game.allowed():
         offers.append(offer(Role.AMEND, KINDS[Kind.VOID], void, offer.round))
@@ -108,7 +111,9 @@ def last_words(offer: Offering) -> list[Offer]:
 def correct_a_play(state: State, ask: Dialogue) -> None:
     """Among the latest round's tiles, newest first."""
     game = state.game
-    laid = [(at, s) for at, s in enumerate(game.steps) if s.event.kind in CORRECTABLE - {Kind.HAND}]
+    laid = [
+        (at, s) for at, s in enumerate(game.steps) if s.event.kind in CORRECTABLE - {Kind.HAND, Kind.RESULT}
+    ]
     choices = [
         (Choice(f"{at} {step.event}", joined(step.event.player), event_phrase(game, step.event)), at)
         for at, step in reversed(laid)
@@ -119,25 +124,20 @@ def correct_a_play(state: State, ask: Dialogue) -> None:
     _amend(state, ask.pick(Phrase("Plays"), choices, brief=False), ask)
 
 
-def _correct_a_hand(state: State, ask: Dialogue) -> None:
-    game = state.game
-    choices = [
-        (
-            Choice(
-                f"{at} {s.event}", joined(f"{s.round}.", s.event.player), joined(game.hand_value(s.event))
-            ),
-            at,
-        )
-        for at, s in enumerate(game.steps)
-        if s.event.kind is Kind.HAND
-    ]
-    _correct(state, ask.pick(Phrase("Hands"), choices[::-1], brief=False), ask)
+def _correct_a_total(state: State, kind: Kind, ask: Dialogue) -> None:
+    game, choices = state.game, []
+    for at, step in enumerate(game.steps):
+        if (event := step.event).kind is kind:
+            total = joined(game.hand_value(event)) if kind is Kind.HAND else event_phrase(game, event)
+            choices.append((Choice(f"{at} {event}", joined(f"{step.round}.", event.player), total), at))
+    title = Phrase("Hands") if kind is Kind.HAND else Phrase("Rounds")
+    _correct(state, ask.pick(title, choices[::-1], brief=False), ask)
 
 
 def _amend(state: State, at: int, ask: Dialogue) -> None:
     game, event = state.game, state.game.events[at]
     ways = [(Phrase("Correct it"), _correct)]
-    if event.kind is Kind.PLAY and len(game.seated) > 1:
+    if event.kind is Kind.PLAY and _others(game, at):
         ways.append((Phrase("Another player's"), _give))
         ways += [(Phrase("Said in time"), _said_in_time)] if call_kinds(game.copy(at + 1)) else []
     ask.among(event_phrase(game, event), ways, brief=False)(state, at, ask)
@@ -149,7 +149,7 @@ def _correct(state: State, at: int, ask: Dialogue) -> None:
 
 
 def _others(game: Game, at: int) -> list[str]:
-    return [name for name in game.seated if name != game.events[at].player]
+    return [name for name in game.copy(at).seated if name != game.events[at].player]
 
 
 def _give(state: State, at: int, ask: Dialogue) -> None:
@@ -159,7 +159,7 @@ def _give(state: State, at: int, ask: Dialogue) -> None:
 def _said_in_time(state: State, at: int, ask: Dialogue) -> None:
     game, layer = state.game, state.game.events[at].player
     kinds = call_kinds(game.copy(at + 1)) or ()
-    match kind := ask.among(Phrase("Said in time"), [(KINDS[kind], kind) for kind in kinds]):
+    match kind := ask.among(Phrase("Said in time"), [(kind_phrase(game, k), k) for k in kinds]):
         case Kind.ANNOUNCE:
             call = Event(
                 kind, layer, number=ask.among(KINDS[kind], [(joined(n), n) for n in announcements(game)])

@@ -8,7 +8,7 @@ from math import gcd
 from firmware.table.corrections import OWN_CALLS, insert, past_calls, plays
 from firmware.table.state import Call, State, Unlogged
 from firmware.translations import Phrase, joined
-from firmware.translations.wording import KINDS, RefusedError
+from firmware.translations.wording import RefusedError, kind_phrase
 from scoring import End, Event, Game, Kind, Score, Shape, full_set
 
 READING_SECONDS = 8.0
@@ -65,14 +65,17 @@ def make_call(state: State, kind: Kind, player: str | None = None, number: int |
     if play <= len(plays(state.game.events)) and not _callers(state.game, call):
         state.say(_TOO_LATE)
         return
-    state.step(joined(player, KINDS[kind]), Unlogged((*state.calls, call), state.count))
+    word = kind_phrase(state.game, kind)
+    state.step(joined(player, word), Unlogged((*state.calls, call), state.count))
     if not own:
-        state.say(Phrase("{call} Wait…", call=KINDS[kind]))
+        state.say(Phrase("{call} Wait…", call=word))
 
 
 def answer_call(state: State, call: Call, answered: Call | None) -> None:
     """Give a call its number or its player, or with None withdraw it."""
-    state.step(KINDS[call.kind], Unlogged(_replaced(state.calls, call, answered), state.count))
+    state.step(
+        kind_phrase(state.game, call.kind), Unlogged(_replaced(state.calls, call, answered), state.count)
+    )
 
 
 def lacks_sum(call: Call) -> bool:

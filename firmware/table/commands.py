@@ -45,6 +45,8 @@ class Begin:
     """Leave this game for another."""
 
     game: Game
+    totals: bool = False
+    """Whether it is kept by the results of its rounds alone."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,9 @@ class Outcome:
     save: Saved | None = None
     """To be stored before anything shows it. If that fails, call `Table.revert`."""
     misreadings: tuple[Misreading, ...] = ()
-    begins: Game | None = None
+    begins: Begin | None = None
+    resumes: int | None = None
+    """The id of a stored game that takes this one's place."""
+    puts_aside: bool = False
     abandons: bool = False
     """Whether this game was begun by mistake, and the one before takes its place."""

@@ -8,7 +8,8 @@ from scoring import Event, Game, IllegalEventError, Kind, Reason, ScoringError, 
 
 CALLS = frozenset({Kind.ANNOUNCE, Kind.WARN, Kind.CLAIM, Kind.CATCH})
 OWN_CALLS = frozenset({Kind.ANNOUNCE, Kind.WARN})
-CORRECTABLE = frozenset({Kind.PLAY, Kind.START, Kind.HAND, Kind.DEAL, Kind.REMOVE})
+CORRECTABLE = frozenset({Kind.PLAY, Kind.START, Kind.HAND, Kind.DEAL, Kind.REMOVE, Kind.RESULT})
+_AS_NAMED = frozenset({Kind.PASS, Kind.ADJUST, Kind.JOINS, Kind.LEAVES})
 _ON_TURN = frozenset({Kind.PLAY, Kind.DRAW, Kind.STUCK})
 
 
@@ -59,7 +60,7 @@ def follow_turns(game: Game, events: Sequence[Event], moved: tuple[str, str] | N
             elif event.kind in _ON_TURN:
                 game.apply(replace(event, player=turn or player))
                 moved = (player, turn or player) if event.kind is Kind.PLAY else moved
-            elif event.kind in (Kind.PASS, Kind.ADJUST) or moved is None or event.player in game.to_show:
+            elif event.kind in _AS_NAMED or moved is None or event.player in game.to_show:
                 game.apply(event)
             else:
                 game.apply(_swapped(event, *moved))

@@ -35,9 +35,9 @@ class Cue(NamedTuple):
     def parse(cls, frame: int, text: str, game: Game) -> "Cue":
         """Raises ScoringError."""
         if parts := _OUTSIDE_THE_RECORD.fullmatch(text):
-            name = find_player(parts[1], game.players)
+            name = find_player(parts[1], game.everyone)
             return cls(frame, text, Opens(name) if parts[2].lower() == "opens" else Shows(name))
-        return cls(frame, text, Add(parse_event(text, game.players)))
+        return cls(frame, text, Add(parse_event(text, game.everyone)))
 
 
 def read_cues(lines: Iterable[str], game: Game) -> list[tuple[int, str]]:

@@ -53,12 +53,12 @@ class TileForm:
 
 @dataclass(frozen=True)
 class NumberForm:
-    """Answered by a whole number, of LARGEST_NUMBER at most."""
+    """Answered by a whole number, from `least` to LARGEST_NUMBER."""
 
     title: Phrase
     label: Phrase
     value: int = 0
-    signed: bool = False
+    least: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +75,23 @@ class HandForm(NumberForm):
         return joined(*costs, between=", ")
 
 
-Form = Pick | Check | TileForm | NumberForm
+@dataclass(frozen=True)
+class PointsForm:
+    """Answered by a number for each side, with spaces between them."""
+
+    title: Phrase
+    sides: tuple[tuple[str, int], ...]
+
+
+@dataclass(frozen=True)
+class NameForm:
+    """Answered by any name. `names` are likely ones."""
+
+    title: Phrase
+    names: tuple[str, ...]
+
+
+Form = Pick | Check | TileForm | NumberForm | PointsForm | NameForm
 
 
 class UnansweredError(Exception):
@@ -124,11 +140,15 @@ class Dialogue:
         return parse_tile(self.text(TileForm(title, int(game.options["set"]), game.shape is Shape.PILE)))
 
     def number(self, form: NumberForm) -> int:
-        return whole_number(self.text(form), form)
+        return whole_number(self.text(form), form.least)
+
+    def points(self, form: PointsForm) -> list[int]:
+        if len(numbers := self.text(form).split()) != len(form.sides):
+            raise ChangedError
+        return [*map(whole_number, numbers)]
 
 
-def whole_number(text: str, form: NumberForm) -> int:
-    least = -LARGEST_NUMBER if form.signed else 0
+def whole_number(text: str, least: int = 0) -> int:
     if not re.fullmatch(r"[-+]?[0-9]{1,9}", text) or not least <= int(text) <= LARGEST_NUMBER:
         raise RefusedError(Phrase("Give a number from {least} to {most}", least=least, most=LARGEST_NUMBER))
     return int(text)

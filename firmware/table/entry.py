@@ -2,11 +2,23 @@
 
 from dataclasses import replace
 
-from firmware.table.dialogue import Choice, Dialogue, HandForm, whole_number
-from firmware.table.hints import double_to_cover, misfits, special_costs
+from firmware.table.dialogue import Choice, Dialogue, HandForm, NumberForm, PointsForm, whole_number
+from firmware.table.hints import double_to_cover, misfits, rounds_ended, side_name, special_costs
 from firmware.translations import Phrase, joined
 from firmware.translations.wording import KINDS, REFUSALS, refusal_phrase, tiles_text
-from scoring import Event, Game, IllegalEventError, Kind, Phase, Reason, Shape, Tile, full_set, parse_tile
+from scoring import (
+    Event,
+    Game,
+    Goal,
+    IllegalEventError,
+    Kind,
+    Phase,
+    Reason,
+    Shape,
+    Tile,
+    full_set,
+    parse_tile,
+)
 
 
 def kind_due(game: Game, player: str) -> Kind | None:
@@ -16,7 +28,6 @@ def kind_due(game: Game, player: str) -> Kind | None:
 
 
 def new_event(ask: Dialogue, game: Game, kind: Kind, player: str) -> Event:
-    title = joined(player, KINDS[kind], between=" · ")
     match kind:
         case Kind.START:
             return Event(kind, tiles=(game.double_due or ask.tile(KINDS[kind], game),))
@@ -26,7 +37,7 @@ def new_event(ask: Dialogue, game: Game, kind: Kind, player: str) -> Event:
             return _removal(ask, game, player)
         case Kind.DEAL:
             return _deal(ask, game, player)
-    return _place(ask, game, player, ask.tile(title, game))
+    return _place(ask, game, player, ask.tile(joined(player, KINDS[kind], between=" · "), game))
 
 
 def other_event(ask: Dialogue, game: Game, old: Event) -> Event:
@@ -39,6 +50,8 @@ def other_event(ask: Dialogue, game: Game, old: Event) -> Event:
             return replace(old, tiles=(ask.tile(title, game),))
         case Kind.REMOVE:
             return _removal(ask, game, player)
+        case Kind.RESULT:
+            return result(ask, game, old)
     choices: list[tuple[Phrase, int | None]] = [(joined(tile), at) for at, tile in enumerate(old.tiles)]
     total = [(Phrase("Total"), None)] if old.kind is Kind.HAND else []
     if (at := ask.among(Phrase("Which tile?"), [*total, *choices])) is None:
@@ -50,6 +63,29 @@ def other_event(ask: Dialogue, game: Game, old: Event) -> Event:
 def _with_tile(ask: Dialogue, game: Game, event: Event, at: int) -> Event:
     tile = ask.tile(Phrase("Fix {old}", old=event.tiles[at]), game)
     return replace(event, tiles=(*event.tiles[:at], tile, *event.tiles[at + 1 :]))
+
+
+def result(ask: Dialogue, game: Game, old: Event | None = None) -> Event:
+    """A whole round by its points. Where the highest score wins, one side usually has them all."""
+    title, teams = Phrase("Round {number}", number=1 + rounds_ended(game)), game.teams
+    before = {team: sum(n for name, n in old.points if name in team) if old else 0 for team in teams}
+    if game.goal is Goal.HIGHEST and len(teams) > 1:
+        lone = [
+            (Choice(team[0], joined(side_name(team))), teams[at : at + 1]) for at, team in enumerate(teams)
+        ]
+        others = [(Choice(":several", Phrase("Several")), teams), (Choice(":none", Phrase("Nobody")), ())]
+        teams = ask.pick(Phrase("Who scored?"), lone + others)
+    if len(teams) == 1:
+        usual = max(before.values()) or int(not game.counts_hands)
+        return Event.result(
+            {teams[0][0]: ask.number(NumberForm(joined(side_name(teams[0])), Phrase("Points"), usual))}
+        )
+    points = (
+        ask.points(PointsForm(title, tuple((side_name(team), before[team]) for team in teams)))
+        if teams
+        else []
+    )
+    return Event.result({team[0]: number for team, number in zip(teams, points, strict=True) if number})
 
 
 # Plays
@@ -139,7 +175,7 @@ def _hand(ask: Dialogue, game: Game, player: str, title: Phrase, total: int) -> 
     text = ask.text(form)
     if "-" in text[1:]:
         return checked_hand(ask, game, Event(Kind.HAND, player, tuple(map(parse_tile, text.split()))))
-    return checked_hand(ask, game, Event(Kind.HAND, player, number=whole_number(text, form)))
+    return checked_hand(ask, game, Event(Kind.HAND, player, number=whole_number(text)))
 
 
 def checked_hand(ask: Dialogue, game: Game, hand: Event) -> Event:

@@ -2,7 +2,9 @@
 
 from itertools import product
 
-from scoring import End, Event, Game, IllegalEventError, Kind, Phase, Shape, Tile, full_set
+from firmware.translations import Phrase
+from firmware.translations.explaining import SCORES, cause_phrase
+from scoring import Cause, End, Event, Game, IllegalEventError, Kind, Phase, Shape, Tile, Why, full_set
 
 
 def usable_ends(game: Game) -> list[End]:
@@ -40,6 +42,30 @@ def special_costs(game: Game) -> dict[Tile, int]:
     tiles = full_set(int(game.options["set"])) if Kind.HAND in game.traits.events else ()
     costs = {tile: game.hand_value(Event(Kind.HAND, game.players[0], (tile,))) for tile in tiles}
     return {tile: cost for tile, cost in costs.items() if cost != tile.pips}
+
+
+def side_name(team: tuple[str, ...]) -> str:
+    return "&".join(team)
+
+
+def every_side(game: Game) -> list[tuple[str, ...]]:
+    """The teams and lone players at the table, then those who have left."""
+    return [*game.teams, *((name,) for name in game.everyone if name not in game.seated)]
+
+
+def unwon_blocks(game: Game) -> dict[int, Cause]:
+    """Why nobody won, by the number of the round. No award is there to say it."""
+    return {each.number: each.verdict for each in game.rounds if each.verdict and not each.verdict.player}
+
+
+def ruling(game: Game) -> Phrase | None:
+    """What a house rule made of the latest event, which the table may not have foreseen."""
+    step = game.steps[-1]
+    if any(award.score.why is Why.LOVE for award in step.awards):
+        return SCORES[Why.LOVE]
+    causes = [award.score.cause for award in step.awards]
+    causes += [unwon_blocks(game).get(step.round)] if step.event.kind is Kind.HAND else []
+    return next(map(cause_phrase, filter(None, causes)), None)
 
 
 def rounds_ended(game: Game) -> int:

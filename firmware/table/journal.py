@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from firmware.store import Action
 from firmware.table.corrections import Log, replay, shared_length
-from scoring import Event, Game, parse_event
+from scoring import Event, Game, NotationError, Reason, parse_event
 
 
 class Revision(NamedTuple):
@@ -64,4 +64,14 @@ def _lines(events: Sequence[Event]) -> tuple[str, ...]:
 
 
 def _parsed(lines: Sequence[str], game: Game) -> tuple[Event, ...]:
-    return tuple(parse_event(line, game.players) for line in lines)
+    return tuple(_event(line, game.everyone) for line in lines)
+
+
+def _event(line: str, names: tuple[str, ...]) -> Event:
+    """It may name somebody who has yet to join. Whether they have is for the replay to say."""
+    try:
+        return parse_event(line, names)
+    except NotationError as error:
+        if error.reason is not Reason.UNKNOWN_PLAYER:
+            raise
+        return _event(line, (*names, str(error.details["text"])))

@@ -3,16 +3,17 @@
 from functools import partial
 
 from firmware.table.calls import call_kinds, make_call, who_laid
-from firmware.table.commands import Outcome
+from firmware.table.commands import Begin, Outcome
 from firmware.table.corrections import CALLS
 from firmware.table.dialogue import Dialogue
 from firmware.table.entry import kind_due, new_event
 from firmware.table.offering import Offering
 from firmware.table.prompts import Offer, Question, Role, Topic
+from firmware.table.setting_up import draft
 from firmware.table.state import State
 from firmware.translations import Phrase, joined
-from firmware.translations.wording import KINDS
-from scoring import Event, Game, Kind
+from firmware.translations.wording import KINDS, kind_phrase
+from scoring import Event, Kind
 
 _PLAIN = (Kind.DOMINO, Kind.DRAW, Kind.PASS, Kind.STUCK, Kind.TOPPLE)
 _ASIDE = CALLS | {Kind.ADJUST, Kind.DRAW}
@@ -102,11 +103,13 @@ def callouts(offer: Offering, asked: Question | None) -> list[Offer]:
 
     for role, kind in zip((Role.CALL, Role.CHALLENGE), kinds or (), strict=False):
         for name in (None, *game.seated):
-            offers.append(offer(role, KINDS[kind], partial(call, kind, name), offer.round, player=name))
+            offers.append(
+                offer(role, kind_phrase(game, kind), partial(call, kind, name), offer.round, player=name)
+            )
     return offers + [offer(Role.SEAT, joined(name), partial(seat, name), player=name) for name in game.seated]
 
 
 def same_again(offer: Offering) -> Offer:
     game = offer.state.game
-    again = Outcome(begins=Game(game.rules, game.seated, game.chosen_options))
+    again = Outcome(begins=Begin(draft(game.rules, game.seated, game.chosen_options), offer.state.totals))
     return offer(Role.AGAIN, Phrase("Same again"), lambda _: again)

@@ -35,7 +35,9 @@ class Role(StrEnum):
     UNDO = auto()
     REDO = auto()
     AMEND = auto()  # the table's last word
+    EVENING = auto()  # changes the players, the target or the way of keeping score, or stops the game
     AGAIN = auto()
+    RETURN = auto()  # to the game that this one has displaced
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,8 @@ class Question:
     """Whether it wants somebody's attention."""
     awards: tuple[Award, ...] = ()
     """What the first answer would score."""
+    suggests: bool = False
+    """Whether the rules expect the first answer."""
 
 
 class Calling(NamedTuple):
@@ -106,6 +110,8 @@ class Prompt:
     calls: tuple[Calling, ...]
     notices: tuple[Notice, ...]
     remark: Remark | None
+    totals: bool = False
+    """Whether the rounds are given by their results, and the camera is not heeded."""
 
     @property
     def warnings(self) -> tuple[Phrase, ...]:

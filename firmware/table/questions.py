@@ -55,11 +55,13 @@ def question(offer: Offering) -> Asked:
     if state.log.held:
         return _held(offer), []
     if state.needs_opener:
+        expected = state.game.suggested_opener
         answers = tuple(
             offer(Role.ANSWER, joined(name), partial(_opens, state, name), offer.round, player=name)
-            for name in state.game.seated
+            for name in sorted(state.game.seated, key=lambda name: name != expected)
         )
-        return Question(Topic.OPENER, QUESTIONS[Ask.WHO_OPENS], answers, state.reading is not None), []
+        urgent = state.reading is not None
+        return Question(Topic.OPENER, QUESTIONS[Ask.WHO_OPENS], answers, urgent, suggests=bool(expected)), []
     if (reading := state.reading) is None:
         return None, []
     if reading.answer and any(event.kind is Kind.HAND for event in reading.answer.events):

@@ -12,7 +12,7 @@ from firmware.table.prompts import Remark
 from firmware.table.readings import Readings
 from firmware.tracking import Answer, Proposal
 from firmware.translations import Phrase, joined
-from firmware.translations.wording import KINDS
+from firmware.translations.wording import kind_phrase
 from scoring import Event, Game, Kind, Phase, Tile
 
 
@@ -58,6 +58,7 @@ class State:
     readings: Readings
     now: float
     opener: str | None = None
+    totals: bool = False
     calls: tuple[Call, ...] = ()
     count: Count | None = None
     undos: tuple[tuple[Unlogged, Phrase], ...] = ()
@@ -77,6 +78,11 @@ class State:
         return self.log.game
 
     @property
+    def by_totals(self) -> bool:
+        """A round that the serial link has begun is played out even so."""
+        return self.totals and (self.game.finished or Kind.RESULT in self.game.allowed_changes())
+
+    @property
     def reading(self) -> Proposal | None:
         return next(iter(self.readings.waiting), None)
 
@@ -94,14 +100,16 @@ class State:
         """Whether a play could not be credited, as nobody has said who opens."""
         game = self.game
         unnamed = game.phase is Phase.OPENING and self.opener is None and len(game.seated) > 1
-        return unnamed and not game.to_show and Kind.START not in game.allowed()
+        return unnamed and not (game.to_show or self.totals) and Kind.START not in game.allowed()
 
     def say(self, text: Phrase) -> None:
         self.said += (text,)
 
     def look(self) -> None:
         """Bring the readings up to date. While events are held, their tiles are not proposed as well."""
-        self.readings.update(None if self.log.held or self.game.finished else self.game, self.opener)
+        self.readings.update(
+            None if self.log.held or self.game.finished or self.by_totals else self.game, self.opener
+        )
         if self.count and (self.reading is None or self.reading.answer not in self.count.owners):
             self.count, self.undos, self.redos = None, (), ()
 
@@ -115,7 +123,7 @@ class State:
             answered += (answering,)
             self.readings.tracker.answered(answering, log.game)
         self.answered = {**self.answered, depth: (answered, count)}
-        same_round = rounds_ended(log.game) == rounds_ended(self.game)
+        same_round = rounds_ended(log.game) == rounds_ended(self.game) and self.opener in log.game.seated
         self._become(log, opener or (self.opener if same_round else None))
 
     def add(self, event: Event | str) -> None:
@@ -152,7 +160,8 @@ class State:
         calls, self.undos = self.calls, ()
         for at, call in enumerate(calls):
             if call.at == len(self.game.events):
-                self.undos += ((Unlogged(calls[:at], self.count), joined(call.player, KINDS[call.kind])),)
+                what = joined(call.player, kind_phrase(self.game, call.kind))
+                self.undos += ((Unlogged(calls[:at], self.count), what),)
 
     def undo(self) -> None:
         if self.undos:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from firmware.config.settings import Confirm
-from firmware.table import amendments, corrections, moves, questions
+from firmware.table import amendments, corrections, evening, moves, questions
 from firmware.table.calls import settle_a_call
 from firmware.table.commands import (
     Add,
@@ -28,7 +28,7 @@ from firmware.table.offering import Deed, Offering
 from firmware.table.prompts import Calling, Prompt, Remark, Role, Topic
 from firmware.table.readings import Readings, is_sure
 from firmware.table.state import Call, State
-from firmware.translations import joined
+from firmware.translations import Phrase, joined
 from firmware.translations.wording import RefusedError
 from scoring import Game, Kind, ScoringError
 
@@ -41,7 +41,8 @@ RETRY_SECONDS = 5.0
 class Table:
     """One game, from `game` as it was set up and then whatever was `saved`. Raises ScoringError.
 
-    `number` tells its offers from another game's. Times are in seconds, on any clock that never goes back.
+    `number` tells its offers from another game's. `displaces` is the game to go back to.
+    Times are in seconds, on any clock that never goes back.
     """
 
     def __init__(
@@ -52,11 +53,13 @@ class Table:
         saved: Saved | None = None,
         number: int = 0,
         follows: bool = False,
+        displaces: int | None = None,
         confirm: Confirm = Confirm.BUTTON,
         grace_seconds: float = 3.0,
     ) -> None:
         self.confirm = confirm
         self._number, self._follows, self._grace_seconds = number, follows, grace_seconds
+        self._displaces = displaces
         self._saved = saved = saved or Saved()
         memory = saved.memory if isinstance(saved.memory, Mapping) else {}
         journal = Journal.read(saved.actions, memory.get("openers", {}))
@@ -65,6 +68,7 @@ class Table:
         state.calls = tuple(
             Call(Kind(kind), *fields)._replace(since=now) for kind, *fields in memory.get("calls", ())
         )
+        state.totals = bool(memory.get("totals"))
         state.recall_steps()
         self._before = copy(state), saved
         self._held = False
@@ -104,9 +108,9 @@ class Table:
             )
         if state.game.finished and not before.game.finished:
             self._again_at = now + WINNER_SECONDS
-        if state.journal is before.journal and _calls(state) == _calls(before):
+        if state.journal is before.journal and _memory(state) == _memory(before):
             return outcome
-        memory = {**state.readings.tracker.memory(), "openers": state.journal.openers, "calls": _calls(state)}
+        memory = {**state.readings.tracker.memory(), "openers": state.journal.openers, **_memory(state)}
         self._before, self._saved = (before, self._saved), Saved(state.journal.actions, memory)
         return replace(outcome, save=self._saved, misreadings=state.misreadings)
 
@@ -142,8 +146,8 @@ class Table:
             case Shows(player):
                 state.readings.tracker.shows(player)
                 state.look()
-            case Begin(game):
-                return Outcome(begins=game)
+            case Begin():
+                return Outcome(begins=command)
             case Observe(view):
                 state.readings.see(view)
                 state.look()
@@ -182,6 +186,7 @@ class Table:
         again = state.game.finished and state.now >= self._again_at
         basis = (
             (state.log, state.opener, len(state.journal.actions), state.calls, state.count, state.remark),
+            state.totals,
             (len(state.undos), len(state.redos), readings.waiting, readings.guess, readings.notices, again),
         )
         if self._prompt is None or self._prompt[0] != basis:
@@ -193,11 +198,15 @@ class Table:
         state, readings = self._state, self._state.readings
         question, beside = questions.question(offer)
         offers = [*(beside or amendments.fix_latest(offer))]
-        if not (state.game.finished or state.log.held):
+        if not (state.game.finished or state.log.held or state.by_totals):
             counting = question is not None and question.topic is Topic.COUNT
             offers += [each for each in moves.moves(offer) if not (counting and each.role is Role.NEXT)]
             offers += moves.callouts(offer, question)
         offers += amendments.undo_and_redo(offer, follows=self._follows) + amendments.last_words(offer)
+        offers += [] if state.log.held else evening.changes(offer)
+        if (back := self._displaces) is not None:
+            label = Phrase("Back to game {number}", number=back)
+            offers.append(offer(Role.RETURN, label, lambda _: Outcome(resumes=back)))
         return Prompt(
             number=self._number,
             game=state.game,
@@ -210,8 +219,11 @@ class Table:
             calls=tuple(Calling(call.kind, call.player) for call in state.calls),
             notices=readings.notices,
             remark=state.remark,
+            totals=state.by_totals,
         )
 
 
-def _calls(state: State) -> list[Any]:
-    return [[call.kind, call.play, call.at, call.player, call.number] for call in state.calls]
+def _memory(state: State) -> dict[str, Any]:
+    """What is saved although no action holds it."""
+    calls = [[call.kind, call.play, call.at, call.player, call.number] for call in state.calls]
+    return {"calls": calls, "totals": state.totals}

@@ -41,7 +41,7 @@ class Phrase:
         return Phrase(self.text, **values)
 
     def __str__(self) -> str:
-        return self.text.format_map(dict(self.values))
+        return self.text.format_map({k: v.en if isinstance(v, Text) else v for k, v in self.values})
 
 
 def joined(*parts: object, between: str = " ") -> Phrase:

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from firmware.translations import Phrase, Translator, joined
-from scoring import GAMES, STAR, Event, Game, Kind, Reason, ScoringError, Tile
+from scoring import GAMES, STAR, Event, Game, Kind, Option, Reason, ScoringError, Tile
 
 KINDS = {
     Kind.PLAY: Phrase("Lay a tile"),
     Kind.DRAW: Phrase("Draw"),
     Kind.PASS: Phrase("Pass"),
     Kind.ANNOUNCE: Phrase("Announce"),
-    Kind.CLAIM: Phrase("Muggins!"),
+    Kind.CLAIM: Phrase("Claim"),
     Kind.DOMINO: Phrase("Domino!"),
     Kind.BLOCKED: Phrase("Blocked"),
     Kind.HAND: Phrase("Hand"),
@@ -62,6 +62,7 @@ REFUSALS = {
     Reason.PASS_WITHOUT_STAR: Phrase("Pass only after the star"),
     Reason.NAME_LENGTH: Phrase("A name needs 1 to {limit} letters"),
     Reason.NAME_TWICE: Phrase("That name is taken"),
+    Reason.ALREADY_SEATED: Phrase("{player} is already playing"),
 }
 
 OPTIONS = {
@@ -79,6 +80,23 @@ OPTIONS = {
     "arms": Phrase("Arms"),
     "blank": Phrase("0-0 costs"),
     "wins": Phrase("Winner has"),
+    "deal": Phrase("Tiles each"),
+    "first_double": Phrase("First double"),
+    "entry": Phrase("Least first score"),
+    "finish": Phrase("Last tile and out"),
+    "doubles": Phrase("A double counts"),
+    "three": Phrase("Three alike"),
+    "style": Phrase("Style"),
+    "points": Phrase("A round is worth"),
+    "block": Phrase("A block goes to"),
+    "tie": Phrase("A tie goes to"),
+    "carry": Phrase("A draw carries 1"),
+    "love": Phrase("Six-love"),
+    "first_pass": Phrase("First pass"),
+    "locked_pass": Phrase("All pass when locked"),
+    "blank_out": Phrase("Out on 0-0"),
+    "prizes": Phrase("Prizes"),
+    "lead": Phrase("Who opens"),
 }
 
 VALUES = {
@@ -88,13 +106,21 @@ VALUES = {
     "off": Phrase("no"),
     "own": Phrase("one each"),
     "shared": Phrase("shared"),
-    "all": Phrase("all hands"),
-    "opponents": Phrase("opponents"),
     "single": Phrase("one tile"),
     "chain": Phrase("a train"),
     "low": Phrase("least"),
     "high": Phrase("most"),
 }
+
+
+def choice_phrase(option: Option, value: object) -> Phrase:
+    labels = dict[object, object](zip(option.choices, option.labels, strict=False))
+    return joined(labels.get(value) or VALUES.get(str(value), "-" if value is None else value))
+
+
+def kind_phrase(game: Game, kind: Kind) -> Phrase:
+    """Each game has its own word for a claim."""
+    return joined(game.traits.claim) if kind is Kind.CLAIM and game.traits.claim else KINDS[kind]
 
 
 def game_name(t: Translator, game: str) -> str:
@@ -124,7 +150,12 @@ def event_phrase(game: Game, event: Event) -> Phrase:
         return joined(KINDS[event.kind], game.hand_value(event))
     if event.kind is Kind.ADJUST:
         return joined(KINDS[event.kind], f"{event.number:+}")
-    return joined(KINDS[event.kind], tiles, event.number, event.other)
+    if event.kind is Kind.RESULT:
+        return joined(*(joined(*each) for each in event.points or [(Phrase("Nobody scored"),)]), between=", ")
+    other = (
+        Phrase("after {name}", name=event.other) if event.other and event.kind is Kind.JOINS else event.other
+    )
+    return joined(kind_phrase(game, event.kind), tiles, event.number, other)
 
 
 class RefusedError(Exception):

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from firmware.table import Offer
-from firmware.table.hints import double_to_cover, usable_ends
+from firmware.table.hints import double_to_cover, every_side, unwon_blocks, usable_ends
 from firmware.translations import Translator
+from firmware.translations.explaining import cause_phrase, score_phrase
 from firmware.translations.wording import event_phrase, outcome_text
 from firmware.web.lines import Json, lines_of
 from scoring import Award, Game, Goal, Kind, Shape, Step
@@ -15,17 +16,30 @@ MOST_RACE_POINTS = 400
 
 def board(t: Translator, game: Game, fixes: Mapping[int, Offer]) -> Json:
     steps, rounds, scores, winners = game.steps, game.rounds, game.scores, game.winners
-    teams = [*game.teams, *((name,) for name in game.everyone if name not in game.seated)]
+    teams = every_side(game)
     shows_ends = not (game.hides_sum or game.shape in (Shape.ROW, Shape.PILE))
     ends = [end.value for end in usable_ends(game)] if shows_ends else []
     cover = double_to_cover(game) if shows_ends else None
+    unwon = unwon_blocks(game)
+    last_hands = {step.round: at for at, step in enumerate(steps) if step.event.kind is Kind.HAND}
+    notes = {last_hands[number]: t(cause_phrase(cause)) for number, cause in unwon.items()}
     return {
         "title": t(game.traits.name),
         "players": game.seated,
-        "sides": [{"names": team, "score": scores[team[0]], "won": team[0] in winners} for team in teams],
+        "sides": [
+            {
+                "names": team,
+                "score": scores[team[0]],
+                "won": team[0] in winners,
+                "left": team[0] not in game.seated,
+            }
+            for team in teams
+        ],
         "scored": game.traits.goal is not Goal.NO_POINTS,
         "lowest": game.goal is Goal.LOWEST,
         "target": game.options.get("target"),
+        "endless": game.endless and not game.finished,
+        "double": game.double_due and str(game.double_due),
         "lastRound": _last_round(game),
         "phase": game.phase,
         "outcome": outcome_text(t, game.summary()) if game.finished else None,
@@ -42,7 +56,8 @@ def board(t: Translator, game: Game, fixes: Mapping[int, Offer]) -> Json:
         "race": _race(teams, steps),
         "length": len(steps),
         "moves": [
-            _move(t, game, at, step, fixes.get(at)) for at, step in list(enumerate(steps))[-MOST_MOVES:]
+            _move(t, game, at, step, fixes.get(at)) | {"note": notes.get(at)}
+            for at, step in list(enumerate(steps))[-MOST_MOVES:]
         ],
     }
 
@@ -53,10 +68,9 @@ def _last_round(game: Game) -> int | None:
     return most + sum(each.ending is Kind.VOID for each in game.rounds) if isinstance(most, int) else None
 
 
-def awards_json(awards: Sequence[Award]) -> list[Json]:
+def awards_json(t: Translator, awards: Sequence[Award]) -> list[Json]:
     return [
-        {"player": player, "points": score.points, "why": score.why.name, "terms": [*map(str, score.terms)]}
-        for player, score in awards
+        {"player": player, "points": score.points, "why": t(score_phrase(score))} for player, score in awards
     ]
 
 
@@ -69,7 +83,7 @@ def _move(t: Translator, game: Game, at: int, step: Step, fix: Offer | None) -> 
         "player": event.player,
         "text": t(event_phrase(game, event)),
         "fix": fix and fix.key,
-        "awards": awards_json(step.awards),
+        "awards": awards_json(t, step.awards),
     }
 
 

@@ -44,6 +44,7 @@ class History:
             Route(f"{one}.txt", self._record),
             Route(f"{one}.csv", self._csv),
             Route(f"{one}/print", self._print, methods=["POST"]),
+            Route(f"{one}/resume", self._resume, methods=["POST"]),
             Route(one, self._replay),
             Route(one, self._delete, methods=["DELETE"]),
         ]
@@ -111,6 +112,12 @@ class History:
         self._changed()
         return JSONResponse({"id": game.id})
 
+    async def _resume(self, request: Request) -> Response:
+        self._lock.check(request)
+        game = await run_in_threadpool(self._game, request)
+        await self._on_loop(lambda: self._host.resume(game.id))
+        return JSONResponse({"id": game.id})
+
     async def _print(self, request: Request) -> Response:
         self._lock.check(request)
         t, game = translator(request), await run_in_threadpool(self._game, request)
@@ -134,6 +141,7 @@ def _entry(t: Translator, game: StoredGame) -> Json:
             [name, score] if _has_points(game.game) else [name]
             for name, score in game.result["scores"].items()
         ],
+        "finished": game.result["finished"],
         "outcome": outcome_text(t, game.result),
     }
 

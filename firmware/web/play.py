@@ -1,9 +1,20 @@
 """The table's prompts and forms as JSON, and the page's taps as commands."""
 
 from firmware.table import Begin, Choose, Offer, Outcome, Prompt, Question
-from firmware.table.dialogue import LARGEST_NUMBER, YES, Check, Choice, Form, HandForm, Pick, TileForm
+from firmware.table.dialogue import (
+    LARGEST_NUMBER,
+    YES,
+    Check,
+    Choice,
+    Form,
+    HandForm,
+    NameForm,
+    Pick,
+    PointsForm,
+    TileForm,
+)
 from firmware.translations import Phrase, Translator
-from firmware.translations.wording import FAULTS, KINDS
+from firmware.translations.wording import FAULTS, kind_phrase
 from firmware.web.board import awards_json, board
 from firmware.web.lines import Json
 from firmware.web.loop import View
@@ -26,11 +37,12 @@ def _prompt(t: Translator, prompt: Prompt) -> Json:
         "number": prompt.number,
         "board": board(t, game, prompt.fixes),
         "setup": {"game": game.traits.id, "options": dict(game.chosen_options), "set": game.options["set"]},
+        "totals": prompt.totals,
         "credited": prompt.credited,
         "provisional": prompt.provisional,
         "question": prompt.question and _question(t, prompt.question),
         "offers": [_offer(t, offer) for offer in prompt.offers],
-        "calls": [{"text": t(KINDS[call.kind]), "player": call.player} for call in prompt.calls],
+        "calls": [{"text": t(kind_phrase(game, call.kind)), "player": call.player} for call in prompt.calls],
         "remark": remark and {"number": remark.number, "text": t(remark.text)},
     }
 
@@ -43,9 +55,9 @@ def _question(t: Translator, question: Question) -> Json:
         "text": t(question.text),
         "urgent": question.urgent,
         "answers": [_offer(t, answer) for answer in question.answers],
-        "suggests": event is not None,
+        "suggests": question.suggests or event is not None,
         "tile": event.tile if event and laid else None,
-        "awards": awards_json(question.awards),
+        "awards": awards_json(t, question.awards),
     }
 
 
@@ -57,8 +69,13 @@ def _offer(t: Translator, offer: Offer) -> Json:
 def command(fields: Fields) -> Begin | Choose:
     """Raises HTTPException or ScoringError."""
     if "game" in fields:
-        return Begin(Game(fields.take("game", str), fields.texts("players"), fields.texts("options")))
+        return beginning(fields)
     return Choose(fields.take("key", str), tuple(fields.texts("answers")))
+
+
+def beginning(fields: Fields) -> Begin:
+    game = Game(fields.take("game", str), fields.texts("players"), fields.texts("options"))
+    return Begin(game, "totals" in fields and fields.take("totals", bool))
 
 
 def reply(t: Translator, outcome: Outcome) -> Json:
@@ -81,12 +98,15 @@ def _form(t: Translator, form: Form) -> Json:
             return {"kind": "pick", "choices": named, "brief": brief}
         case TileForm(_, highest, star):
             return {"kind": "tile", "highest": highest, "star": star}
-    least = -LARGEST_NUMBER if form.signed else 0
+        case PointsForm(_, sides):
+            return {"kind": "points", "sides": sides, "min": 0, "max": LARGEST_NUMBER}
+        case NameForm(_, names):
+            return {"kind": "name", "names": names}
     number = {
         "kind": "number",
         "label": t(form.label),
         "value": form.value,
-        "min": least,
+        "min": form.least,
         "max": LARGEST_NUMBER,
     }
     if isinstance(form, HandForm):

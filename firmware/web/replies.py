@@ -20,7 +20,7 @@ LARGEST_UPLOAD = 30_000_000
 LARGEST_COMMAND = 8_000
 UPLOAD_SECONDS = 60
 
-_KINDS: dict[type, str] = {str: "a text", list: "a list"}
+_KINDS: dict[type, str] = {str: "a text", list: "a list", bool: "true or false"}
 _STATUS = {StoreError: 503, IllegalEventError: 409, RefusedError: 409, ScoringError: 422, PictureError: 422}
 EXPECTED = (HTTPException, *_STATUS)
 

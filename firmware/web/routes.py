@@ -18,7 +18,7 @@ from firmware.table import REPEAT_SECONDS
 from firmware.translations import LANGUAGES, PAGE
 from firmware.translations import catalogue as phrases
 from firmware.web import play
-from firmware.web.catalogue import catalogue
+from firmware.web.catalogue import catalogue, options, saved_tables
 from firmware.web.dispatch import Dispatcher
 from firmware.web.guard import Guard
 from firmware.web.history import History
@@ -77,6 +77,8 @@ class _Table:
             Route("/api/game", self._game),
             Route("/oled.png", self._oled),
             Route("/api/setup", self._setup),
+            Route("/api/options", self._options, methods=["POST"]),
+            Route("/api/tables", self._save_table, methods=["POST"]),
             Route("/api/command", self._command, methods=["POST"]),
             *([Route("/api/press", self._press, methods=["POST"])] if self._bench else []),
         ]
@@ -102,7 +104,19 @@ class _Table:
             "repeatSeconds": REPEAT_SECONDS,
             "names": await run_in_threadpool(self._names) if unlocked else [],
         }
-        return JSONResponse(fitted | {"games": catalogue(translator(request))})
+        t, tables = translator(request), self._loop.host.tables if unlocked else {}
+        return JSONResponse(fitted | {"games": catalogue(t), "tables": saved_tables(t, tables)})
+
+    async def _options(self, request: Request) -> Response:
+        return JSONResponse(options(translator(request), await Fields.read(request)))
+
+    async def _save_table(self, request: Request) -> Response:
+        """With no game, it is deleted."""
+        self._lock.check(request)
+        host, fields = self._loop.host, await Fields.read(request)
+        name, table = fields.take("name", str), play.beginning(fields) if "game" in fields else None
+        await self._dispatcher.on_loop(lambda: host.save_table(name, table))
+        return JSONResponse({"tables": saved_tables(translator(request), host.tables)})
 
     def _names(self) -> list[str]:
         try:

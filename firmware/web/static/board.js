@@ -3,7 +3,7 @@
 import { button, card, html, refresh, scrolling } from "./dom.js";
 import { drawRace } from "./race.js";
 import { drawLine } from "./tiles.js";
-import { reason, sideName, signed, t } from "./words.js";
+import { sideName, signed, t } from "./words.js";
 
 const HALF_TILE_REMS = [1.6, 3]; // on a phone, and on a wide screen
 const MOST_SHRINKING = [1.3, 1.6]; // A phone scrolls, and twelve pips need the room.
@@ -22,7 +22,8 @@ export class Board {
     this.element = html("div", { class: "board" }, this.#sides, play, record);
   }
 
-  show(board, { credited = board.turn, provisional = false, onFix = null } = {}) {
+  show(board, { credited = board.turn, provisional = false, onFix = null, totals = false } = {}) {
+    if (totals) board = { ...board, hasLayout: false, toShow: [] };
     const { sides, scored, rounds, moves, race, players } = board;
     const width = this.#halvesAcross(board);
     refresh(
@@ -58,11 +59,15 @@ function drawSide({ scored, target, phase, toShow }, side, at, credited, provisi
   const share = target && `${Math.min(100, Math.max(0, (100 * side.score) / target))}%`;
   return html(
     "li",
-    { class: `card side-${at}${side.won || showing || playing ? " on" : ""}` },
+    { class: `card side-${at}${side.won || showing || playing ? " on" : ""}${side.left ? " left" : ""}` },
     html("span", { class: "name" }, sideName(side)),
     scored && html("span", { class: "score" }, side.score, provisional && "?"),
     share && html("span", { class: "bar" }, html("span", { style: { width: share } })),
-    html("span", { class: "note" }, side.won ? t("wins") : showing ? t("shows a hand") : playing && turn),
+    html(
+      "span",
+      { class: "note" },
+      side.won ? t("wins") : showing ? t("shows a hand") : playing ? turn : side.left && t("has left"),
+    ),
   );
 }
 
@@ -85,13 +90,15 @@ function drawFelt(board, width) {
   ];
 }
 
-function facts({ title, lines, target, rounds, phase, scored, lowest, lastRound, moves }) {
+function facts({ title, lines, target, rounds, phase, scored, lowest, lastRound, moves, endless, double }) {
   const begun = Math.max(rounds.length, moves.at(-1)?.round ?? 0);
   const round = Math.max(1, begun + (phase === "opening" && !lines.length ? 1 : 0));
   return [
     title,
     scored && t("Round {round}", { round: lastRound ? `${Math.min(round, lastRound)}/${lastRound}` : round }),
     target && t("to {target}", { target }),
+    double,
+    endless && t("no end"),
     lowest && t("lowest wins"),
   ]
     .filter(Boolean)
@@ -110,8 +117,12 @@ function lineTitle({ owner, on, marker }) {
 
 /** The latest points and their reason, for as long as no other tile has been laid. */
 function drawNews({ moves }) {
-  const latest = moves.findLast(({ kind, awards }) => awards.length || kind === "play");
+  const latest = moves.findLast(
+    ({ kind, awards, note }) => awards.length || note || ["play", "result"].includes(kind),
+  );
   if (!latest) return null;
+  if (latest.note || !(latest.player || latest.awards.length))
+    return html("p", { class: "news" }, latest.note ?? latest.text);
   if (!latest.awards.length) return html("p", { class: "news" }, `${latest.player} · ${latest.text}`);
   const size = latest.awards.length > 2 ? "news many" : "news";
   return latest.awards.map((award) => html("p", { class: size }, awardWords(award)));
@@ -120,7 +131,7 @@ function drawNews({ moves }) {
 export const awardWords = (award) => [
   `${award.player} `,
   html("strong", {}, signed(award.points)),
-  ` · ${reason(award)}`,
+  ` · ${award.why}`,
 ];
 
 function drawSheet({ sides, rounds }) {
@@ -157,12 +168,20 @@ function drawMoves({ moves, sides }, onFix) {
   return [html("h2", {}, t("Moves")), scrolling("moves", t("Moves"), rounds)];
 }
 
-function drawMove({ player, text, awards, fix }, sides, onFix) {
+function drawMove({ player, text, awards, note, fix }, sides, onFix) {
   const side = sides.findIndex(({ names }) => names.includes(player));
-  const points = awards.map(
-    (each) => ` · ${each.player === player ? "" : `${each.player} `}${signed(each.points)}`,
-  );
+  const points = awards.map((each) => {
+    const name = each.player === player ? "" : `${each.player} `;
+    return html("small", {}, html("strong", {}, name, signed(each.points)), ` · ${each.why}`);
+  });
   const label = { "aria-label": `${t("Fix")} ${player ?? ""} ${text}` };
-  const words = html("p", {}, player && html("b", { class: `side-${side}` }, `${player} `), text, points);
+  const words = html(
+    "p",
+    {},
+    player && html("b", { class: `side-${side}` }, `${player} `),
+    text,
+    points,
+    note && html("small", {}, note),
+  );
   return html("li", {}, words, onFix && fix && button(t("Fix"), () => onFix(fix), label));
 }

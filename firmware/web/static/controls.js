@@ -22,7 +22,9 @@ export async function print(number) {
 function placeOf({ role }, { question }) {
   if (["fix", "next"].includes(role)) return READINGS.includes(question?.topic) ? "question" : "more";
   if (["undo", "redo"].includes(role)) return "corner";
-  return { seat: "nowhere", call: "calls", challenge: "calls", amend: "more" }[role] ?? "moves";
+  return (
+    { seat: "nowhere", call: "calls", challenge: "calls", amend: "more", evening: "more" }[role] ?? "moves"
+  );
 }
 
 function labelOf({ role, label, player }, { credited }) {
@@ -44,7 +46,9 @@ export function drawControls(table, fitted) {
   );
   const subject = calls.find(({ text }) => text === question?.text);
   const others = action(t("More…"), () => more(table, fitted, at("more")));
-  const turn = board.outcome ?? (credited && !board.toShow.length && t("{name} to play", { name: credited }));
+  const turn =
+    board.outcome ??
+    (credited && !table.totals && !board.toShow.length && t("{name} to play", { name: credited }));
   return [
     turn && html("p", { class: "turn" }, turn),
     calls.filter((call) => call !== subject).map((call) => html("p", { class: "asked" }, callWords(call))),

@@ -4,6 +4,7 @@ import { attempt } from "./api.js";
 import { button, html, row } from "./dom.js";
 import { t } from "./words.js";
 
+const FEW_CHOICES = 5;
 const open = [];
 
 addEventListener("popstate", () => {
@@ -56,10 +57,14 @@ export function ask(title, content, { submit = (value) => value, leave } = {}) {
 /** `choices` are pairs of a label and a value. */
 export function choose(title, choices, text) {
   const buttons = (propose) => choices.map(([label, value]) => button(label, () => propose(value)));
-  return ask(title, (propose) => [text && html("p", { class: "error" }, text), buttons(propose)]);
+  const list = (propose) =>
+    html("div", { class: choices.length > FEW_CHOICES ? "brief" : "stack" }, buttons(propose));
+  return ask(title, (propose) => [text && html("p", { class: "error" }, text), list(propose)]);
 }
 
 export const field = (label, input) => html("label", {}, label, input);
+
+export const nameInput = (attributes) => html("input", { maxlength: 40, autocomplete: "off", ...attributes });
 
 export const mainButton = (label) => html("button", { class: "main" }, label);
 

@@ -1,7 +1,7 @@
 // Taking up an offer: the table answers with forms, one after another, until it has all that it needs.
 
 import { post } from "./api.js";
-import { ask, field, form, mainButton } from "./dialogs.js";
+import { ask, field, form, mainButton, nameInput } from "./dialogs.js";
 import { button, fill, html, row } from "./dom.js";
 import { photoPicker } from "./photo.js";
 import { loneTile, tileName } from "./tiles.js";
@@ -55,7 +55,8 @@ const numberInput = ({ min, max, value }) =>
     max,
     value: value || null,
     required: true,
-    inputmode: !min && "numeric",
+    inputmode: min >= 0 && "numeric",
+    onfocus: ({ target }) => target.select(),
   });
 
 function number(asked, send) {
@@ -105,4 +106,19 @@ function hand(asked, send) {
   return form(answer, field(t("Pips left"), total), shown, ok, photo);
 }
 
-const FORMS = { pick, tile, number, hand };
+/** An empty field is 0. */
+function points({ sides, min, max }, send) {
+  const inputs = sides.map(([, value]) => numberInput({ min, max, value }));
+  inputs.forEach((input) => Object.assign(input, { required: false, placeholder: 0 }));
+  const fields = sides.map(([side], at) => field(side, inputs[at]));
+  const answer = () => send(inputs.map((input) => input.valueAsNumber || 0).join(" "));
+  return form(answer, html("div", { class: "stack points" }, fields), mainButton(t("OK")));
+}
+
+function name({ names }, send) {
+  const input = nameInput({ required: true });
+  const known = names.map((each) => button(each, () => send(each)));
+  return form(() => send(input.value), known, field(t("Name"), input), mainButton(t("OK")));
+}
+
+const FORMS = { pick, tile, number, hand, points, name };

@@ -1,6 +1,6 @@
 // The list of stored games, and each player's wins and averages.
 
-import { attempt, post, request, toast, upload } from "./api.js";
+import { action, attempt, post, request, toast, upload } from "./api.js";
 import { askForm, choose, field, fileButton } from "./dialogs.js";
 import { button, card, html, refresh, row, scrolling } from "./dom.js";
 import { language, t } from "./words.js";
@@ -76,6 +76,15 @@ async function rename(standings) {
   const send = () => post("api/rename", { old: old.value, new: name.value });
   const done = await askForm(t("Rename a player"), t("Rename"), fields, send);
   if (done) toast(t("Games changed: {games}.", done), { good: true });
+}
+
+/** Puts a stored game on the table, to go on with it or to correct it. */
+export function resumeButton({ id, finished }) {
+  async function resume() {
+    await post(`api/history/${id}/resume`);
+    location.hash = "";
+  }
+  return action(finished ? t("Correct this game") : t("Resume"), resume, { class: !finished && "main" });
 }
 
 function drawGame(game) {

@@ -5,13 +5,18 @@ import { Board } from "./board.js";
 import { print } from "./controls.js";
 import { choose } from "./dialogs.js";
 import { button, fill, html, refresh, row } from "./dom.js";
-import { dateOf, download } from "./history.js";
+import { dateOf, download, resumeButton } from "./history.js";
 import { t } from "./words.js";
 
 export function replayView(number, update) {
   const path = `api/history/${number}`;
   const slider = html("input", { type: "range", min: 0, oninput: () => go(slider.valueAsNumber) });
-  const [heading, steps, count, tools] = [html("div"), row(), html("p", { role: "status" }), row()];
+  const [heading, steps, count, tools] = [
+    html("div", { class: "stack" }),
+    row(),
+    html("p", { role: "status" }),
+    row(),
+  ];
   const board = new Board(html("div", { class: "card" }, row(steps, slider, count)));
   let [game, move] = []; // With no `move`, it stays at the end.
 
@@ -44,7 +49,11 @@ export function replayView(number, update) {
     if (!game) return;
     const [title, inPlay] = [`#${game.id} · ${game.title} · ${dateOf(game)}`, table?.number === game.id];
     const refusal = game.refused && t("It cannot be replayed: {text}", { text: game.refused });
-    fill(heading, html("h2", {}, `${title} · ${game.outcome}`), html("p", { class: "error" }, refusal));
+    refresh(heading, [title, game.outcome, refusal, unlocked], () => [
+      html("h2", {}, `${title} · ${game.outcome}`),
+      html("p", { class: "error" }, refusal),
+      unlocked && !refusal && row(resumeButton(game)),
+    ]);
     refresh(tools, [unlocked, printer, inPlay], () => [
       download(t("Save the record"), `${path}.txt`),
       download(t("Save as CSV"), `${path}.csv`),

@@ -29,7 +29,7 @@ function news(before, { board, question }, remark) {
   const added = board.moves.filter(({ at }) => at >= before.board.length);
   const scored = added.flatMap(({ awards }) => awards);
   const phrases = scored.map(({ player, points }) => t("{player} scores {points}.", { player, points }));
-  const changed = board.sides.some((side, at) => side.score !== before.board.sides[at].score);
+  const changed = board.sides.some((side, at) => side.score !== before.board.sides[at]?.score);
   if (remark && !scored.length) phrases.push(remark);
   if (changed) phrases.push(`${totals}.`);
   if (board.outcome && !before.board.outcome) phrases.push(board.outcome);

@@ -20,22 +20,3 @@ export function t(phrase, values = {}) {
 export const signed = (points) => (points > 0 ? `+${points}` : `${points}`);
 
 export const sideName = (side) => side.names.join(" & ");
-
-/** Why points were scored, from the terms that the rules added up. */
-export function reason({ why, points, terms }) {
-  const sum = terms.length && terms.join() !== `${points}` ? `${terms.join(" + ")} = ${points}` : points;
-  const phrases = {
-    ENDS: t("ends {sum}", { sum }),
-    CLAIMED: t("claimed: {sum}", { sum }),
-    OPENING_DOUBLE: t("opening double"),
-    MATCHING_ENDS: t("matching ends {terms}", { terms: terms.join(", ") }),
-    DIVIDED: t("fives and threes in {terms}", { terms: terms.join(" + ") }),
-    ROUNDED: t("hands {terms}, rounded", { terms: terms.join(" + ") }),
-    WENT_OUT: t("went out: {sum}", { sum }),
-    LIGHTEST_HAND: t("lightest hand: {sum}", { sum }),
-    PIPS_LEFT: t("pips left: {sum}", { sum }),
-    BONUS: t("bonus: {sum}", { sum }),
-    ADJUSTED: t("adjusted"),
-  };
-  return phrases[why] ?? `${sum}`;
-}

@@ -2,7 +2,7 @@
 
 from firmware.panel.rounds import Totals
 from firmware.table import Topic
-from firmware.translations.wording import KINDS
+from firmware.translations.wording import kind_phrase
 from hardware.gpio import Key
 from scoring import Kind
 from tests.firmware.device.fingers import enter_tile
@@ -63,7 +63,7 @@ class Page:
         self._tap(player)
 
     def enter(self, event):
-        label = str(KINDS[event.kind])
+        label = str(kind_phrase(self.rig.game, event.kind))
         if event.kind is Kind.START:
             return self._tap(f"{label} {event.tile}")
         if event.kind is Kind.PLAY:

@@ -38,7 +38,7 @@ def test_set_up_offers_remembered_names_typed_names_and_options(rig):
     rig.menu("New game", "Muggins", "2. Seat 2", "Zoé", "1. Inès", "New name…")
     rig.press(Key.DOWN, Key.RIGHT, Key.A)
     rig.choose("2. Zoé", "Ba", "Continue")
-    rig.press(Key.DOWN, Key.RIGHT, Key.DOWN, Key.RIGHT, Key.DOWN, Key.LEFT)
+    rig.press(Key.DOWN, Key.RIGHT, Key.DOWN, Key.DOWN, Key.RIGHT, Key.DOWN, Key.LEFT)
     rig.choose("Start")
     assert rig.game.players == ("Zoé", "Ba")
     assert rig.game.chosen_options == {"callouts": "strict", "set": 9, "target": 95}

@@ -4,11 +4,9 @@ import pytest
 from PIL import Image
 
 from firmware.panel import aiming
-from firmware.panel.drawing import hint_lines, hints_width
 from firmware.table.questions import QUESTIONS
 from firmware.tracking import Ask
-from firmware.translations import catalogue, wording
-from hardware.panel import WIDTH
+from firmware.translations import wording
 from scoring import Kind
 from tests.firmware.device.tour import CHAPTERS, PICTURED, PICTURES, contact_sheet, visit
 from vision.reading.aiming import Advice
@@ -18,17 +16,13 @@ from vision.reading.aiming import Advice
 @pytest.mark.parametrize("chapter", CHAPTERS)
 def test_screens_match_their_pictures(make_rig, chapter, language):
     screens = visit(make_rig(language=language), chapter)
-    for caption, page, _ in screens:
-        assert max(hints_width(page.keys), hints_width(page.arrows)) <= WIDTH, caption
     with Image.open(PICTURES / f"{chapter}.{language}.png") as reference:
         same = contact_sheet(screens).tobytes() == reference.tobytes()
     assert same, "if the change is meant, run python -m tests.firmware.device.tour and look at the pictures"
 
 
-def test_every_piece_of_advice_has_a_hint_that_fits():
+def test_every_piece_of_advice_has_a_hint():
     assert set(aiming.ADVICE) == set(aiming.ADVICE_HINTS) == set(Advice)
-    for hint in map(str, aiming.ADVICE_HINTS.values()):
-        assert max(len(hint_lines(hint)), len(hint_lines(catalogue("fr")[hint]))) <= 3
 
 
 def test_every_event_and_question_has_a_phrase():

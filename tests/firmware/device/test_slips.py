@@ -244,7 +244,7 @@ def test_undo_finds_a_claim_again_under_a_later_move_and_redo_gives_it_its_grace
     rig.send("B: draw")
     undo(rig)
     undo(rig)
-    assert (rig.banner, rig.log) == ("Undone: B Muggins!", ["A: play 6-3"])
+    assert (rig.banner, rig.log) == ("Undone: B Dupe!", ["A: play 6-3"])
     rig.wait(30)
     rig.menu("Redo")
     assert (len(rig.prompt.calls), rig.log) == (1, ["A: play 6-3"])

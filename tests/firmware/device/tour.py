@@ -179,6 +179,59 @@ def large_tables(rig, t):
     yield "too small"
 
 
+def house_rules(rig, t):
+    rig.send(f"new partners {SHORT}, Tom, Zoé, Omar; style=dominican")
+    rig.menu(t("New game"), t(GAMES["partners"].traits.name), t("Continue"))
+    rig.press(Key.DOWN)
+    yield "a style"
+    rig.press(Key.DOWN)
+    yield "what it chose"
+    rig.choose(t("More options…"))
+    yield "the rest"
+    rig.press(Key.B)
+    rig.choose(t("Save this table"))
+    yield "saving the table"
+    rig.choose(t("Our table"))
+    rig.press(Key.B, Key.B, Key.B, Key.A)
+    yield "a saved table"
+    rig.choose(t("Our table"))
+    rig.send("Tom: play 6-6", "blocked", f"{SHORT}: hand 10", "Tom: hand 14", "Zoé: hand 2", "Omar: hand 6")
+    yield "a ruling"
+    rig.wait(5)
+    yield "the totals"
+    rig.press(Key.DOWN)
+    yield "why"
+    rig.press(Key.B, Key.A)
+    yield "the expected opener"
+
+
+def evening(rig, t):
+    rig.send(f"new cut-throat {SHORT}, Tom, Zoé; style=jamaica", "result Tom 1")
+    rig.menu(t("Keep totals only"))
+    yield "totals only"
+    rig.press(Key.A)
+    yield "who scored"
+    rig.choose("Tom")
+    yield "how much"
+    rig.send(f"new mexican-train {SHORT}, Tom, Zoé")
+    rig.menu(t("Result"))
+    rig.press(Key.RIGHT, Key.A, Key.UP)
+    yield "a number each"
+    rig.press(Key.A, Key.A)
+    rig.menu(t("A player joins"))
+    yield "who joins"
+    rig.choose(t("Seat {number}", number=4))
+    yield "where"
+    rig.choose("Tom")
+    yield "on what score"
+    rig.press(Key.A)
+    rig.menu(t("End the game"))
+    yield "ending"
+    rig.press(Key.B, Key.B)
+    rig.menu(t("New game"), t(GAMES["tally"].traits.name), t("Continue"))
+    yield "no end"
+
+
 def looking_after(rig, t):
     rig.send(f"new block {SHORT}, {LONG}", "new bergen Tom, Zoé", "Tom: play 4-4")
     rig.menu(t("Earlier games"))
@@ -214,7 +267,17 @@ def aiming(rig, t):
 
 CHAPTERS = {
     each.__name__.replace("_", "-"): each
-    for each in (setting_up, playing, correcting, calling, large_tables, looking_after, aiming)
+    for each in (
+        setting_up,
+        playing,
+        correcting,
+        calling,
+        large_tables,
+        house_rules,
+        evening,
+        looking_after,
+        aiming,
+    )
 }
 
 

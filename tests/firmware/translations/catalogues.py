@@ -9,8 +9,8 @@ from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 
 import firmware
-from firmware.translations import PAGE, RULES, wording
-from scoring import GAMES, Reason, Text
+from firmware.translations import PAGE, RULES, explaining, wording
+from scoring import GAMES, Reason, Text, Why
 from vision.reading.results import Doubt
 
 SOURCE = Path(firmware.__file__).parent
@@ -27,6 +27,7 @@ def phrases(language):
     """Each with its context. Babel's own extractors miss calls inside f-strings and template strings."""
     found = {(str(doubt), None) for doubt in Doubt}
     found |= {(reason.value, None) for reason in Reason if reason not in wording.REFUSALS}
+    found |= {(why.value, None) for why in Why if why not in explaining.SCORES}
     found |= {(text.en, RULES) for text in texts() if language not in Text._fields}
     for file in SOURCE.rglob("*.js"):
         found |= {(text, PAGE) for text in re.findall(r'\bt\(\s*"([^"]+)"', file.read_text(encoding="utf-8"))}

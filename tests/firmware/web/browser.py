@@ -98,6 +98,8 @@ class Visitor:
         self.tap("New game")
         self.dialog.get_by_role("combobox", name="Game").select_option(game)
         self.dialog.get_by_role("combobox", name="Players").select_option(str(len(players)))
+        if fields:
+            self.dialog.locator("details").evaluate("folded => folded.open = true")
         for label, text in [
             *((f"Seat {seat}", name) for seat, name in enumerate(players, 1)),
             *fields.items(),

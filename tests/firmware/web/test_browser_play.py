@@ -39,14 +39,14 @@ def test_a_call_gets_its_verdict_on_every_open_page_and_only_in_time(served, pho
     served.play("all-threes", ["A", "B"], "A: play 6-3", options=["callouts=strict"])
     television = visit(served.url, TELEVISION)
     television.has_moves(1)
-    call("B", "Muggins!")
-    phone.is_told("Muggins! Wait…")
+    call("B", "Dupe!")
+    phone.is_told("Dupe! Wait…")
     phone.tap("Undo")  # in its grace
-    phone.is_told("Undone: B Muggins!")
+    phone.is_told("Undone: B Dupe!")
     served.wait(5)
     assert served.log == ["A: play 6-3"]
-    call("B", "Muggins!")
-    phone.is_told("Muggins! Wait…")
+    call("B", "Dupe!")
+    phone.is_told("Dupe! Wait…")
     served.wait(30)
     television.is_told("+9 B")
     call("A", "Announce")
@@ -60,8 +60,8 @@ def test_a_call_gets_its_verdict_on_every_open_page_and_only_in_time(served, pho
     call("B", "Announce")  # a second try
     television.is_told("Too late")
     served.add("A: play 6-1")
-    call("B", "Muggins!")  # of a sum that does not score
-    television.is_told("Muggins! Wait…")
+    call("B", "Dupe!")  # of a sum that does not score
+    television.is_told("Dupe! Wait…")
     served.wait(5)
     television.is_told("No points")
     television.page.reload()
@@ -71,7 +71,7 @@ def test_a_call_gets_its_verdict_on_every_open_page_and_only_in_time(served, pho
     for after in ("draw", "pass"):
         served.play("all-threes", ["A", "B"], "A: play 6-3", f"B: {after}", options=["callouts=strict"])
         phone.has_moves(2)
-        for player, label in (("A", "Announce"), ("B", "Muggins!")):
+        for player, label in (("A", "Announce"), ("B", "Dupe!")):
             phone.page.evaluate("document.getElementById('toast').textContent = ''")
             call(player, label)
             phone.is_told("Too late")

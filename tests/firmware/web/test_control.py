@@ -36,7 +36,7 @@ def test_an_open_page_is_sent_each_change_in_its_language(served):
         served.add("B: play 6-4")
         board = next(tables)["board"]
     assert [side["score"] for side in board["sides"]] == [0, 10]
-    assert board["moves"][0]["awards"] == [{"player": "B", "points": 10, "why": "ENDS", "terms": ["6-4"]}]
+    assert board["moves"][0]["awards"] == [{"player": "B", "points": 10, "why": "bouts 6-4 = 10"}]
     assert (board["turn"], sorted(board["ends"]), board["race"][-1]) == ("A", [4, 6], [1, 0, 10])
 
 

@@ -27,7 +27,7 @@ def games_menu(
 
 
 def table_items(console: Console) -> list[Item]:
-    return [Item(name, partial(console.send, table), "→") for name, table in console.host.tables.items()]
+    return [Item(name, partial(console.send, table)) for name, table in console.host.tables.items()]
 
 
 def new_game(console: Console) -> None:

@@ -86,7 +86,7 @@ def thrash(rig, presses, seed, films):
         else:
             rig.press(luck.choice(_BUTTONS))
         rig.cable.read()
-        seen.update([type(rig.console.top).__name__, rig.game.traits.id])
+        seen.update([type(rig.console.top).__name__, rig.host.latest and rig.host.latest.game])
         if rig.console.shutting_down or dice > 0.9995:
             _check_restart(rig)
         page = rig.page

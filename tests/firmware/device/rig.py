@@ -196,7 +196,7 @@ class Rig:
 
     @property
     def topic(self):
-        return self.prompt.question and self.prompt.question.topic
+        return self.prompt and self.prompt.question and self.prompt.question.topic
 
     @property
     def reading(self):

@@ -53,6 +53,13 @@ def test_a_round_of_each_game(name):
     assert len(table.questions) <= 1
 
 
+def test_a_cuban_round_of_double_nine():
+    game = Game("partners", [*NAMES, "Dario"], {"style": "cuba"})
+    film = filmed(game, pace=1.4, shape=(864, 1536))
+    assert_exact(follow(game, film), film)
+    assert any(film.truth.scores.values())
+
+
 @pytest.mark.parametrize(
     "mishap",
     [

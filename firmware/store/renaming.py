@@ -5,6 +5,7 @@ from typing import Any
 
 from firmware.store.games import Store
 from firmware.store.rows import StoredGame, WholeGame
+from firmware.store.saved_tables import reseated
 from scoring import ScoringError, check_name, parse_event
 from scoring.names import name_key
 
@@ -24,7 +25,7 @@ def rename(store: Store, old: str, new: str) -> int:
         if key in map(name_key, game.result["scores"])
     ]
     if games:
-        store.put(games[::-1], {})
+        store.put(games[::-1], reseated(store.preferences(), old, new))
     return len(games)
 
 

@@ -144,3 +144,21 @@ def test_a_renamed_game_replays_to_its_renamed_result(name, tmp_path):
     game = Archive(tmp_path).game(1)
     assert read_record(record_text(Archive(tmp_path), game)).summary() == game.result
     assert game.result["scores"] == {"A": 3, "B": 0, "Zoé 2": 5, "C": 0}
+
+
+def test_saved_tables_are_merged_by_name_and_follow_a_renaming(tmp_path):
+    def table(name, *players):
+        return [name, "muggins", [*players], {}, False]
+
+    for folder, tables in (
+        ("old", [table("club", "X", "Y"), table("Sunday", "Bob", "Al")]),
+        ("new", [table("Club", "Bob", "Robert")]),
+    ):
+        with Store(tmp_path / folder) as store:
+            add(store, Game("muggins", "Bob, Al"), [])
+            store.prefer("tables", json.dumps(tables))
+    run("backup", "mine", "--data", "old")
+    restored("mine", "new")
+    run("history", "rename", "Bob", "Robert", "--data", "new")
+    tables = json.loads(contents(tmp_path / "new")[2]["tables"])
+    assert tables == [table("Club", "Bob", "Robert"), table("Sunday", "Robert", "Al")]

@@ -13,6 +13,7 @@ from firmware.device.receipt import print_sheet
 from firmware.store import Store, StoredGame, StoreError
 from firmware.store.backup import IN_PLAY
 from firmware.store.records import import_game
+from firmware.store.saved_tables import TABLES
 from firmware.table import Begin, Command, Outcome, Prompt, Table
 from firmware.table.commands import Misreading, Saved
 from firmware.table.setting_up import read_tables, with_table
@@ -75,10 +76,10 @@ class Scorekeeper:
 
     @property
     def tables(self) -> Mapping[str, Begin]:
-        return read_tables(self.preference("tables"))
+        return read_tables(self.preference(TABLES))
 
     def save_table(self, name: str, table: Begin | None) -> None:
-        self.prefer("tables", with_table(self.preference("tables"), name, table))
+        self.prefer(TABLES, with_table(self.preference(TABLES), name, table))
 
     def resume(self, number: int, *, returning: bool = False) -> None:
         prompt = self.prompt

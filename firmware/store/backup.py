@@ -15,6 +15,7 @@ from firmware.store.errors import DamageError
 from firmware.store.games import Store
 from firmware.store.records import lines_of
 from firmware.store.rows import StoredGame, WholeGame, action_from, action_row, game_from, game_row, text_from
+from firmware.store.saved_tables import merged
 
 FORMAT = 1
 FILE_NAME = "dominoscope-%Y%m%d-%H%M%S.backup"  # Safari would unpack a name that ends in .zip.
@@ -105,7 +106,7 @@ def restore(store: Store, backup: Backup) -> Restored:
         elif len(old := store.actions(twin.id)) < len(whole.actions) and whole.actions[: len(old)] == old:
             extended.append(whole._replace(game=replace(game, id=twin.id, imported=twin.imported)))
     preferences = {key: value for key, value in backup.preferences.items() if key != IN_PLAY}
-    store.put([*extended, *added], preferences | store.preferences())
+    store.put([*extended, *added], merged(store.preferences(), preferences))
     return Restored(len(added), len(extended), len(backup.games) - len(added) - len(extended))
 
 

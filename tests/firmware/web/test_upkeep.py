@@ -6,7 +6,8 @@ from contextlib import closing
 from io import BytesIO
 
 from firmware.store import Archive
-from firmware.table.commands import Opens
+from firmware.table.commands import Begin, Opens
+from scoring import Game
 from tests.firmware.store.stores import contents, fill
 from tests.firmware.web.served import Served, until
 
@@ -33,6 +34,20 @@ def test_a_backup_moves_to_a_new_card_with_its_game_and_never_displaces_one(serv
     assert (len(new.log), Archive(new.store.folder).latest().id) == (2, 4)
     refused = new.send("POST", "/api/backup?lang=fr", first[:-30])
     assert (refused.status, "sauvegarde" in refused.json["said"]) == (409, True)
+
+
+def test_a_restore_leaves_a_resumed_game_in_play_and_brings_the_saved_tables(served, tmp_path):
+    with closing(Served(fill(tmp_path / "old", 3)).unlock()) as old:
+        old.on_loop(lambda: old.device.host.save_table("Club", Begin(Game("block", "Bob, Al"))))
+        old.on_loop(lambda: old.device.host.resume(2))
+        backup = old.get("/api/backup").body
+    served.play("muggins", ["A", "B"], "A: play 5-5")
+    served.play("block", ["C", "D"], "C: play 6-6")
+    host = served.device.host
+    served.on_loop(lambda: host.resume(1))
+    assert served.send("POST", "/api/backup", backup).json["added"] == 3
+    served.send("POST", "/api/rename", {"old": "Bob", "new": "Robert"})
+    assert (served.log, host.tables["Club"].game.players) == (["A: play 5-5"], ("Robert", "Al"))
 
 
 def test_a_player_is_renamed_in_mid_game_with_who_opens_and_the_undos(served):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from firmware.config.settings import Confirm
@@ -12,6 +13,7 @@ from hardware.camera import Frame
 from scoring import Game, Kind, Phase, Tile
 from vision.watching import TableView
 
+_LINGER_SECONDS = 3.0
 _MOST_PRESSES = 500  # for one frame
 
 
@@ -34,6 +36,7 @@ class FilmedGame:
         self._plays: dict[tuple[Tile, int], Play] = {}
         self._notices: tuple[Notice, ...] = ()
         self._frame, self._time = 0, 0.0
+        self._view: TableView | None = None
 
     @property
     def plays(self) -> list[Play]:
@@ -46,7 +49,7 @@ class FilmedGame:
         self.observe(frame.index, self._watcher.look(frame.data, time, still=frame.still))
 
     def observe(self, frame: int, view: TableView) -> None:
-        self._frame, self._time = frame, view.time
+        self._frame, self._time, self._view = frame, view.time, view
         self._stand_in.before(frame, view.time, still=view.still)
         self._send(Observe(view))
         self._act()
@@ -55,6 +58,8 @@ class FilmedGame:
         self._notices = notices
 
     def finish(self) -> None:
+        if self._view is not None:  # The table stays as it was last seen, so a tile in doubt was let go.
+            self.observe(self._frame, replace(self._view, time=self._time + _LINGER_SECONDS))
         self._stand_in.end()
         self._act()
         if self.game.phase is Phase.SHOWING:

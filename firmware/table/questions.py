@@ -27,7 +27,7 @@ QUESTIONS = {
     Ask.TAKEN_BACK: Phrase("Was {tiles} taken back?"),
     Ask.MISREAD: Phrase("{tiles} was misread. Correct it?"),
     Ask.OVERLOOKED: Phrase("{tiles} was missed. Put it in?"),
-    Ask.PASSES: Phrase("Did somebody pass before {tiles}?"),
+    Ask.PASSES: Phrase("Did {player} pass before {tiles}?"),
     Ask.FALSE_START: Phrase("{tiles} lies apart. Take it back?"),
     Ask.ORDER: Phrase("Which tile was laid first?"),
     Ask.MARKER: Phrase("A marker went on out of turn"),
@@ -126,6 +126,8 @@ def _reading(offer: Offering, reading: Proposal) -> Asked:
         event = _main_event(answer)
         words = joined(*(_with_name(game, each) for each in answer.events), between=" · ")
         label = words if answer.events else Phrase("Take it back") if answer.undo else Phrase("Carry on")
+        if reading.player:
+            label = Phrase("Yes") if (answer is likeliest) == reading.passed else Phrase("No")
         deed = lambda _: state.accept(reading, answer)  # noqa: E731
         return offer(
             Role.ANSWER, label, deed, reading.key, answer, player=event.player if event else None, event=event
@@ -206,7 +208,7 @@ def _text(state: State, reading: Proposal) -> Phrase:
         except IllegalEventError as error:
             if reason := what_bars(state.game, error):
                 return reason
-    return QUESTIONS[reading.ask].filled(tiles=tiles_text(reading.tiles))
+    return QUESTIONS[reading.ask].filled(tiles=tiles_text(reading.tiles), player=reading.player)
 
 
 def _main_event(answer: Answer | None) -> Event | None:

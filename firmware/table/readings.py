@@ -56,10 +56,8 @@ class Readings:
 
 
 def is_sure(proposal: Proposal) -> bool:
-    """Whether it may be accepted with nobody looking. A hand never is: its owner checks the total."""
-    if proposal.answer is None or proposal.ask or proposal.confirm or proposal.tentative:
-        return False
-    return all(event.kind is not Kind.HAND for event in proposal.answer.events)
+    """Whether it may be accepted with nobody looking."""
+    return not (proposal.answer is None or proposal.ask or proposal.confirm or proposal.tentative)
 
 
 def _is_guess(proposal: Proposal) -> bool:

@@ -93,14 +93,18 @@ class State:
         if play or game.turn:
             return play.player if play else game.turn
         alone = game.seated[0] if len(game.seated) == 1 else None
-        return (self.opener or alone) if game.phase is Phase.OPENING else None
+        expected = (
+            (game.suggested_opener or game.seated[0]) if self.readings.tracker.knows_seats(game) else None
+        )
+        return (self.opener or alone or expected) if game.phase is Phase.OPENING else None
 
     @property
     def needs_opener(self) -> bool:
-        """Whether a play could not be credited, as nobody has said who opens."""
+        """Whether a play could not be credited, as nobody has said who opens and the arms cannot."""
         game = self.game
         unnamed = game.phase is Phase.OPENING and self.opener is None and len(game.seated) > 1
-        return unnamed and not (game.to_show or self.totals) and Kind.START not in game.allowed()
+        unseen = unnamed and not self.readings.tracker.knows_seats(game)
+        return unseen and not (game.to_show or self.totals) and Kind.START not in game.allowed()
 
     def say(self, text: Phrase) -> None:
         self.said += (text,)
@@ -138,9 +142,10 @@ class State:
     def credit_next(self) -> None:
         game, player = self.game, self.credited
         following = left_of(game, player) if player else game.seated[0]
+        self.readings.tracker.credits(following)
         if game.turn is None:
             self.name_opener(following)
-        elif following == game.turn:
+        elif following == game.turn == player:
             self.add(Event(Kind.PASS, game.turn))
         else:
             self.change(Log(pass_to(game, following), self.log.held))

@@ -177,6 +177,7 @@ class Table:
             overtaken = any(later.tiles and not later.tentative for later in state.readings.waiting[1:])
             removal = any(event.kind is Kind.REMOVE for event in reading.answer.events)
             due = not self._held and (self.confirm is Confirm.AUTO or overtaken or removal)
+            due = due and state.count is None  # Somebody has begun to check the hands.
         if due:
             state.accept(reading, reading.answer)
         return due

@@ -1,104 +1,140 @@
-"""Keeps each tile of the log tied to a track, through undo, corrections, new rounds and restarts."""
+"""Keeps each tile of a round's log tied to its piece, through undo, corrections and restarts."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from firmware.tracking.board import Place, chance_of
-from scoring import STAR, Game, Kind, Phase, Shape, Tile
-from vision.reading.pose import Pose
+from firmware.tracking.pieces import Piece, chance_of
+from firmware.tracking.proposals import Ask, Proposal
+from firmware.tracking.row import deals_of
+from firmware.tracking.search import History
+from firmware.tracking.verdict import Verdict
+from firmware.tracking.weights import WEIGHTS
+from scoring import STAR, Game, Laid, Shape, Tile
 from vision.watching import TableView, Track, Visibility
 
 
 class Ledger:
-    def __init__(self, memory: Mapping[str, Any] | None = None) -> None:
-        self.places: dict[Tile, Place] = {}
-        self.offered: dict[Tile, Place] = {}  # where each tile of the latest proposals lies
-        self.undone: dict[int, Tile] = {}  # by track, the plays that were taken out of the log
-        self._undone_before = {Tile(*pips) for pips in (memory or {}).get("undone", ())}  # a restart
-        self.table: list[Tile] = []
-        for pips, numbers in (memory or {}).get("places", ()):
-            pose = Pose(*(complex(*numbers[at : at + 2]) for at in (0, 2, 4)))
-            self.places[Tile(*pips)] = Place(None, pose, (pips[0], pips[1]))
-        self.table = list(self.places)
+    def __init__(self, memory: Mapping[str, Any]) -> None:
+        self.places = {Tile(*entry[0]): Piece.restored(*entry) for entry in memory.get("places", ())}
+        self.pieces: dict[int, Piece] = {}  # by track, those that are loose too
+        self.table: list[Laid] = []
+        self.presses = bool(memory.get("presses"))  # whether the latest pass was told
+        # The plays that were taken out of the log and still lie there, each with its track if that is known.
+        self.undone: dict[Tile, int | None] = {Tile(*pips): None for pips in memory.get("undone", ())}
 
     def memory(self) -> dict[str, Any]:
-        def numbers(pose: Pose) -> list[float]:
-            return [
-                round(part, 1) for z in (pose.center, pose.along, pose.across) for part in (z.real, z.imag)
-            ]
+        latest = max((piece.laid for piece in self.places.values()), default=0)
+        places = [piece.stored(tile, latest) for tile, piece in self.places.items()]
+        return {"places": places, "undone": sorted(map(list, self.undone)), "presses": self.presses}
 
-        return {
-            "places": [[list(place.pips), numbers(place.pose)] for place in self.places.values()],
-            "undone": sorted(map(list, {*self.undone.values(), *self._undone_before})),
-        }
+    def was_undone(self, proposal: Proposal) -> bool:
+        undone = self.undone.items()
+        return any(tile in proposal.tiles if id_ is None else id_ in proposal.tracks for tile, id_ in undone)
 
-    def was_undone(self, tracks: Iterable[int], tiles: Iterable[Tile]) -> bool:
-        return not (self.undone.keys().isdisjoint(tracks) and self._undone_before.isdisjoint(tiles))
+    def take(self, asked: Verdict, chosen: History | None, game: Game, *, changed: bool) -> None:
+        """The log is now the `chosen` history, or else a person's own. What a person said is certain."""
+        if chosen and changed and game.table:
+            self.places, self.table = dict(chosen.places), _round_tiles(game)
+            for step in (each.step for each in chosen.line()):
+                if step.piece and step.play:
+                    step.piece.passes = step.passes
+        elif changed and game.table and asked.about and not chosen:
+            self.places[game.table[-1].tile] = asked.about[0]
+        if changed:
+            self.undone = {tile: id_ for tile, id_ in self.undone.items() if id_ not in asked.proposal.tracks}
+        ask, overruled = asked.proposal.ask, chosen not in asked.histories[:1]
+        for tile, _, player in game.table if ask or overruled else ():
+            if (piece := self.places.get(tile)) and piece in asked.about:
+                piece.told |= ask is Ask.LET_STAND or (overruled and ask is not Ask.PASSES)
+                piece.agreed |= ask is Ask.UNCLEAR
+                piece.kept |= ask is Ask.TAKEN_BACK
+                if ask in (Ask.PASSES, Ask.WHO_OPENS, Ask.ORDER, Ask.HAND_SIZES) or not (ask or changed):
+                    piece.player = player
 
-    def reset(self) -> None:
-        self.places, self.offered, self.undone, self.table = {}, {}, {}, []
-        self._undone_before.clear()
+    def follow_log(self, game: Game) -> None:
+        """Whatever has changed, a person changed it."""
+        old, self.table = self.table, _round_tiles(game)
+        before, tiles = [laid.tile for laid in old], [laid.tile for laid in self.table]
+        was, now = next(((a, b) for a, b in zip(old, self.table, strict=False) if a != b), (None, None))
+        if was and now and was.tile == now.tile and (piece := self.places.get(now.tile)):
+            piece.told |= was.on != now.on
+            if was.player != now.player:
+                piece.player, piece.passes = now.player, 0
+        for tile in [tile for tile in self.places if tile not in tiles]:
+            piece, at = self.places.pop(tile), before.index(tile) if tile in before else len(tiles)
+            if at < len(tiles) and tiles[at] not in before:
+                self.places[tiles[at]], piece.told = piece, True
+            else:
+                self.undone[tile], piece.told, piece.player = piece.track, False, None
 
-    def follow_log(self, game: Game, view: TableView) -> None:
-        tiles = _round_tiles(game)
-        tracks = {track.id: track for track in view.tracks}
-        for position, tile in enumerate(self.table):
-            if tile not in tiles and (place := self.places.pop(tile, None)) and place.track is not None:
-                track = tracks.get(place.track)
-                corrected = tiles[position] if position < len(tiles) else None
-                if track and corrected and corrected not in (*self.table, *self.offered) and track.seen:
-                    self.places[corrected] = Place.of(track, corrected)
-                elif track and track.visibility is not Visibility.GONE:
-                    self.undone[track.id] = tile
-        grown = tiles != self.table
-        for tile in tiles:
-            if tile in self.offered and (tile not in self.places or (grown and game.traits.tiles_repeat)):
-                self.places[tile] = self.offered[tile]
-        self.table = tiles
-        lying = {track.id for track in view.tracks if track.visibility is not Visibility.GONE}
-        self.undone = {id_: tile for id_, tile in self.undone.items() if id_ in lying and tile not in tiles}
-        self._undone_before -= set(tiles)
-
-    def follow_view(self, game: Game, view: TableView, ignored: set[int]) -> None:
-        """Move each place with its track, and find a track for a tile that has lost its own."""
-        tracks = {track.id: track for track in view.tracks}
-        taken = ignored | {place.track for place in self.places.values()}
+    def follow_view(self, game: Game, view: TableView, ignored: set[int], last_play: float) -> None:
+        tracks, placed = {track.id: track for track in view.tracks}, set(self.places.values())
+        lying = {None, *(track.id for track in view.tracks if track.visibility is not Visibility.GONE)}
+        self.undone = {t: id_ for t, id_ in self.undone.items() if id_ in lying and t not in self.places}
+        for piece in {self.pieces.pop(id_) for id_ in self.pieces.keys() - tracks.keys()} - placed:
+            piece.part()
+        taken = ignored | {piece.track for piece in placed}
         free = [track for track in view.tracks if track.seen and track.id not in taken]
-        lying = {laid.tile for laid in game.table}
-        for tile in self.table[-1:] if game.shape is Shape.PILE else self.table:
-            place = self.places.get(tile)
-            track = tracks.get(place.track) if place and place.track is not None else None
-            if place and not (track and track.seen) and game.shape is Shape.ROW and tile not in lying:
-                del self.places[tile]  # Removed from the row, so the next tile dealt there is not this one.
-                place = track = None
-            lost = track is None or not (track.seen or game.traits.tiles_repeat)
-            lost |= bool(place and track and place.doubtful and chance_of(track, tile) < 0.5)
-            if lost and tile != STAR and (found := _find(tile, place, free, game)):
-                free.remove(found)
-                self.places[tile] = Place.of(found, tile)
-                self.undone.pop(found.id, None)
-            elif place and track:
-                self.places[tile] = replace(place, pose=track.pose)
+        for track in free:
+            piece = self.pieces.setdefault(track.id, Piece(track.id, track.tile, track.pose))
+            piece.see(track, view, last_play, placed)
+            piece.presses = self.presses
+        for laid in self.table[-1:] if game.shape is Shape.PILE else self.table:
+            self._follow_tile(laid, tracks, free, game)
+        for id_, piece in self.pieces.items():
+            piece.settled = piece.settled or _is_let_go(tracks[id_], view)
+        if game.shape not in (Shape.ROW, Shape.PILE, Shape.HANDS):
+            loose = [self.pieces[track.id] for track in free]
+            for piece in (*loose, *self.places.values()):
+                piece.measure(loose, self.places.values(), hubs=game.shape is Shape.TRAINS)
+
+    def _follow_tile(self, laid: Laid, tracks: dict[int, Track], free: list[Track], game: Game) -> None:
+        """Move its piece with its track, and find a track for a tile that has lost its own."""
+        tile, piece = laid.tile, self.places.get(laid.tile)
+        track = tracks.get(piece.track or 0) if piece else None
+        if piece and not (track and track.seen) and game.shape is Shape.ROW and laid not in game.table:
+            del self.places[tile]  # Removed from the row, so the next tile dealt there is not this one.
+            piece = track = None
+        guessed = piece is not None and not piece.told and chance_of(piece, tile) < WEIGHTS.clear
+        lost = track is None or not (track.seen or game.traits.tiles_repeat)
+        lost |= bool(guessed and track and chance_of(track, tile) < WEIGHTS.likely)
+        if lost and tile != STAR and (found := _find(tile, piece, free, game)):
+            free.remove(found)
+            if piece is None:
+                piece = self.places[tile] = self.pieces[found.id]
+                piece.told, piece.player = True, laid.player
+            else:
+                self.pieces[found.id].part()
+                self.pieces.pop(piece.track or 0, None)
+                if track:
+                    self.pieces[track.id] = Piece(track.id, track.tile, track.pose, track.since)
+                    free += [track] * track.seen
+                piece.track, piece.measured = found.id, None if guessed else piece.measured
+            self.pieces[found.id], track = piece, found
+        if piece and track:
+            piece.follow(track, doubtful=guessed or piece.tile.confidence < WEIGHTS.clear)
 
 
-def _round_tiles(game: Game) -> list[Tile]:
+def _is_let_go(track: Track, view: TableView) -> bool:
+    """In a photo, only fingers on a tile show that it is still held."""
+    held = track.stirred or (track.arm and all(reach.id != track.arm.id for reach in view.reaches))
+    if view.still:
+        return track.seen and (view.time > track.since or not any(track.tile.hidden))
+    return track.seen and view.time - track.since >= (WEIGHTS.held_out if held else WEIGHTS.let_go)
+
+
+def _round_tiles(game: Game) -> list[Laid]:
     """A row's removed tiles stay tied to their tracks, since they may lie face up beside it."""
-    if game.shape is not Shape.ROW or game.phase is Phase.OPENING:
-        return [laid.tile for laid in game.table]
-    steps = game.steps
-    deals = (step.event for step in steps if step.round == steps[-1].round and step.event.kind is Kind.DEAL)
-    return [tile for deal in deals for tile in deal.tiles]
+    if game.shape is not Shape.ROW:
+        return list(game.table)
+    return [Laid(tile, None, game.seated[0]) for at in deals_of(game) for tile in game.events[at].tiles]
 
 
-def _find(tile: Tile, place: Place | None, free: list[Track], game: Game) -> Track | None:
+def _find(tile: Tile, piece: Piece | None, free: Sequence[Track], game: Game) -> Track | None:
     """By its value or else, after a restart, by where it lay: it may have been corrected, or be hidden."""
-    there = [track for track in free if place and place.pose.same_place(track.pose, 0.5)]
-    for track in there if place and game.traits.tiles_repeat else free:
-        if chance_of(track, tile) > 0.5:
+    there = [track for track in free if piece and piece.pose.same_place(track.pose, 0.5)]
+    for track in there if piece and game.traits.tiles_repeat else free:
+        if chance_of(track, tile) > WEIGHTS.likely:
             return track
-    if place and place.track is None and there:
-        return there[0]
-    return next(
-        (track for track in there if track.tile.confidence < 0.8 and chance_of(track, tile) > 0.005), None
-    )
+    unclear = (t for t in there if t.tile.confidence < WEIGHTS.clear and chance_of(t, tile) > WEIGHTS.trace)
+    return next(iter(there) if piece and piece.track is None else unclear, None)

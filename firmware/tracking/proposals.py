@@ -21,7 +21,7 @@ class Ask(Enum):
     TAKEN_BACK = "{tiles} was taken back"
     MISREAD = "{tiles} is clear now, and was credited as another tile"
     OVERLOOKED = "{tiles} was overlooked, and play went on from it"
-    PASSES = "{tiles} is legal only if somebody passed"
+    PASSES = "did {player} pass before {tiles}?"
     ORDER = "{tiles} came at once, and their order changes the score"
     MARKER = "a marker was put on a train out of turn"
     WHO_WENT_OUT = "who went out?"
@@ -49,6 +49,12 @@ class Answer:
     events: tuple[Event, ...] = ()
     undo: int = 0
 
+    @classmethod
+    def between(cls, old: Game, new: Game) -> "Answer":
+        pairs = enumerate(zip(before := old.events, after := new.events, strict=False))
+        keep = next((at for at, (a, b) in pairs if a is not b and a != b), min(len(before), len(after)))
+        return cls(after[keep:], len(before) - keep)
+
     def after(self, game: Game) -> Game:
         return game.copy(len(game.events) - self.undo).after(*self.events)
 
@@ -75,7 +81,13 @@ class Proposal:
     tracks: tuple[int, ...] = ()
     since: float = 0
     """When its tiles were first seen at rest, on the frames' clock."""
+    player: str | None = None  # whose pass is in question
+    passed: bool = False  # whether `answer` says that they did
 
     @property
     def reason(self) -> str:
-        return "" if self.ask is None else self.ask.value.format(tiles=" ".join(map(str, self.tiles)))
+        return (
+            ""
+            if self.ask is None
+            else self.ask.value.format(tiles=" ".join(map(str, self.tiles)), player=self.player)
+        )

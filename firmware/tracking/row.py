@@ -1,29 +1,29 @@
-"""A row that is dealt seven at a time, and from which tiles are removed."""
+"""The steps of a row that is dealt seven at a time, and from which tiles are removed."""
 
-from firmware.tracking.board import Board, Place, chance_of, tile_of
-from firmware.tracking.proposals import Answer, Ask, Proposal
+from collections.abc import Iterator
+from itertools import product
+
+from firmware.tracking.board import Board
+from firmware.tracking.pieces import chance_of, tile_of
+from firmware.tracking.proposals import Ask, Proposal
+from firmware.tracking.search import Step
+from firmware.tracking.weights import WEIGHTS
 from scoring import Event, Game, Kind, Tile, full_set
 from vision.reading.layout import groups
 from vision.watching import Track, Visibility
 
 _DEAL = 7
-_WIDEST_GAP = 3.2  # in widths: the hole that three tiles leave before the row is closed up
-_PATIENCE = 2.5  # seconds for which a removal may be half done
 _REDONE = 3  # how many earlier removals may be revised
 
 
-def next_in_row(board: Board) -> tuple[Proposal, Board] | None:
-    return _removal(board) or _deal(board)
+def steps(board: Board) -> Iterator[Step]:
+    return filter(None, [_removal(board) or _deal(board)])
 
 
-def _deals(game: Game) -> list[int]:
+def deals_of(game: Game) -> list[int]:
     """Where this round's deals stand in the log."""
-    steps = game.steps
-    if not steps or steps[-1].event.kind is Kind.VOID:
-        return []
-    return [
-        i for i, step in enumerate(steps) if step.event.kind is Kind.DEAL and step.round == steps[-1].round
-    ]
+    start = max((at + 1 for at, event in enumerate(game.events) if event.kind is Kind.VOID), default=0)
+    return [at for at, event in enumerate(game.events) if event.kind is Kind.DEAL and at >= start]
 
 
 def _in_row(board: Board) -> list[Track]:
@@ -31,9 +31,7 @@ def _in_row(board: Board) -> list[Track]:
     seen = [track for track in board.view.tracks if track.seen and track.id not in board.ignored]
     row = {place.track for laid in board.game.table if (place := board.places.get(laid.tile))}
     dealt = {place.track for place in board.places.values()}
-    lines = [
-        [seen[index] for index in group] for group in groups([track.pose for track in seen], _WIDEST_GAP)
-    ]
+    lines = [[seen[at] for at in group] for group in groups([track.pose for track in seen], WEIGHTS.row_gap)]
 
     def standing(line: list[Track]) -> tuple[int, int]:
         ids = {track.id for track in line}
@@ -43,36 +41,26 @@ def _in_row(board: Board) -> list[Track]:
     if not best or standing(best)[0] <= 0:
         return []
     anchor = min(best, key=lambda track: (track.id not in row, track.since)).pose
-    side = min((0, 1), key=lambda axis: sum(abs(_parts(anchor.local(t.pose.center))[axis]) for t in best))
-    in_line = [track for track in seen if abs(_parts(anchor.local(track.pose.center))[side]) < 1.2]
+    side = min((1, 1j), key=lambda way: sum(abs((anchor.local(t.pose.center) / way).real) for t in best))
+    in_line = [track for track in seen if abs((anchor.local(track.pose.center) / side).real) < 1.2]
     return best + [track for track in in_line if track.id in row and track not in best]
 
 
-def _parts(point: complex) -> tuple[float, float]:
-    return point.real, point.imag
-
-
-def _removal(board: Board) -> tuple[Proposal, Board] | None:
+def _removal(board: Board) -> Step | None:
     game, view = board.game, board.view
-    if not (deals := _deals(game)):
+    if not (deals := deals_of(game)):
         return None
     dealt = [laid.tile for laid in game.copy(deals[-1] + 1).table]
     now = {laid.tile for laid in game.table}
     tracks = {tile: board.track(tile) for tile in dealt if tile in board.places}
-    if any(
-        t and (t.visibility is Visibility.COVERED or t.stirred) for tile, t in tracks.items() if tile in now
-    ):
-        covered = [
-            t for tile, t in tracks.items() if tile in now and t and t.visibility is Visibility.COVERED
-        ]
-        if not view.still and (view.settling or any(view.time - t.changed < _PATIENCE for t in covered)):
-            return None
-    lying = {track.id for track in _in_row(board)}
-    stay = {
-        t
-        for t in dealt
-        if (k := tracks.get(t)) and (k.id in lying or (k.visibility is Visibility.OUTSIDE and t in now))
-    }
+    row = {tile: track for tile, track in tracks.items() if track and tile in now}
+    covered = [view.time - track.changed for track in row.values() if track.visibility is Visibility.COVERED]
+    busy = view.settling and (covered or any(track.stirred for track in row.values()))
+    if not view.still and (busy or any(seconds < WEIGHTS.half_removed for seconds in covered)):
+        return None
+    lying = _in_row(board)
+    stay = {tile for tile, track in tracks.items() if track in lying}
+    stay |= {tile for tile, track in row.items() if track.visibility is Visibility.OUTSIDE}
     stay |= now - set(tracks)  # entered by hand, and never seen
     if stay == now:
         return None
@@ -83,13 +71,11 @@ def _removal(board: Board) -> tuple[Proposal, Board] | None:
     for undo in range(min(_REDONE, len(game.events) - deals[-1] - 1) + 1):
         events = _removals(game.copy(len(game.events) - undo), stay, left, set())
         if events is not None:
-            answer = Answer(events, undo)
             ask = Ask.TAKEN_BACK if stay - now else None
-            return Proposal(key, answer, ask, moved, lasting=True, since=since), board.after(
-                answer.after(game), {}
-            )
-    if view.still or view.time - since > _PATIENCE:
-        return Proposal(f"bad {key}", None, Ask.BAD_REMOVAL, moved, since=since), board
+            report = Proposal(key, None, ask, moved, lasting=True, since=since)
+            return Step(0, events, report=report, back=undo)
+    if view.still or view.time - since > WEIGHTS.half_removed:
+        return Step(0, report=Proposal(f"bad {key}", None, Ask.BAD_REMOVAL, moved, since=since))
     return None
 
 
@@ -114,23 +100,18 @@ def _removals(
     return None
 
 
-def _deal(board: Board) -> tuple[Proposal, Board] | None:
-    game, player = board.game, board.game.seated[0]
-    deals = _deals(game)
+def _deal(board: Board) -> Step | None:
+    game, player, deals = board.game, board.game.seated[0], deals_of(board.game)
     unseen = set(full_set(int(game.options["set"]))).difference(*(game.events[at].tiles for at in deals))
-    loose = {track.id for track in board.loose()}
-    row = _in_row(board)
-    new = [track for track in row if track.id in loose]
+    new = [track for track in _in_row(board) if track in board.loose] if board.loose else []
     if not new or not unseen:
         return None
-    key, ids = "deal " + " ".join(str(track.id) for track in new), tuple(track.id for track in new)
-    since = max(track.since for track in new)
+    ids, since = tuple(track.id for track in new), max(track.since for track in new)
     if removals := game.legal_plays(player):
-        if board.view.time - new[0].since < _PATIENCE and not board.view.still:
+        if board.view.time - new[0].since < WEIGHTS.half_removed and not board.view.still:
             return None  # The last removal may not have shown yet.
-        return Proposal(
-            f"missed {len(game.events)}", None, Ask.MISSED_PAIR, removals[0].tiles, since=since
-        ), board
+        report = Proposal(f"missed {len(game.events)}", None, Ask.MISSED_PAIR, removals[0].tiles, since=since)
+        return Step(0, report=report)
     if len(new) != min(_DEAL, len(unseen)):
         return None
     old = [board.places[laid.tile].pose.center for laid in game.table if laid.tile in board.places]
@@ -139,33 +120,20 @@ def _deal(board: Board) -> tuple[Proposal, Board] | None:
     for track in sorted(new, key=lambda track: -track.tile.confidence):
         tiles[max(sorted(unseen - set(tiles)), key=lambda tile: chance_of(track, tile))] = track
     deal = Event(Kind.DEAL, player, tuple(sorted(tiles, key=lambda tile: new.index(tiles[tile]))))
-    answer = Answer((deal,))
+    again: tuple[Event, ...] = ()
     # Removals are the same in a mirror, so which end of the row is its right shows only at the second deal.
-    if len(old) > 1 and abs(new[0].pose.center - old[0]) < abs(new[0].pose.center - old[-1]):
-        last = game.events[deals[-1]]
-        if game.copy(deals[-1]).table == ():
-            mirrored = Event(Kind.DEAL, player, last.tiles[::-1])
-            answer = Answer((mirrored, *game.events[deals[-1] + 1 :], deal), len(game.events) - deals[-1])
-    doubtful = tuple(tile_of(track) for tile, track in tiles.items() if chance_of(track, tile) < 0.7)
-    proposal = Proposal(
-        key,
-        answer,
-        Ask.UNCLEAR if doubtful else None,
-        doubtful or deal.tiles,
-        lasting=True,
-        tracks=ids,
-        since=since,
-    )
-    return proposal, board.after(
-        answer.after(game), {tile: Place.of(track, tile) for tile, track in tiles.items()}
-    )
+    mirrored = len(old) > 1 and abs(new[0].pose.center - old[0]) < abs(new[0].pose.center - old[-1])
+    if mirrored and not game.copy(last := deals[-1]).table:
+        again = (Event(Kind.DEAL, player, game.events[last].tiles[::-1]), *game.events[last + 1 :])
+    doubtful = tuple(tile_of(each) for tile, each in tiles.items() if chance_of(each, tile) < WEIGHTS.legible)
+    ask, places = Ask.UNCLEAR if doubtful else None, {tile: board.pieces[t.id] for tile, t in tiles.items()}
+    report = Proposal(f"deal {ids}", None, ask, doubtful or deal.tiles, lasting=True, tracks=ids, since=since)
+    return Step(0, (*again, deal), report=report, places=places, back=len(again))
 
 
 def _in_order(new: list[Track], old: list[complex]) -> list[Track]:
     """Away from the tiles already there. Failing those, in the order laid, and then from left to right."""
-    tips = max(
-        ((a, b) for a in new for b in new), key=lambda pair: abs(pair[0].pose.center - pair[1].pose.center)
-    )
+    tips = max(product(new, new), key=lambda pair: abs(pair[0].pose.center - pair[1].pose.center))
     if old:
         first = min(tips, key=lambda track: min(abs(track.pose.center - point) for point in old))
     else:

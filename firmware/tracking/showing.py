@@ -1,18 +1,19 @@
 """Where no play is followed: each face-up group is the hand of the next player to show."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
-from firmware.tracking.board import APART, SAME_MOMENT, Board, chance_of, distance, tile_of
-from firmware.tracking.hands import SURE_TILE, Group, arrival, gather, likeliest_tiles, shown_tiles
-from firmware.tracking.proposals import Answer, Ask, Proposal
+from firmware.tracking.board import Board
+from firmware.tracking.endings import Group, arrival, gather, likeliest_tiles, shown_tiles, unseen_tiles
+from firmware.tracking.pieces import chance_of, distance, tile_of
+from firmware.tracking.proposals import Ask, Proposal
+from firmware.tracking.search import Step
+from firmware.tracking.weights import WEIGHTS
 from scoring import Event, Game, Kind
 from vision.reading.layout import open_ends
 from vision.watching import TableView, Track, Visibility
 
 _LAYOUT = 4  # so many tiles that match end to end are the game itself, not a hand
-_LAYING_DOWN = 1.0  # seconds in which fingers may still hide the middle of a hand, and so split it
-_BURIED = 1.0  # seconds for which a whole hand must be out of sight
-_SWEEP = 3.0  # seconds for which a tile that left its hand may be only the first to be swept up
 
 
 class Showing:
@@ -27,24 +28,23 @@ class Showing:
     def follow(self, board: Board) -> None:
         view = self._view = board.view
         disturbed: list[Track] = []
-        now = {track.id: track for track in view.tracks}
         for group in self._lying:
-            tracks = [now[old.id] for old in group if old.id in now]
+            tracks = [board.tracks[old.id] for old in group if old.id in board.tracks]
             since = {old.id: old.since for old in group}
             left = [t for t in tracks if t.visibility is Visibility.GONE or t.since != since[t.id]]
             # Among face-down tiles the bare table may never show where a hand lay.
-            buried = all(not t.seen and view.time - t.changed >= _BURIED for t in tracks)
+            buried = all(not t.seen and view.time - t.changed >= WEIGHTS.cleared for t in tracks)
             if buried or 2 * (len(tracks) - len(left)) < len(group):
                 if not any(track.cut for track in group):  # One at the edge was only slid into view.
                     self._taken_away.append(group)
                     self.taken_away_at = view.time
             elif any(t.visibility is Visibility.COVERED for t in tracks) or (
-                not view.still and any(view.time - max(t.since, t.changed) < _SWEEP for t in left)
+                not view.still and any(view.time - max(t.since, t.changed) < WEIGHTS.withdrawn for t in left)
             ):
                 disturbed += group
         del self._taken_away[len(board.game.to_show) :]
         held = {track.id for group in (*self._taken_away, disturbed) for track in group}
-        free = [track for track in board.loose() if track.id not in held]
+        free = [track for track in board.loose if track.id not in held]
         counted = shown_tiles(board.game) if free else set()
         lying = disturbed + [t for t in free if all(chance_of(t, tile) < 0.9 for tile in counted)]
         self._lying = [group for group in gather(lying, len(lying)) if _may_be_a_hand(group)]
@@ -53,55 +53,43 @@ class Showing:
         for groups in (self._taken_away, self._lying):
             groups[:] = [group for group in groups if not any(track.id in ids for track in group)]
 
-    def next_hand(self, game: Game, named: Sequence[str]) -> Proposal | None:
+    def steps(self, game: Game, named: Sequence[str]) -> Iterator[Step]:
         """It may still grow, until it is taken away or another is laid down. `named` is who showed."""
         groups = sorted(self._taken_away + self._lying, key=lambda g: (arrival(g), min(t.id for t in g)))
         if not groups:
-            return None
+            return
         group, *later = groups
         named = [name for name in named if name in game.to_show]
         if len(named) == 1:  # One player's hand falls apart where a tile in its middle is not read.
             parts = [other for other in later if _laid_with(group, other)]
             group, later = sum(parts, group), [other for other in later if not _laid_with(group, other)]
-        values = likeliest_tiles(game, group)
-        if not values:
-            return None
-        tiles = tuple(tile for tile, _ in values.values())
-        first, *others = (
-            Answer((Event(Kind.HAND, name, tiles),)) for name in dict.fromkeys([*named, *game.to_show])
-        )
-        ask, one_unseen = None, len(named) > len(groups)
+        values, owners = likeliest_tiles(unseen_tiles(game), group), dict.fromkeys([*named, *game.to_show])
+        ids, since = tuple(sorted(track.id for track in group)), arrival(group)
+        muddled = later and (len(named) > len(groups) or arrival(later[0]) - since < WEIGHTS.same_moment)
+        ask = Ask.WHOSE_HAND if muddled and len(owners) > 1 else None
         if any(track.cut for track in group):
             ask = Ask.HAND_CUT
-        elif len(values) < len(group) or any(chance < SURE_TILE for _, chance in values.values()):
+        elif len(values) < len(group) or any(chance < WEIGHTS.clear for _, chance in values.values()):
             ask = Ask.UNCLEAR
-        elif others and later and (one_unseen or arrival(later[0]) - arrival(group) < SAME_MOMENT):
-            ask = Ask.WHOSE_HAND
-        ids = tuple(sorted(track.id for track in group))
-        return Proposal(
-            f"hand {ids} {arrival(group)}",
-            first,
-            ask,
-            tuple(map(tile_of, group)),
-            tuple(others),
-            confirm=True,
-            tentative=not self._taken_away and not any(self._is_apart(group, other) for other in later),
-            tracks=ids,
-            since=arrival(group),
-        )
+        growing = not self._taken_away and not any(self._is_apart(group, other) for other in later)
+        report = Proposal(f"hand {ids} {since}", None, ask, tuple(map(tile_of, group)), confirm=True)
+        report = replace(report, tentative=growing, tracks=ids, since=since)
+        for at, name in enumerate(owners if values else ()):
+            hand = Event(Kind.HAND, name, tuple(tile for tile, _ in values.values()))
+            yield Step(WEIGHTS.unlikely * bool(at), (hand,), report=report)
 
     def _is_apart(self, group: Group, later: Group) -> bool:
         """Whether the later group is surely not the rest of the same hand."""
-        fresh = self._view.settling or self._view.time - arrival(later) < _LAYING_DOWN
+        fresh = self._view.settling or self._view.time - arrival(later) < WEIGHTS.laying_down
         return self._view.still or not (fresh and _are_near(group, later))
 
 
 def _are_near(one: Group, other: Group) -> bool:
-    return any(distance(a.pose, b.pose) < 3 * APART for a in one for b in other)
+    return any(distance(a.pose, b.pose) < 3 * WEIGHTS.apart for a in one for b in other)
 
 
 def _laid_with(one: Group, other: Group) -> bool:
-    return _are_near(one, other) and abs(arrival(one) - arrival(other)) < SAME_MOMENT
+    return _are_near(one, other) and abs(arrival(one) - arrival(other)) < WEIGHTS.same_moment
 
 
 def _may_be_a_hand(group: Group) -> bool:

@@ -2,16 +2,14 @@
 
 from dataclasses import replace
 
-from firmware.tracking.board import APART, Board, chance_of, distance, tile_of
+from firmware.tracking.board import Board
+from firmware.tracking.pieces import chance_of, distance, tile_of
+from firmware.tracking.weights import WEIGHTS
 from scoring import Shape
 from vision.reading.layout import TOUCHING
 from vision.reading.station import HUB_REACH
 from vision.reading.weighing import SURE
 from vision.watching import Track, Visibility
-
-_CLEARED_AFTER = 1.0  # seconds for which the layout must be missing
-_LEFT_LYING = 1.0  # seconds
-_WITHDRAWN = 3.0  # seconds after which a tile that left, with the layout still standing, was no hand
 
 
 class Sweep:
@@ -28,13 +26,12 @@ class Sweep:
             return
         self.broken_since = None
         layout = [track for laid in board.game.table if (track := board.track(laid.tile))]
-        most, loose = max(3, len(layout) / 2), board.loose()
+        most, loose = max(3, len(layout) / 2), board.loose
         # The sweep may have begun, and what it turns up is nobody's hand. But a camera may only be shaking.
         if stirred := sum(track.stirred or not track.seen for track in layout) > most:
-            loose = [track for track in loose if view.time - track.since >= _LEFT_LYING]
+            loose = [track for track in loose if view.time - track.since >= WEIGHTS.left_lying]
         if sum(not track.seen for track in layout) > most:
             return
-        tracks = {track.id: track for track in view.tracks}
         bound = {place.track for place in board.places.values()}
         for track in loose:
             twins = [board.track(laid.tile) for laid in board.game.table if chance_of(track, laid.tile) > 0.9]
@@ -47,15 +44,16 @@ class Sweep:
             if (again or not before) and not known and board.from_layout(track) > TOUCHING:
                 self._shown[track.id] = track
         for id_, first in [] if stirred else list(self._shown.items()):
-            now, dropped = tracks.get(id_), id_ in bound or id_ in board.ignored
+            now, dropped = board.tracks.get(id_), id_ in bound or id_ in board.ignored
             if now and now.visibility is not Visibility.GONE:
                 self._left.pop(id_, None)
                 # A hand keeps the place and time at which it was laid down, however it is stirred later.
-                self._shown[id_] = replace(first, tile=replace(now.tile, pose=first.pose), cut=now.cut)
+                if now.tile.chances is not first.tile.chances or now.cut != first.cut:
+                    self._shown[id_] = replace(first, tile=replace(now.tile, pose=first.pose), cut=now.cut)
             else:
-                withdrawn = view.time - self._left.setdefault(id_, view.time) > _WITHDRAWN and not hands_due
-                replaced = any(track.pose.overlap(first.pose) > 0.45 for track in board.loose())
-                dropped = dropped or withdrawn or replaced
+                away = view.time - self._left.setdefault(id_, view.time)
+                replaced = any(track.pose.overlap(first.pose) > 0.45 for track in board.loose)
+                dropped = dropped or replaced or (away > WEIGHTS.withdrawn and not hands_due)
             if dropped:
                 del self._shown[id_]
                 self._left.pop(id_, None)
@@ -67,23 +65,33 @@ class Sweep:
         shown = list(recent)
         for track in older if recent else ():
             nearest = min(recent, key=lambda other: distance(track.pose, other.pose))
-            if (
-                board.game.traits.shape is Shape.OWN_LINES
-            ):  # Doubles stay face up in a hand, and count with it.
+            counts = distance(track.pose, nearest.pose) < WEIGHTS.apart / 2
+            if board.game.traits.shape is Shape.OWN_LINES:  # Doubles stay face up in a hand.
                 counts = track.id not in self._left and tile_of(track).is_double
-            else:
-                counts = distance(track.pose, nearest.pose) < APART / 2
             if counts:  # The order in which hands were shown says whose they are.
                 shown.append(replace(track, since=nearest.since))
         return shown
 
+    def mark_taken(self, board: Board, *, hands_shown: bool) -> None:
+        """Which tiles of the log were taken back. When many go at once, the table is being cleared."""
+        view, table = board.view, [laid for laid in board.game.table if laid.tile in board.places]
+        missing = [laid for laid in table if board.visibility(laid.tile) in (Visibility.GONE, None)]
+        few = not hands_shown and len(missing) <= 1 + (len(table) >= 5)
+        for laid in table:
+            piece, track = board.places[laid.tile], board.track(laid.tile)
+            if not few or piece.kept or laid not in missing:
+                piece.gone = False
+            elif track and not piece.gone:
+                hidden = laid.on and board.visibility(laid.on) in (Visibility.COVERED, Visibility.OUTSIDE)
+                # What seems another tile in its place may be itself, with a finger on a pip.
+                others = [board.pieces[t.id] for t in board.loose if piece.pose.overlap(t.pose) > 0.3]
+                waited = view.still or view.time - track.changed >= WEIGHTS.straightening
+                piece.gone = waited and not hidden and all(other.settled for other in others)
+
     def cleared(self, board: Board) -> bool:
-        if self.broken_since is None:
-            return False
-        if board.view.still or board.view.time - self.broken_since >= _CLEARED_AFTER:
-            visible = [board.visibility(laid.tile) for laid in board.game.table if laid.tile in board.places]
-            return visible.count(Visibility.SEEN) <= 0.25 * len(visible)
-        return False
+        since, visible = self.broken_since, [board.visibility(tile) for tile in board.places]
+        waited = since is not None and (board.view.still or board.view.time - since >= WEIGHTS.cleared)
+        return waited and visible.count(Visibility.SEEN) <= 0.25 * len(visible)
 
 
 def _stands(board: Board) -> bool:
@@ -92,10 +100,10 @@ def _stands(board: Board) -> bool:
     tracks = [track for laid in table if (track := board.track(laid.tile))]
     if len(tracks) > 3 and not any(track.seen for track in tracks):
         # A dark room hides every tile too, so something must show that the camera still sees.
-        sees = board.loose() or any(track.visibility is Visibility.GONE for track in tracks)
-        if sees and (board.view.still or board.view.time - max(t.changed for t in tracks) > _CLEARED_AFTER):
+        sees = board.loose or any(track.visibility is Visibility.GONE for track in tracks)
+        if sees and (board.view.still or board.view.time - max(t.changed for t in tracks) > WEIGHTS.cleared):
             return False
-    lost = 0
+    lost, reach = 0, 0.5 + (HUB_REACH if board.game.shape is Shape.TRAINS else WEIGHTS.apart)
     for laid in table:
         track, parent = board.track(laid.tile), board.track(laid.on) if laid.on else None
         if track is None:
@@ -103,7 +111,5 @@ def _stands(board: Board) -> bool:
         elif track.visibility is Visibility.GONE:
             lost += 1
         elif parent and track.seen and parent.seen:
-            lost += distance(track.pose, parent.pose) > (
-                HUB_REACH + 0.5 if board.game.shape is Shape.TRAINS else APART + 0.5
-            )
+            lost += distance(track.pose, parent.pose) > reach
     return lost < max(3, 0.3 * len(table)) and not (lost == len(table) > 1)

@@ -158,7 +158,7 @@ def test_a_whole_layout_is_reconciled_with_an_empty_log():
 def test_lots_are_not_plays_but_two_matching_tiles_open_the_round():
     table = Table(opener=None)
     assert table.put("6-5", -8).put("1-2", 0).take() == ([], [])
-    assert table.put("2-3", 2).take() == (["A: play 2-1", "B: play 3-2 on 2-1"], [Ask.WHO_OPENS])
+    assert table.put("2-3", 2).take() == (["A: play 2-1", "B: play 3-2 on 2-1"], [])
 
 
 def test_a_tile_glimpsed_in_a_shuffle_does_not_open_the_round():

@@ -1,0 +1,137 @@
+"""The steps of a line, a tree, trains or several lines: who may have laid a piece, as what, and where."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from firmware.tracking.pieces import Piece, chance_of, chances, tile_of
+from firmware.tracking.proposals import Answer, Ask, Proposal
+from firmware.tracking.script import Entry
+from firmware.tracking.search import History, Step
+from firmware.tracking.signs import Sign
+from firmware.tracking.weights import WEIGHTS
+from scoring import Drawing, End, Event, Game, Kind, Shape, Tile, full_set
+from vision.reading.layout import TOUCHING
+
+Passes = tuple[Event, ...]
+_Lay = tuple[Tile, Tile | None, tuple[int, int] | None]  # a play's `tile`, `on` and `anyway`
+
+
+def turns(game: Game) -> Iterator[tuple[Passes, str]]:
+    """The player on turn, then each later one with the passes that would give them the turn."""
+    seated, passes = game.seated, Passes()
+    count = len(seated) + (game.shape is Shape.TRAINS)  # One's own pass can open a train.
+    for later in range(count if game.turn else 0):
+        name = seated[(seated.index(str(game.turn)) + later) % len(seated)]
+        yield passes, name
+        passes += (Event(Kind.PASS, name),)
+
+
+class Layout(NamedTuple):
+    openers: tuple[str, ...]  # who may open the round, likeliest first
+
+    def steps(self, history: History, entry: Entry) -> Iterator[Step]:
+        if entry.sign:
+            yield _passes_for(history, entry.sign)
+        elif entry.piece:
+            yield from self._explanations(history, entry, entry.piece)
+        elif entry.about and entry.about not in history.laid:
+            yield Step(0)  # It goes with the tile that was taken back.
+        else:
+            yield Step(0, entry.logged)
+            on_turn = entry.logged[0].kind in (Kind.PLAY, Kind.PASS, Kind.DRAW)
+            for passes, name in turns(history.game) if on_turn else ():
+                if name == entry.logged[0].player != history.game.turn:
+                    yield Step(WEIGHTS.forgotten_press, passes + entry.logged)
+
+    def _explanations(self, history: History, entry: Entry, piece: Piece) -> Iterator[Step]:
+        game, logged = history.game, entry.logged[-1] if entry.logged else None
+        lays = {} if piece.told and logged else dict(_lays(history, entry, piece))
+        ways = list(turns(game)) or [((), name) for name in self.openers]
+        ways = [way for way in ways if piece.player in (None, way[1])]
+        if logged:  # However it looks now, it was once taken for this.
+            cost = WEIGHTS.unlikely - math.log(chance_of(piece, logged.tile) + WEIGHTS.faint)
+            lays.setdefault((logged.tile, logged.on, logged.anyway), 0 if piece.told else cost)
+            ways += {(entry.logged[:-1], str(logged.player))} - set(ways) if history.loyal else ()
+        if piece.gone or not (logged and piece.told):
+            yield Step(0 if piece.gone else WEIGHTS.lone if entry.lone else WEIGHTS.stray, piece=piece)
+        if lays and not game.table and Kind.START in game.allowed():
+            for (tile, *_), cost in lays.items():
+                yield Step(cost + WEIGHTS.vanished * piece.gone, (Event(Kind.START, tiles=(tile,)),), piece)
+            return
+        # Had anybody laid their last tile, the round would be over.
+        over = game.traits.drawing is Drawing.NEVER and not all(game.hand_sizes.values())
+        for passes, name in ways if lays else ():
+            credit = _passing(history, passes, name, piece) + history.seats.reach(name, piece.arm)
+            credit += WEIGHTS.vanished * piece.gone + WEIGHTS.miscount * over
+            for (tile, on, anyway), cost in lays.items():
+                play, begins = Event.play(name, tile, on, anyway=anyway), on is None and bool(game.table)
+                if not (begins and play != logged and any(end.owner in (None, name) for end in game.ends)):
+                    held_back = WEIGHTS.held_back * any((name, value) in history.lacks for value in tile)
+                    unproven = WEIGHTS.unproven * bool(begins and passes and not logged)
+                    yield Step(cost + credit + held_back + unproven, (*passes, play), piece, len(passes))
+
+
+def _passing(history: History, passes: Passes, player: str, piece: Piece) -> float:
+    if not passes:
+        return 0.0
+    game, seats, first = history.game, history.seats, str(passes[0].player)
+    further = WEIGHTS.shown_pass * (len(passes) - 1)
+    if piece.presses or not (piece.arm and (first not in seats.arms or seats.tell(player, first, piece.arm))):
+        return further + (WEIGHTS.forgotten_press if piece.presses else WEIGHTS.unseen_pass)
+    stock = len(full_set(int(game.options["set"]))) > game.deal * len(game.seated)
+    dry = stock and game.traits.drawing is Drawing.UNTIL_ABLE and not history.lacks
+    knocks = sum(seats.among(str(each.player), piece.visits) for each in passes)
+    return further + WEIGHTS.shown_pass + WEIGHTS.dry_boneyard * dry - WEIGHTS.knock * knocks
+
+
+def _passes_for(history: History, sign: Sign) -> Step:
+    found = next((each for each, _ in turns(history.game) if each and each[-1].player == sign.player), ())
+    confirm = not sign.tiles and not history.seats.known(history.game.seated)
+    report = Proposal(sign.key, None, None, sign.tiles, confirm=confirm, since=sign.time)
+    if len(found) > 1:  # As likely something else as several passes that nobody reported.
+        return Step(0, report=replace(report, ask=Ask.MARKER, choices=(Answer(found),)))
+    return Step(0, found, report=report) if found and history.then(Step(0, found)) else Step(0)
+
+
+def contacts(history: History, piece: Piece) -> list[tuple[End, int, float]]:
+    """Each end that the piece lies near, with its own half that is nearer and the gap, closest first."""
+    found = []
+    for end in dict.fromkeys(history.game.ends):
+        if (other := history.places.get(end.tile)) and (contact := piece.contacts.get(other)):
+            gaps, halves = contact.from_hub if end.hub else contact.gaps, other.halves(end.tile, end.value)
+            found += [(end, near, min(gaps[half, near] for half in halves)) for near in (0, 1)]
+    return sorted((each for each in found if each[2] <= WEIGHTS.apart), key=lambda each: each[2])
+
+
+def from_layout(history: History, piece: Piece) -> float:
+    return min((c.least for other, c in piece.contacts.items() if other in history.laid), default=math.inf)
+
+
+def _lays(history: History, entry: Entry, piece: Piece) -> list[tuple[_Lay, float]]:
+    """What the piece may be and where, with the cost of each, dearest first."""
+    game, nearest, odds = history.game, from_layout(history, piece), piece.tile.chances.tolist()
+    found: list[tuple[_Lay, float]] = []
+    begins = not game.table or (game.shape is Shape.OWN_LINES and nearest > TOUCHING and not entry.in_a_hand)
+    if begins and not piece.cut and piece.tile.presence > WEIGHTS.likely:
+        unproven = bool(game.table) and (piece.tried or piece.tile.confidence < WEIGHTS.clear)
+        for tile, chance in chances(piece.tile).items():
+            if chance > WEIGHTS.plausible:  # Of tiles that came together, the highest double opens.
+                rank = WEIGHTS.faint * (tile.pips + 30 * tile.is_double)
+                found.append(((tile, None, None), WEIGHTS.unproven * unproven - math.log(chance) - rank))
+    ends = [] if entry.in_a_hand and nearest >= TOUCHING else contacts(history, piece)
+    least = WEIGHTS.plausible / len(odds[0]) ** sum(piece.tile.hidden)
+    for end, near, width in ends:
+        further, around = width - min(nearest, ends[0][2]), history.places[end.tile].contacts
+        place = WEIGHTS.nearer * (further**2 + max(0, further - WEIGHTS.moved)) + WEIGHTS.gap * width
+        between = (max(c.least, around[o].least) for o, c in piece.contacts.items() if o in around)
+        filled = width > WEIGHTS.between > min(between, default=math.inf)
+        for far, chance in enumerate(odds[1 - near]) if place < WEIGHTS.misplaced else ():
+            if (both := chance * odds[near][end.value]) > least:
+                cost = place + WEIGHTS.held_off * filled - math.log(both)
+                found.append(((Tile(end.value, far), end.tile, None), cost))
+    for end, near, _ in [] if found else ends[:1]:
+        anyway = piece.tile.pips[near], end.value
+        found.append(((tile_of(piece), end.tile, anyway), WEIGHTS.stray + WEIGHTS.mismatch))
+    return sorted(found, key=lambda each: -each[1])

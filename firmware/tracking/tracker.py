@@ -35,6 +35,7 @@ class Tracker:
         self._verdicts: list[Verdict] = []
         self._reconsidered: set[str] = set()
         self._stale, self._near_edge, self._last_change = True, False, 0.0
+        self._swept = bool(memory.get("swept"))  # whether the last round's layout was gone when it ended
 
     def see(self, view: TableView) -> None:
         if view != replace(self._view, time=view.time) or view.time < self._view.time:
@@ -70,7 +71,7 @@ class Tracker:
 
     def memory(self) -> dict[str, Any]:
         """Where each tile lies and how it came there, and where the players sit, as JSON data."""
-        return {**self._round.ledger.memory(), "seats": dict(self._round.seats.arms)}
+        return {**self._round.ledger.memory(), "seats": dict(self._round.seats.arms), "swept": self._swept}
 
     def answered(self, proposal: Proposal, game: Game) -> None:
         """The proposal was accepted, corrected or dismissed, and `game` is the result."""
@@ -121,7 +122,9 @@ class Tracker:
         self._events, self._stale, self._last_change = events, True, self._view.time
         ended = not game.table and game.phase is not Phase.SHOWING and events and events[-1].kind in _ENDINGS
         played = last.ledger.table and (len(events) >= len(before) or not pressed)
-        if ended and (first or played or (game.shape is Shape.HANDS and len(events) > len(before))):
+        counted = game.shape is Shape.HANDS and len(events) > len(before)
+        if ended and (not self._swept if first else played or counted):
+            self._swept = last.swept_at is not None and not counted
             self._leftovers.end_round(self._view, last.swept_at, first=first)
             self._round = Round(last.learned, {"presses": last.ledger.presses})
             self._reconsidered.clear()

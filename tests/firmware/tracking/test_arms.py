@@ -182,11 +182,11 @@ FIRST_LAP = ("A 6-6", "B 6-1", "C 1-2", "A 2-3", "B 3-4", "C 4-6")
 
 
 def test_a_silent_pass_shows_in_the_next_arm():
-    assert line(Evening("block", "ABC"), *FIRST_LAP, "B 6-5", "C 5-5") == "ABCABCBC"
+    assert line(Evening("cut-throat", "ABC"), *FIRST_LAP, "B 6-5", "C 5-5") == "ABCABCBC"
 
 
 def test_a_press_outranks_the_arm():
-    evening = Evening("block", "ABC")
+    evening = Evening("cut-throat", "ABC")
     line(evening, *FIRST_LAP)
     evening.table.confirm = Confirm.BUTTON
     line(evening, "B 6-5")
@@ -200,7 +200,7 @@ def test_a_press_outranks_the_arm():
 
 
 def test_at_a_table_that_presses_its_passes_one_false_arm_makes_no_pass():
-    evening = Evening("block", "ABC")
+    evening = Evening("cut-throat", "ABC")
     line(evening, *FIRST_LAP)
     evening.send(Add("A: pass"))
     assert line(evening, "C 6-5") == "ABCABCB"
@@ -217,7 +217,7 @@ def test_a_doubt_that_changes_the_score_is_one_question_about_a_pass(answer, sco
 
 
 def test_the_same_doubt_is_no_question_while_the_score_is_the_same():
-    evening = Evening("block", "ABC")
+    evening = Evening("cut-throat", "ABC")
     line(evening, *FIRST_LAP, "- 6-3", "C 3-0", "A 0-1", "B 1-4", "C 4-2", "A 2-0", "B 0-4")
     assert evening.questions == []
 

@@ -76,14 +76,28 @@ class Layout(NamedTuple):
 def _passing(history: History, passes: Passes, player: str, piece: Piece) -> float:
     if not passes:
         return 0.0
-    game, seats, first = history.game, history.seats, str(passes[0].player)
-    further = WEIGHTS.shown_pass * (len(passes) - 1)
+    seats, first = history.seats, str(passes[0].player)
     if piece.presses or not (piece.arm and (first not in seats.arms or seats.tell(player, first, piece.arm))):
-        return further + (WEIGHTS.forgotten_press if piece.presses else WEIGHTS.unseen_pass)
-    stock = len(full_set(int(game.options["set"]))) > game.deal * len(game.seated)
-    dry = stock and game.traits.drawing is Drawing.UNTIL_ABLE and not history.lacks
+        unseen = WEIGHTS.forgotten_press if piece.presses else WEIGHTS.unseen_pass
+        return unseen + WEIGHTS.shown_pass * (len(passes) - 1)
     knocks = sum(seats.among(str(each.player), piece.visits) for each in passes)
-    return further + WEIGHTS.shown_pass + WEIGHTS.dry_boneyard * dry - WEIGHTS.knock * knocks
+    cost = _unable(history)
+    return cost + min(cost, WEIGHTS.shown_pass) * (len(passes) - 1) - WEIGHTS.knock * knocks
+
+
+def _unable(history: History) -> float:
+    """The cost of a player's having no tile that fits: all of them are in other hands, or out of reach."""
+    game, wanted = history.game, history.wanted
+    if not wanted:
+        return WEIGHTS.shown_pass
+    unseen = set(full_set(int(game.options["set"]))) - {laid.tile for laid in game.table}
+    own = max(1, game.hand_sizes[str(game.turn)])
+    if game.traits.drawing is Drawing.UNTIL_ABLE:  # Once anybody has passed, the boneyard is empty.
+        others = sum(game.hand_sizes.values()) - own + 1
+        own = max(own, len(unseen) // len(game.seated) if history.lacks else len(unseen) - others)
+    fitting = sum(not wanted.isdisjoint(tile) for tile in unseen)
+    cost = -fitting * math.log(max(1 - own / (len(unseen) + 1), WEIGHTS.faint))
+    return min(max(cost, WEIGHTS.likely_pass), WEIGHTS.unlikely_pass)
 
 
 def _passes_for(history: History, sign: Sign) -> Step:

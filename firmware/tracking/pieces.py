@@ -112,7 +112,8 @@ class Piece:
             self.visits = tuple(Arm.of(r, view.shape) for r in away if not track.arm or r.id != track.arm.id)
             self.laid, self.settled = track.since, False
         self.pose, self.cut, self.gone = track.pose, track.cut, False
-        self.arm = Arm.of(track.arm, view.shape) if track.arm else None
+        fresh = track.arm and track.since - track.arm.ended < WEIGHTS.stale_arm
+        self.arm = Arm.of(track.arm, view.shape) if track.arm and fresh else self.arm
         self._read(track.tile)
 
     def follow(self, track: Track, *, doubtful: bool) -> None:

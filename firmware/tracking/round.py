@@ -37,7 +37,7 @@ class Round:
 
     @property
     def swept_at(self) -> float | None:
-        return self._showing.taken_away_at or self._sweep.broken_since
+        return self._showing.taken_away_at or self._sweep.swept_at
 
     def take(self, asked: Verdict, game: Game, *, changed: bool) -> None:
         """`game` is what came of putting this to the table."""

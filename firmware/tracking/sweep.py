@@ -17,21 +17,31 @@ class Sweep:
         self.broken_since: float | None = None
         self._shown: dict[int, Track] = {}
         self._left: dict[int, float] = {}
+        self._counting = False
+
+    @property
+    def swept_at(self) -> float | None:
+        """What has lain where it lies since before then is of this round."""
+        shown = (track.since + WEIGHTS.same_moment for track in self._shown.values())
+        return self.broken_since and max([self.broken_since, *shown])
 
     def follow(self, board: Board, last_play: float, *, hands_due: bool) -> None:
         """`hands_due` says that the play is known to be over, so that a hand picked up again still counts."""
-        view = board.view
-        if not _stands(board):
-            self.broken_since = view.time if self.broken_since is None else self.broken_since
-            return
-        self.broken_since = None
+        view, stands = board.view, _stands(board)
+        self.broken_since = None if stands else self.broken_since or view.time
         layout = [track for laid in board.game.table if (track := board.track(laid.tile))]
         most, loose = max(3, len(layout) / 2), board.loose
-        # The sweep may have begun, and what it turns up is nobody's hand. But a camera may only be shaking.
-        if stirred := sum(track.stirred or not track.seen for track in layout) > most:
-            loose = [track for track in loose if view.time - track.since >= WEIGHTS.left_lying]
-        if sum(not track.seen for track in layout) > most:
+        # Some begin to shuffle while others are still laying down their hands.
+        hands = [(t, board.tracks.get(t.id)) for t in self._shown.values() if t.since >= last_play]
+        lying = [first.since for first, now in hands if now and now.seen and now.since == first.since]
+        self._counting = 2 * len(lying) > len(hands) and view.time - max(lying) < WEIGHTS.counted
+        upset = not stands or sum(not track.seen for track in layout) > most
+        if upset and not self._counting:
             return
+        # The sweep may have begun, and what it turns up is nobody's hand. But a camera may only be shaking.
+        stirred = upset or sum(track.stirred or not track.seen for track in layout) > most
+        if stirred and any(track.seen for track in layout):
+            loose = [track for track in loose if view.time - track.since >= WEIGHTS.left_lying]
         bound = {place.track for place in board.places.values()}
         for track in loose:
             twins = [board.track(laid.tile) for laid in board.game.table if chance_of(track, laid.tile) > 0.9]
@@ -43,8 +53,10 @@ class Sweep:
             again = again and before and (before.since <= last_play or track.id in self._left)
             if (again or not before) and not known and board.from_layout(track) > TOUCHING:
                 self._shown[track.id] = track
-        for id_, first in [] if stirred else list(self._shown.items()):
+        for id_, first in list(self._shown.items()):
             now, dropped = board.tracks.get(id_), id_ in bound or id_ in board.ignored
+            if stirred and not (now and now.seen and now.since == first.since):
+                continue
             if now and now.visibility is not Visibility.GONE:
                 self._left.pop(id_, None)
                 # A hand keeps the place and time at which it was laid down, however it is stirred later.
@@ -91,7 +103,7 @@ class Sweep:
     def cleared(self, board: Board) -> bool:
         since, visible = self.broken_since, [board.visibility(tile) for tile in board.places]
         waited = since is not None and (board.view.still or board.view.time - since >= WEIGHTS.cleared)
-        return waited and visible.count(Visibility.SEEN) <= 0.25 * len(visible)
+        return waited and not self._counting and visible.count(Visibility.SEEN) <= 0.25 * len(visible)
 
 
 def _stands(board: Board) -> bool:

@@ -48,7 +48,8 @@ class Weights:
     # Passes that nobody told, in nats
     shown_pass: float = 1.6  # the arm is another player's; about one turn in five is a pass
     unseen_pass: float = 3.3  # over `rival`, so that the order of play decides where no arm tells
-    dry_boneyard: float = 1.5  # more for the first, where a player must first draw every tile
+    likely_pass: float = 1.0  # the least, however few tiles are left that fit
+    unlikely_pass: float = 4.2  # the most, however many: one clear arm still shows it
     forgotten_press: float = 7.0  # at a table that presses its passes: more than one arm can outweigh
     knock: float = 0.7  # less, if that player's arm came and left no tile
     held_back: float = 3.0  # for holding a tile that one passed on
@@ -76,6 +77,7 @@ class Weights:
     at_once: float = 0.5  # by which one of two hands may be slower to leave
     go: float = 0.7  # within which the tiles of one hand are laid down
     straightening: float = 0.6  # in which a tile that was only picked up may come back
+    stale_arm: float = 6.0  # an arm that left so long before the tile came laid it somewhere else
     let_go: float = 1.0  # for which a tile must lie before it is surely not just held out
     held_out: float = 3.0  # the same, while an arm is still about it
     lots: float = 2.0  # for which a lone tile may be a lot, or one turned up in the shuffle

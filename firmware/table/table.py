@@ -212,7 +212,7 @@ class Table:
             number=self._number,
             game=state.game,
             credited=state.credited,
-            provisional=bool(state.log.held) or any(each.ask for each in readings.waiting),
+            provisional=bool(state.log.held) or any(p.ask or state.needs_opener for p in readings.waiting),
             question=question,
             offers=(*offers, moves.same_again(offer)) if again else tuple(offers),
             fixes=amendments.fixes(offer),

@@ -39,10 +39,11 @@ class Layout(NamedTuple):
         elif entry.about and entry.about not in history.laid:
             yield Step(0)  # It goes with the tile that was taken back.
         else:
-            yield Step(0, entry.logged)
-            on_turn = entry.logged[0].kind in (Kind.PLAY, Kind.PASS, Kind.DRAW)
-            for passes, name in turns(history.game) if on_turn else ():
-                if name == entry.logged[0].player != history.game.turn:
+            said, game = entry.logged[0], history.game
+            amiss = said.kind is Kind.ANNOUNCE and said.player != game.last_player
+            yield Step(WEIGHTS.unlikely * amiss, entry.logged)
+            for passes, name in turns(game) if said.kind in (Kind.PLAY, Kind.PASS, Kind.DRAW) else ():
+                if name == said.player != game.turn:
                     yield Step(WEIGHTS.forgotten_press, passes + entry.logged)
 
     def _explanations(self, history: History, entry: Entry, piece: Piece) -> Iterator[Step]:
@@ -129,7 +130,7 @@ def _lays(history: History, entry: Entry, piece: Piece) -> list[tuple[_Lay, floa
     found: list[tuple[_Lay, float]] = []
     begins = not game.table or (game.shape is Shape.OWN_LINES and nearest > TOUCHING and not entry.in_a_hand)
     if begins and not piece.cut and piece.tile.presence > WEIGHTS.likely:
-        unproven = bool(game.table) and (piece.tried or piece.tile.confidence < WEIGHTS.clear)
+        unproven = piece.tried or (entry.lone and piece.tile.confidence < WEIGHTS.clear)
         for tile, chance in chances(piece.tile).items():
             if chance > WEIGHTS.plausible:  # Of tiles that came together, the highest double opens.
                 rank = WEIGHTS.faint * (tile.pips + 30 * tile.is_double)

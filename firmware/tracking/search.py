@@ -116,7 +116,10 @@ class Search:
         for parent, step, loyal in sorted(candidates, key=lambda each: round(each[0].cost + each[1].cost, 6)):
             behind = bool(kept) and parent.cost + step.cost > kept[0].cost + WEIGHTS.margin
             needed = loyal and not any(each.loyal for each in kept)
-            if (needed or not (behind or len(kept) >= WEIGHTS.histories)) and (new := parent.then(step)):
+            # Many readings of one set of pieces must not crowd out the only history of another set.
+            laid = parent.laid | {step.piece} if step.piece and step.play else parent.laid
+            room = WEIGHTS.histories + WEIGHTS.choices * all(each.laid != laid for each in kept)
+            if (needed or not (behind or len(kept) >= room)) and (new := parent.then(step)):
                 if step.piece in (None, self._script[parent.at].piece):
                     new = replace(new, at=parent.at + 1, loyal=loyal)
                 elif step.piece:

@@ -48,8 +48,8 @@ class Tracker:
         if name != (self._opener and self._opener.name):
             self._opener = Opener(name, self._view.time) if name else None
             self._stale, self._last_change = True, self._view.time
-            if name:
-                self._round.ledger.undone.clear()  # They left with the last answer, and come back with this.
+            if name and self._events is not None:  # Tiles that left with the last answer come back with this.
+                self._round.ledger.undone.clear()
 
     def shows(self, name: str) -> None:
         """Whose the next face-up group is."""

@@ -180,9 +180,10 @@ def conclusion(game: Game, ranked: Sequence[History]) -> Verdict:
     form, alike = {h: (h.parent, [event.kind for event in h.step.events]) for h in ranked}, ranked
     if Kind.HAND in form[best][1]:  # Hands are checked one by one, so other answers differ only in owners.
         alike = [each for each in ranked if form[each] == form[best]]
-        rival = next((h for h in ranked if h.rivals(best) and h.game.scores != best.game.scores), None)
-        unseen = not (best.loyal or best.seats.arms)
-        ask = Ask.WHOSE_HAND if rival in alike else Ask.HAND_SIZES if rival or unseen else None
+        rivals = {each for each in ranked if each.rivals(best) and each.game.scores != best.game.scores}
+        amiss = rivals or report.ask or not (best.loyal or best.seats.arms)
+        ask = Ask.WHOSE_HAND if rivals.intersection(alike) else Ask.HAND_SIZES if amiss else None
     else:
         ask = Ask.UNCLEAR if any(each.rivals(best) for each in ranked[1:]) else None
-    return _put(game, replace(report, ask=report.ask or ask), alike, *filter(None, [best.step.piece]))
+    ask = ask if report.ask in (None, Ask.HAND_SIZES) else report.ask
+    return _put(game, replace(report, ask=ask), alike, *filter(None, [best.step.piece]))

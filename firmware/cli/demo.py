@@ -64,6 +64,7 @@ def demo(
         wiring = Wiring(simulated.settings, store, simulated.bus, pins, frames=projector)
         wiring.device.host.handle(Begin(start))
         projector.play_to(wiring.device)
+        wiring.device.step()  # The page must not be served before the game is in the view.
         caption = f"A rendered game of {rules.traits.name.en} that plays itself for one round, seed {seed}."
         serve(wiring, simulated.settings, simulated, caption)
     prompt, film = wiring.device.host.prompt, projector.ended

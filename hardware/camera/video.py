@@ -1,28 +1,39 @@
 """A video file as a recording."""
 
+import logging
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import cast
 
 import av
+import av.logging
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
-from hardware.camera.container import is_cut_short
 from hardware.camera.folder import PICTURE_SUFFIXES
 from hardware.camera.frame import Frame, Pixels
 from hardware.errors import SourceError, describe
 
 _USUAL_FPS = 25.0
 _TEXT_CODEC = "ansi"  # FFmpeg will play a .txt file, as a scrolling terminal.
+_END_OF_JPEG = b"\xff\xd9"
+_EARLY = "ended prematurely"
 _ONE_PICTURE = "a single picture, not a video or a folder of frames"
-_NO_VIDEO = "not a video, or one too damaged to open"
-_CUT_SHORT = "the video is cut short"
+_NO_VIDEO = "not a video, or one that is cut short or too damaged to open"
+
+# FFmpeg ends a cut file as it does a whole one, and says so only in its log.
+av.logging.set_level(av.logging.ERROR)
+av.logging.set_skip_repeated(False)
+logging.getLogger("libav").propagate = False
+logging.getLogger("libav").addHandler(logging.NullHandler())
 
 
 class _Damaged(Exception):
-    pass
+    """`last` says that nothing follows the damage."""
+
+    def __init__(self, *, last: bool) -> None:
+        self.last = last
 
 
 class VideoFile:
@@ -37,7 +48,7 @@ class VideoFile:
 
     def __init__(self, path: Path, shortest_step: float = 0) -> None:
         self.path, self._shortest_step = path, shortest_step
-        self._cut_short = self._check_file()
+        self._check_file()
         with self._open() as stream:
             rate = stream.average_rate or stream.guessed_rate
             self.fps = float(rate) if rate else None
@@ -49,12 +60,12 @@ class VideoFile:
             try:
                 pictures = _pictures(stream)
                 first, second = next(pictures, None), self._seconds > self._step or next(pictures, None)
-            except (av.FFmpegError, _Damaged):
+            except _Damaged:
                 first = None
         if first is None:
-            raise self._refusal("the video has no frame that can be decoded")
+            raise SourceError(path, _NO_VIDEO)
         if not second:
-            raise self._refusal(_ONE_PICTURE)
+            raise SourceError(path, _ONE_PICTURE)
 
     def __iter__(self) -> Iterator[Frame]:
         count, time, given, start = 0, -self._step, -np.inf, None
@@ -70,18 +81,14 @@ class VideoFile:
                         yield Frame(count, f"frame {count}", data, time)
                         given = time
                     count += 1
-        except (av.FFmpegError, _Damaged):
-            if not self._cut_short:
-                raise SourceError(self.path, f"the video is damaged at frame {count}") from None
-        # The length often includes the sound, hence the slack.
-        if self._cut_short or max(count * self._step, time + self._step) < 0.9 * self._seconds - 1:
-            raise SourceError(self.path, f"{_CUT_SHORT} after {count} frames")
+            # The length often includes the sound, hence the slack.
+            if self._ends_early or max(count * self._step, time + self._step) < 0.9 * self._seconds - 1:
+                raise _Damaged(last=True)
+        except _Damaged as damage:
+            how = f"cut short after {count} frames" if damage.last else f"damaged at frame {count}"
+            raise SourceError(self.path, f"the video is {how}") from None
 
-    def _refusal(self, reason: str) -> SourceError:
-        return SourceError(self.path, _CUT_SHORT if self._cut_short else reason)
-
-    def _check_file(self) -> bool:
-        """Says whether it is cut short."""
+    def _check_file(self) -> None:
         try:
             size = self.path.stat().st_size
             if not self.path.is_file():
@@ -90,8 +97,6 @@ class VideoFile:
                 raise SourceError(self.path, "the file is empty")
             if self.path.suffix.lower() in PICTURE_SUFFIXES:
                 raise SourceError(self.path, _ONE_PICTURE)
-            with self.path.open("rb") as file:
-                return is_cut_short(file)
         except OSError as error:
             raise SourceError(self.path, describe(error)) from error
 
@@ -102,14 +107,19 @@ class VideoFile:
                 # An open file, since FFmpeg would take "game:1.mp4" for a URL. A playlist may open nothing.
                 file = stack.enter_context(self.path.open("rb"))
                 options = {"protocol_whitelist": "none"}
-                video = stack.enter_context(av.open(file, "r", options=options, metadata_errors="replace"))
+                with av.logging.Capture() as log:
+                    video = stack.enter_context(
+                        av.open(file, "r", options=options, metadata_errors="replace")
+                    )
             except av.FFmpegError:
-                raise self._refusal(_NO_VIDEO) from None
+                raise SourceError(self.path, _NO_VIDEO) from None
             except OSError as error:
                 raise SourceError(self.path, describe(error)) from error
             stream = cast(av.VideoStream | None, video.streams.best("video"))
             if stream is None or not stream.codec_context or stream.codec_context.name == _TEXT_CODEC:
-                raise self._refusal(_NO_VIDEO)
+                raise SourceError(self.path, _NO_VIDEO)
+            # Opening reads a short film to its end.
+            self._ends_early = any(_EARLY in line[2] for line in log)
             yield stream
 
 
@@ -121,24 +131,42 @@ def _seconds(stream: av.VideoStream) -> float:
 
 
 def _pictures(stream: av.VideoStream) -> Iterator[tuple[float, bytes | av.VideoFrame]]:
-    """Each with its time in the file, or 0."""
-    as_they_are = None
-    for packet in cast(av.container.InputContainer, stream.container).demux(stream):
-        if packet.is_corrupt:
-            raise _Damaged
-        if as_they_are and packet.size and not packet.is_discard:
-            yield float((packet.pts or 0) * packet.time_base), _jpeg(bytes(packet))
-        for frame in () if as_they_are else packet.decode():
-            if as_they_are is None:  # Only a decoded frame tells whether it is to be turned.
-                plain = not (frame.rotation or frame.interlaced_frame)
-                as_they_are = plain and stream.codec_context.name == "mjpeg"
-            yield frame.time or 0, _jpeg(bytes(packet)) if as_they_are else frame
+    """Each with its time in the file, or 0. Raises _Damaged."""
+    packets = cast(av.container.InputContainer, stream.container).demux(stream)
+    kind, as_they_are, complaints = stream.container.format.name, None, 0
+    try:
+        while True:
+            with av.logging.Capture() as log:
+                if (packet := next(packets, None)) is None:
+                    break
+                if packet.is_corrupt:
+                    raise av.InvalidDataError(0, "a packet is incomplete")
+                frames = [] if as_they_are else packet.decode()
+            # A decoder mends much by itself, so only what it says of the last picture counts.
+            complaints = len(log) + (0 if packet.size else complaints)
+            if packet.size and kind == "avi":  # Its times are frame numbers, and the last may be empty.
+                complaints += (packet.dts or 0) + 2 < stream.frames
+            elif packet.size and kind == "mjpeg":  # A bare stream has only its last picture to go by.
+                complaints += not bytes(packet).rstrip(b"\0").endswith(_END_OF_JPEG)
+            if as_they_are and packet.size and not packet.is_discard:
+                yield float((packet.pts or 0) * packet.time_base), _jpeg(bytes(packet))
+            for frame in frames:
+                if as_they_are is None:  # Only a decoded frame tells whether it is to be turned.
+                    plain = not (frame.rotation or frame.interlaced_frame)
+                    as_they_are = plain and stream.codec_context.name == "mjpeg"
+                yield frame.time or 0, _jpeg(bytes(packet)) if as_they_are else frame
+    except av.FFmpegError:
+        with suppress(av.FFmpegError):
+            raise _Damaged(last=not any(each.size for each in packets)) from None
+        raise _Damaged(last=False) from None
+    if complaints:
+        raise _Damaged(last=True)
 
 
 def _jpeg(data: bytes) -> bytes:
-    end = data.rfind(b"\xff\xd9")  # Cameras pad their frames.
+    end = data.rfind(_END_OF_JPEG)  # Cameras pad their frames.
     if end < 0 or not data.startswith(b"\xff\xd8"):
-        raise _Damaged
+        raise av.InvalidDataError(0, "a picture is incomplete")
     return data[: end + 2]
 
 

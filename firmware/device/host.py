@@ -1,7 +1,6 @@
 """Keeps the table and the store in step: nothing shows a change before the store has it."""
 
 import logging
-import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ from typing import TypeVar
 from firmware.config.settings import Confirm, Settings
 from firmware.device.receipt import print_sheet
 from firmware.store import Store, StoredGame, StoreError
-from firmware.store.backup import IN_PLAY
+from firmware.store.in_play import IN_PLAY, Note, in_play
 from firmware.store.records import import_game
 from firmware.store.saved_tables import TABLES
 from firmware.table import Begin, Command, Outcome, Prompt, Table
@@ -26,10 +25,6 @@ from scoring import Game, ScoringError
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
-
-# IN_PLAY holds the game on the table, the one that it displaced or 0, and the newest then.
-# A newer game outranks it, so beginning one is a single write, and undoing that brings the other back.
-_NOTE = re.compile(r"(\d{1,18}) (\d{1,18}) (\d{1,18})( aside)?")
 
 
 class NotStoredError(RefusedError):
@@ -134,14 +129,14 @@ class Scorekeeper:
                 self._resume()
 
     def amend(self, work: Callable[[Store], T]) -> T:
-        def in_play() -> object:
+        def at_stake() -> object:
             games = self.store.latest(), self.store.game(self.latest.id) if self.latest else None
             return [(game, len(self.store.actions(game.id))) for game in games if game]
 
         with self._storing():
-            before, result = in_play(), work(self.store)
+            before, result = at_stake(), work(self.store)
             self._preferences = self.store.preferences()
-            if in_play() != before:
+            if at_stake() != before:
                 self.revision += 1
                 self._resume()
         if self.table is not None:
@@ -170,7 +165,7 @@ class Scorekeeper:
         if outcome.resumes is not None:
             self.resume(outcome.resumes, returning=True)
         if outcome.puts_aside and latest is not None:
-            self._note_in_play(latest.id, 0, " aside")
+            self._note_in_play(latest.id, 0, aside=True)
             self.table = None
         if outcome.begins is not None:
             game, saved = outcome.begins.game, Saved((), {"totals": True} if outcome.begins.totals else None)
@@ -181,17 +176,14 @@ class Scorekeeper:
             self.table = self._table_for(stored, saved, follows=latest is not None)
             self.latest, self.revision = stored, self.revision + 1
 
-    def _note_in_play(self, number: int, displaces: int, aside: str = "") -> None:
+    def _note_in_play(self, number: int, displaces: int, *, aside: bool = False) -> None:
         with self._storing():
             newest = self.store.next_id() - 1
-        self.prefer(IN_PLAY, f"{number} {displaces} {newest}{aside}")
+        self.prefer(IN_PLAY, str(Note(number, displaces, newest, aside)))
 
     def _resume(self) -> None:
-        store, self.table, self.latest = self.store, None, None
-        stored, displaces, aside = store.latest(), 0, False
-        noted = _NOTE.fullmatch(self.preference(IN_PLAY) or "")
-        if noted and (not stored or stored.id <= int(noted[3])) and (game := store.game(int(noted[1]))):
-            stored, displaces, aside = game, int(noted[2]), bool(noted[4])
+        self.table = self.latest = None
+        stored, displaces, aside = in_play(self.store, self.preference(IN_PLAY))
         self.latest = stored
         if stored and not aside and (table := self._replayed(stored, displaces)):
             self.table, self.latest = table, replace(stored, result=table.prompt().game.summary())

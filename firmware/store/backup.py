@@ -4,8 +4,11 @@ import json
 import zipfile
 import zlib
 from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from enum import StrEnum
+from operator import attrgetter
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -13,7 +16,9 @@ from firmware.store import tables
 from firmware.store.archive import Archive
 from firmware.store.errors import DamageError
 from firmware.store.games import Store
+from firmware.store.in_play import IN_PLAY, Note, in_play, standing_note
 from firmware.store.records import lines_of
+from firmware.store.renaming import BothPlayedError, names_in, renamed
 from firmware.store.rows import StoredGame, WholeGame, action_from, action_row, game_from, game_row, text_from
 from firmware.store.saved_tables import merged
 
@@ -21,8 +26,6 @@ FORMAT = 1
 FILE_NAME = "dominoscope-%Y%m%d-%H%M%S.backup"  # Safari would unpack a name that ends in .zip.
 LARGEST = 200_000_000
 """Bytes, unpacked."""
-IN_PLAY = "in_play"
-"""The preference that names games by their ids, and so means nothing in another store."""
 
 _HEAD, _GAMES, _SETTINGS = "dominoscope.json", "games.jsonl", "dominoscope.toml"
 _UNREADABLE = (DamageError, ValueError, TypeError, KeyError, AttributeError, EOFError, RuntimeError)
@@ -94,41 +97,61 @@ def read_backup(file: BinaryIO, largest: int = LARGEST) -> Backup:
 
 def restore(store: Store, backup: Backup) -> Restored:
     """Add what is not here. Nothing here is lost, and a game in play stays in play."""
-    here = _Games(store, backup)
-    playing, free = store.latest() is not None, store.next_id()
-    added, extended = [], []
+    twins, ours, free = _twins(store, backup), store.preferences(), store.next_id()
+    playing = in_play(store, ours.get(IN_PLAY))[0] is not None
+    added, extended, numbers = [], [], {}
     for whole in backup.games:
         game = whole.game
-        if (twin := here.take(whole)) is None:
-            number = game.id if free <= game.id < tables.MOST_GAMES else free
-            added.append(whole._replace(game=replace(game, id=number, imported=game.imported or playing)))
-            free = number + 1
-        elif len(old := store.actions(twin.id)) < len(whole.actions) and whole.actions[: len(old)] == old:
-            extended.append(whole._replace(game=replace(game, id=twin.id, imported=twin.imported)))
-    preferences = {key: value for key, value in backup.preferences.items() if key != IN_PLAY}
-    store.put([*extended, *added], merged(store.preferences(), preferences))
+        if twin := twins.get(game.id):
+            numbers[game.id], old = twin.id, store.whole(twin)
+            new = _as_named(whole, old)
+            if all(a == b for a, b in zip(old.actions, new.actions, strict=False)):
+                if len(old.actions) < len(new.actions):
+                    extended.append(new._replace(game=replace(new.game, id=twin.id, imported=twin.imported)))
+                continue
+            if twin.result["finished"] or not game.result["finished"]:
+                continue  # Of a game that went two ways, one result is kept: neither two nor none.
+        numbers[game.id] = number = game.id if free <= game.id < tables.MOST_GAMES else free
+        added.append(whole._replace(game=replace(game, id=number, imported=game.imported or playing)))
+        free = number + 1
+    preferences = merged(ours, {key: value for key, value in backup.preferences.items() if key != IN_PLAY})
+    latest = next((game for game, *_ in reversed(backup.games) if not game.imported), None)
+    note = None if playing else standing_note(backup.preferences.get(IN_PLAY), latest)
+    if note and note.game in numbers:
+        preferences[IN_PLAY] = str(
+            Note(numbers[note.game], numbers.get(note.displaces, 0), free - 1, note.aside)
+        )
+    store.put([*extended, *added], preferences)
     return Restored(len(added), len(extended), len(backup.games) - len(added) - len(extended))
 
 
-class _Games:
-    """The stored games, each of which can stand for one game of a backup."""
+def _as_named(theirs: WholeGame, ours: WholeGame) -> WholeGame:
+    """Either store may have renamed a player since the two parted."""
+    names = {old: new for old, new in zip(names_in(theirs), names_in(ours), strict=False) if old != new}
+    with suppress(BothPlayedError):
+        return renamed(theirs, names) if names else theirs
+    return theirs
 
-    def __init__(self, store: Store, backup: Backup) -> None:
-        self._store = store
-        self._alike: dict[object, list[StoredGame]] = defaultdict(list)
-        starts = {(game.game, game.started) for game, *_ in backup.games}
-        for game in store.every_game():
-            start = game.game, game.started
-            self._alike[start if start in starts else json.dumps(game.result)].append(game)
 
-    def take(self, whole: WholeGame) -> StoredGame | None:
-        """The game that began at the same microsecond, or else one that came or went as its record."""
-        game = whole.game
-        if same := self._alike[game.game, game.started]:
-            return same.pop()
-        for each in (alike := self._alike[json.dumps(game.result)]):
-            recorded = (each.imported or game.imported) and each.options == game.options
-            if recorded and lines_of(self._store.actions(each.id)) == lines_of(whole.actions):
-                alike.remove(each)
-                return each
-        return None
+def _twins(store: Store, backup: Backup) -> dict[int, StoredGame]:
+    """By its id in the backup, the stored game that each one is. None stands for two."""
+    twins: dict[int, StoredGame] = {}
+    free = {game.id: game for game in store.every_game()}
+
+    def pair(key: Callable[[StoredGame], object], fits: Callable[[StoredGame, WholeGame], bool]) -> None:
+        alike = defaultdict(list)
+        for game in reversed(free.values()):
+            alike[key(game)].append(game)
+        for whole in (each for each in backup.games if each.game.id not in twins):
+            if twin := next((g for g in alike[key(whole.game)] if g.id in free and fits(g, whole)), None):
+                twins[whole.game.id] = free.pop(twin.id)
+
+    def recorded(game: StoredGame, whole: WholeGame) -> bool:
+        travelled = (game.imported or whole.game.imported) and game.options == whole.game.options
+        return travelled and lines_of(store.actions(game.id)) == lines_of(whole.actions)
+
+    start = attrgetter("game", "started")  # To the microsecond.
+    pair(start, lambda game, whole: game.result["finished"] == whole.game.result["finished"])
+    pair(start, lambda *_: True)
+    pair(lambda game: json.dumps(game.result), recorded)
+    return twins

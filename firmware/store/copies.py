@@ -96,26 +96,24 @@ class Mirror:
         if empty or not self._path.exists():
             self._drop()
             with suppress(*FAILURES):
-                self._open()
+                self._open(new=True)
 
     def check_against(self, store: Connection) -> None:
         """SQLite drops a damaged write-ahead log in silence, which leaves the store sound but behind."""
-        count = "SELECT id, (SELECT count(*) FROM actions WHERE game = id) FROM games"
-        lengths: list[tuple[int, int]] = []
-        self.write(lambda db: lengths.extend(db.execute(count)))
-        for game, length in lengths:
-            here = store.execute(f"{count} WHERE id = ?", (game,)).fetchone()
-            deleted = store.execute("SELECT 1 FROM deleted WHERE game = ?", (game,)).fetchone()
-            if not deleted and (here is None or here[1] < length):
-                raise DamageError("its latest changes are missing")
+        here, counts = tables.writes(store), list[int]()
+        self.write(lambda db: counts.append(tables.writes(db)))
+        if any(count > here for count in counts):
+            raise DamageError("its latest changes are missing")
 
     def close(self) -> None:
         db, self._db = self._db, None
         if db is not None:
             db.close()
 
-    def _open(self) -> Connection:
+    def _open(self, *, new: bool = False) -> Connection:
         self._db = connect(self._path, "rwc")
+        if not (new or self._db.execute("PRAGMA user_version").fetchone()[0]):
+            raise DamageError("it is empty")  # With fresh tables it would say that nothing has changed.
         prepare(self._db)
         return self._db
 

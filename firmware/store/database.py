@@ -10,6 +10,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
+from firmware.store import tables
 from firmware.store.copies import Mirror, check, generations, make_copy
 from firmware.store.errors import FAILURES, DamageError, StoreError, code_of, is_damage, may_want_room
 from firmware.store.recovery import DRAFT, Recovery, rebuild
@@ -46,9 +47,8 @@ class Database:
         try:
             self._claim()
             self.run(self._mirror.check_against)
-            with suppress(
-                StoreError
-            ):  # The mirror is about to be emptied, so the log must hold nothing alone.
+            # The mirror is about to be emptied, so the log must hold nothing alone.
+            with suppress(StoreError):
                 self.run(lambda db: db.execute("PRAGMA wal_checkpoint").fetchall())
             if not self.low_on_space:
                 self._fill_reserve()
@@ -77,9 +77,13 @@ class Database:
                     raise StoreError(reason, full=full) from error
 
     def write(self, work: Callable[[sqlite3.Connection], object], *, then_copy: bool = False) -> None:
+        def counted(db: sqlite3.Connection, count: int | None = None) -> int:
+            work(db)
+            return tables.note_writes(db, count or tables.writes(db) + 1)
+
         self._writes += 1
-        self.run(work)
-        self._mirror.write(work)
+        count = self.run(counted)
+        self._mirror.write(lambda db: counted(db, count))
         self.copy_due |= then_copy
 
     def tend(self, *, wait: bool = False) -> None:

@@ -43,6 +43,9 @@ class Store(Archive):
         """Where each tile lay, or None."""
         return self._run(lambda db: tables.memory(db, game))
 
+    def whole(self, game: StoredGame) -> WholeGame:
+        return WholeGame(game, self.actions(game.id), self.memory(game.id))
+
     def save(self, game: StoredGame, actions: Sequence[Action], memory: object = None) -> None:
         """Store a game's result, its tiles' places and whichever of its actions are new, all or nothing.
 

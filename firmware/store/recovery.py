@@ -38,6 +38,7 @@ class _Source:
     def __init__(self, path: Path, stack: ExitStack) -> None:
         self.sound, self.last = False, None
         self.preferences: dict[str, str] | None = None
+        self.writes: int | None = None
         self.deleted: set[int] = set()
         self._db: Connection | None = None
         with suppress(*FAILURES):
@@ -45,6 +46,7 @@ class _Source:
             db.execute("PRAGMA writable_schema=ON")  # Without it, none of a file cut short is read.
             check_version(db, path)
             self.preferences = _tried(lambda: tables.preferences(db))
+            self.writes = _tried(lambda: tables.writes(db))
             self.deleted = _tried(lambda: {game for [game] in db.execute("SELECT * FROM deleted")}) or set()
             for query in (tables.LAST_ID, "SELECT max(id) FROM games", "SELECT max(game) FROM places"):
                 with suppress(*FAILURES):
@@ -98,8 +100,10 @@ def rebuild(folder: Path, disconnect: Callable[[], None]) -> Recovery:
 
 
 def _gather(db: Connection, sources: list[_Source]) -> Recovery:
-    """`sources` go from the newest to the oldest."""
     store, mirror, *older = sources
+    if store.writes is not None and store.writes < (mirror.writes or 0):
+        sources = [mirror, store, *older]  # The first wins a tie, so it must be the newest.
+    tables.note_writes(db, max(each.writes or 0 for each in sources))
     covered = mirror.sound and bool(older) and older[0].sound  # These two hold everything between them.
     deleted = set().union(*(each.deleted for each in sources))
     last = max(each.last or 0 for each in sources)

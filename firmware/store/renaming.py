@@ -1,10 +1,11 @@
 """A player under another name in every stored game, which merges them with whoever has that name."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from firmware.store.games import Store
-from firmware.store.rows import StoredGame, WholeGame
+from firmware.store.rows import WholeGame
 from firmware.store.saved_tables import reseated
 from scoring import ScoringError, check_name, parse_event
 from scoring.names import name_key
@@ -19,22 +20,25 @@ class BothPlayedError(Exception):
 def rename(store: Store, old: str, new: str) -> int:
     """Returns the number of games changed. Raises SetupError, BothPlayedError or StoreError."""
     new, key = check_name(new), name_key(old)
-    games = [
-        _renamed(store, game, key, new)
-        for game in store.every_game()
-        if key in map(name_key, game.result["scores"])
-    ]
+    games = [store.whole(game) for game in store.every_game() if key in map(name_key, game.result["scores"])]
     if games:
-        store.put(games[::-1], reseated(store.preferences(), old, new))
+        changed = [renamed(each, {old: new}) for each in reversed(games)]
+        store.put(changed, reseated(store.preferences(), old, new))
     return len(games)
 
 
-def _renamed(store: Store, game: StoredGame, key: str, new: str) -> WholeGame:
-    actions, memory, result = store.actions(game.id), store.memory(game.id), game.result
-    # Somebody whose joining was undone is in the actions alone.
-    named = (line.partition(":")[0] for each in actions for line in each.events + each.held if ":" in line)
-    everyone = list({*result["scores"], *named})
-    if key != name_key(new) in map(name_key, everyone):
+def names_in(whole: WholeGame) -> list[str]:
+    """In the order in which they sat down. Somebody whose joining was undone is in the actions alone."""
+    lines = (line for each in whole.actions for line in each.events + each.held)
+    names = (*whole.game.players, *(line.partition(":")[0] for line in lines if ":" in line))
+    return list({name_key(name): name for name in names}.values())
+
+
+def renamed(whole: WholeGame, names: Mapping[str, str]) -> WholeGame:
+    """`names` go from the old to the new. Raises BothPlayedError."""
+    game, actions, memory = whole
+    everyone, new = names_in(whole), {name_key(old): name for old, name in names.items()}
+    if len({name_key(new.get(name_key(name), name)) for name in everyone}) < len(everyone):
         raise BothPlayedError(game.id)
 
     def swap(value: Any) -> Any:
@@ -42,7 +46,7 @@ def _renamed(store: Store, game: StoredGame, key: str, new: str) -> WholeGame:
             return {swap(name): swap(each) for name, each in value.items()}
         if isinstance(value, list | tuple):
             return type(value)(map(swap, value))
-        return new if isinstance(value, str) and name_key(value) == key else value
+        return new.get(name_key(value), value) if isinstance(value, str) else value
 
     def line(text: str) -> str:
         try:
@@ -55,7 +59,7 @@ def _renamed(store: Store, game: StoredGame, key: str, new: str) -> WholeGame:
 
     actions = [a._replace(events=(*map(line, a.events),), held=(*map(line, a.held),)) for a in actions]
     # Somebody may be called like a game, a field, a call or a number.
-    result = {field: value if field == "game" else swap(value) for field, value in result.items()}
+    result = {field: value if field == "game" else swap(value) for field, value in game.result.items()}
     if isinstance(memory, dict):
         kept = {
             "openers": {number: swap(name) for number, name in memory.get("openers", {}).items()},

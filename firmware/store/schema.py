@@ -41,7 +41,10 @@ STEPS = (
     CREATE INDEX keenest ON standings (played DESC, won DESC);
     CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
     """,
-    "CREATE TABLE deleted (game INTEGER PRIMARY KEY)",
+    """
+    CREATE TABLE deleted (game INTEGER PRIMARY KEY);
+    CREATE TABLE writes (count INTEGER NOT NULL);
+    """,
 )
 
 VERSION = len(STEPS)

@@ -50,6 +50,19 @@ def prefer(db: Connection, values: Mapping[str, str]) -> None:
     db.executemany("INSERT OR REPLACE INTO preferences VALUES (?, ?)", values.items())
 
 
+def writes(db: Connection) -> int:
+    """How many changes the store had taken by this file's last."""
+    [count] = db.execute("SELECT coalesce(max(count), 0) FROM writes").fetchone()
+    if not (isinstance(count, int) and 0 <= count < 2**62):
+        raise DamageError("its count of writes is unreadable")
+    return count
+
+
+def note_writes(db: Connection, count: int) -> int:
+    db.execute("INSERT OR REPLACE INTO writes (rowid, count) VALUES (1, ?)", (count,))
+    return count
+
+
 def save(db: Connection, whole: WholeGame) -> None:
     """Write its result, its memory and whichever of its actions are new."""
     game, row = whole.game, game_row(whole.game)

@@ -104,7 +104,7 @@ class _Saboteur:
             with closing(sqlite3.connect(file)) as db:  # Closing it also empties the write-ahead log.
                 [page] = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'actions'").fetchone()
                 if aim == "migration":
-                    db.executescript("DROP TABLE deleted; PRAGMA user_version = 1")
+                    db.executescript("DROP TABLE deleted; DROP TABLE writes; PRAGMA user_version = 1")
         if aim == "rebuild":
             with file.open("r+b") as stream:
                 stream.seek(4096 * (page - 1))

@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from firmware.cli.app import app
+from firmware.config.settings import Settings
+from firmware.device.host import Scorekeeper
 from firmware.store import Archive, Store
 from firmware.store.backup import BackupError, read_backup, write_backup
 from firmware.store.records import record_text
@@ -162,3 +164,68 @@ def test_saved_tables_are_merged_by_name_and_follow_a_renaming(tmp_path):
     run("history", "rename", "Bob", "Robert", "--data", "new")
     tables = json.loads(contents(tmp_path / "new")[2]["tables"])
     assert tables == [table("Club", "Bob", "Robert"), table("Sunday", "Robert", "Al")]
+
+
+def keeper(store):
+    return Scorekeeper(store, Settings(), lambda: 0)
+
+
+@pytest.mark.parametrize("tried", [0, 2])
+@pytest.mark.parametrize("aside", [False, True])
+def test_the_game_that_was_resumed_or_put_aside_is_so_on_the_new_card(aside, tried, tmp_path):
+    with Store(tmp_path / "old") as store:
+        for names in ("A, B", "C, D", "E, F"):
+            add(store, Game("muggins", names), [])
+        (host := keeper(store)).resume(1)
+        host.delete(3)
+        if aside:
+            store.prefer("in_play", "1 0 3 aside")
+    run("backup", "mine", "--data", "old")
+    with Store(tmp_path / "new") as store:
+        for _ in range(tried):
+            store.delete(add(store, Game("muggins", "X, Y"), []))
+    restored("mine", "new")
+    with Store(tmp_path / "new") as store:
+        host = keeper(store)
+        assert (host.latest.players, host.table is None) == (("A", "B"), aside)
+        begun = add(store, Game("muggins", "G, H"), [])
+        assert keeper(store).prompt.number == begun
+
+
+def test_an_imported_game_that_was_resumed_stays_in_play(tmp_path):
+    run("backup", "mine", "--data", fill(tmp_path / "old", 2))
+    with Store(tmp_path / "new") as store:
+        (host := keeper(store)).resume(host.bring_in(Game("muggins", "X, Y")))
+    restored("mine", "new")
+    with Store(tmp_path / "new") as store:
+        assert keeper(store).prompt.game.players == ("X", "Y")
+
+
+@pytest.mark.parametrize("renamed", ["early", "late"])
+@pytest.mark.parametrize("name", ["Bob", "C"])
+def test_a_game_is_extended_under_the_names_that_it_has_here(name, renamed, tmp_path):
+    lines = ["C: joins after A", "result Bob 5", "D: joins after Bob", "result C 3", "Bob: leaves"]
+    for folder, events in (("early", lines[:2]), ("late", lines)):
+        with Store(tmp_path / folder) as store:
+            add(store, Game("tally", "A, Bob"), events)
+    run("history", "rename", name, "Robert", "--data", renamed)
+    run("backup", "mine", "--data", "late")
+    assert [restored("mine", "early"), restored("mine", "early")] == [(0, 1, 0), (0, 0, 1)]
+    scores = Game("tally", "A, Bob").after(*lines).scores
+    scores["Robert" if renamed == "early" else name] = scores.pop(name)
+    game = (archive := Archive(tmp_path / "early")).game(1)
+    assert (game.result["scores"], read_record(record_text(archive, game)).summary()) == (scores, game.result)
+    assert "Robert" in run("history", "export", "--csv", "--data", renamed).stdout
+
+
+@pytest.mark.parametrize(("here", "added"), [("A: play 6-6", 1), ("B: play 5-5", 0)])
+def test_a_game_that_went_two_ways_has_one_result(here, added, tmp_path):
+    for folder, line in (("old", "A: play 5-5"), ("new", here)):
+        with Store(tmp_path / folder) as store:
+            add(store, Game("muggins", "A, B", {"target": 10}), [line])
+    run("backup", "mine", "--data", "old")
+    assert [restored("mine", "new"), restored("mine", "new")] == [(added, 0, 1 - added), (0, 0, 1)]
+    run("backup", "both", "--data", "new")
+    restored("both", "old")
+    for folder in ("old", "new"):
+        assert [each.played for each in contents(tmp_path / folder)[1]] == [1, 1]

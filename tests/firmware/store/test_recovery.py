@@ -9,6 +9,7 @@ import pytest
 from firmware.device.damage import damage_report
 from firmware.store import Archive, Store, StoreError, database
 from firmware.store.copies import GENERATIONS, check, generations
+from firmware.store.renaming import rename
 from scoring import Game
 from tests.firmware.device.rig import Rig
 from tests.firmware.store.stores import PAGE, add, contents, damages, fill, spoil
@@ -98,9 +99,19 @@ def test_damaged_stores_never_take_the_place_of_sound_copies(data):
             check(db)
 
 
-def test_a_lost_write_ahead_log_is_noticed(data, tmp_path):
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda store: add(store, Game("muggins", "A, B"), ["A: play 5-5"]),
+        lambda store: store.delete(3),
+        lambda store: rename(store, "Bob", "Robert"),
+        lambda store: store.prefer("language", "es"),
+    ],
+    ids=["a game", "a deletion", "a renaming", "a preference"],
+)
+def test_a_lost_write_ahead_log_is_noticed(change, data, tmp_path):
     with Store(data) as store:
-        add(store, Game("muggins", "A, B"), ["A: play 5-5"])
+        change(store)
         whole, cut = contents(data), shutil.copytree(data, tmp_path / "power cut")
     (cut / "games.sqlite-wal").write_bytes(bytes(PAGE))
     with Store(cut) as store:
@@ -162,3 +173,13 @@ def test_damage_in_mid_game_loses_nothing_and_the_panel_says_so(data, damage, ca
 def test_what_is_lost_is_said_in_ranges():
     said = str(damage_report(database.Recovery([2, 3, 4, 7], [8, 9], 9, False), saved_again=9))
     assert said.endswith("Games lost: #2-4, #7. Moves are missing from: #8. Any game after #9 is lost.")
+
+
+def test_an_emptied_mirror_does_not_vouch_for_the_copy(data):
+    with Store(data) as store:
+        add(store, Game("muggins", "A, B"), ["A: play 5-5"])
+    with closing(sqlite3.connect(data / "games.sqlite")) as db, db:
+        db.execute("UPDATE games SET result = '{}' WHERE id = 9")
+    (data / "mirror.sqlite").write_bytes(b"")
+    with Store(data) as store:
+        assert [each.lost for each in store.recoveries] == [[9]]

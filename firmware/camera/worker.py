@@ -4,6 +4,7 @@ import logging
 import os
 import threading
 from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Protocol, Self
 
@@ -17,6 +18,7 @@ from scoring import Game
 from vision.reading.pictures import PictureError
 from vision.watching import TableView, Watcher
 
+READING_POLL_SECONDS = 0.02
 _WAIT_SECONDS = 0.2
 _NICENESS = 10
 
@@ -28,7 +30,7 @@ class Frames(Protocol):
 
 
 class FrameWorker:
-    """A `with` block gives it a thread. A test can call `poll` instead.
+    """A `with` block gives it a thread for motion and one for reading. A test can call `poll` instead.
 
     `watched` gives the game in play and its id, and `on_seen` takes that id and each view of the table.
     """
@@ -41,13 +43,14 @@ class FrameWorker:
         on_seen: Callable[[int, TableView], object],
         on_status: OnStatus,
         kept: KeptFrames | None = None,
+        executor: Executor | None = None,
     ) -> None:
         self.latest: tuple[Frame, TableView | None] | None = None
         """The last frame, and what was read in it if a game is on. For any thread."""
         self._camera = camera
         self._area = area
         self._watched, self._on_seen, self._on_status = watched, on_seen, on_status
-        self._kept = kept
+        self._kept, self._executor = kept, executor
         self._watcher: Watcher | None = None
         self._number: int | None = None
         self._fault: Fault | None = None
@@ -57,7 +60,9 @@ class FrameWorker:
     def poll(self, timeout: float = 0.0) -> None:
         if self._kept is not None:
             self._kept.write()
-        if (frame := self._camera.take(timeout)) is None:
+        reading = self._watcher is not None and self._watcher.reading
+        if (frame := self._camera.take(min(timeout, READING_POLL_SECONDS) if reading else timeout)) is None:
+            self._collect()
             return
         try:
             seen = self._read(frame)
@@ -81,11 +86,20 @@ class FrameWorker:
         if self._watcher is None or number != self._number:
             self._watcher, self._number = watcher_for(game), number
         time = frame.index if frame.time is None else frame.time  # Photos have an order, but no time.
-        table = self._watcher.look(frame.data, time, still=frame.still)
+        table = self._watcher.look(frame.data, time, still=frame.still, executor=self._executor)
+        self._keep(frame, table)
+        return number, table
+
+    def _collect(self) -> None:
+        """A play need not wait for the next frame."""
+        if self._watcher and self._number is not None and self.latest and (table := self._watcher.collect()):
+            self._keep(self.latest[0], table)
+            self._on_seen(self._number, table)
+
+    def _keep(self, frame: Frame, table: TableView) -> None:
         self.latest = frame, table
         if self._kept is not None:
             self._kept.saw(frame.data, table)
-        return number, table
 
     def _report(self, fault: Fault | None) -> None:
         if fault != self._fault:
@@ -93,8 +107,7 @@ class FrameWorker:
             self._on_status(Status("reader", fault))
 
     def _run(self) -> None:
-        with suppress(OSError):  # On Linux this lowers the one thread, and the loop goes first.
-            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _NICENESS)
+        _give_way()
         while not self._closed:
             try:
                 self.poll(_WAIT_SECONDS)
@@ -106,9 +119,17 @@ class FrameWorker:
                 self._report(Fault(FaultKind.FAILED, describe(error)))
 
     def __enter__(self) -> Self:
+        self._executor = self._executor or ThreadPoolExecutor(1, "reading", _give_way)
         self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._closed = True
         self._thread.join(CLOSE_SECONDS)
+        if self._executor:
+            self._executor.shutdown(wait=False)
+
+
+def _give_way() -> None:
+    with suppress(OSError):  # On Linux this lowers the one thread, and the loop goes first.
+        os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _NICENESS)

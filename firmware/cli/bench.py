@@ -6,6 +6,7 @@ import resource
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean, median
 from typing import Annotated, Any, TypeVar
@@ -18,7 +19,6 @@ from firmware.cli.filmed import FilmedGame
 from firmware.cli.output import JsonFlag, print_json, printable, report_error, with_progress
 from firmware.simulator.disturbances import Disturbance
 from firmware.simulator.film import Film
-from hardware.camera import Frame
 from scoring import Game
 from vision.reading.pictures import PictureError, decode_picture, load_picture
 from vision.reading.reader import Reader
@@ -28,6 +28,13 @@ T = TypeVar("T")
 _SHAPE = (1296, 2304)  # the reference camera's
 _SEED = 1
 _FIRST_PLAYS = 2  # left out, since the tiles' size is still being learnt
+_WATCH_LABELS = {
+    "unchanged": "follow an unchanged frame",
+    "play": "accept a play",
+    "mean": "a round's mean frame",
+    "p99": "its 99th percentile",
+    "worst": "its worst frame",
+}
 
 
 def bench(
@@ -64,10 +71,10 @@ def _apart(work: Callable[..., T], *arguments: object) -> T:
 
 
 def _milliseconds(work: Callable[..., object], *arguments: object) -> float:
-    """Processor time, which other programs disturb less than the clock's."""
-    start = time.thread_time()
+    """Processor time of every thread, which other programs disturb less than the clock's."""
+    start = time.process_time()
     work(*arguments)
-    return (time.thread_time() - start) * 1000
+    return (time.process_time() - start) * 1000
 
 
 def _decode(picture: bytes) -> None:
@@ -104,26 +111,26 @@ def _cost(milliseconds: float, decode: float) -> dict[str, float]:
 
 
 def _follow_film() -> tuple[bytes, dict[str, dict[str, float]]]:
-    """The last frame, and the mean cost of an unchanged frame and of one that accepts a play."""
+    """The picture of the full table, and what the frames of a whole round cost."""
     cv2.setNumThreads(1)
     game = Game("muggins", ["A", "B"])
     film = Film(game, _SEED, rounds=1, shape=_SHAPE, pace=2.4, disturbances=Disturbance.NONE)
-    table, jpeg = FilmedGame(game, film.cues), b""
-    decodes, unchanged, accepting = [], [], []
-    for frame in with_progress(film, "Following a rendered game", film.plays[-1].frame + 4):
+    table, full_table = FilmedGame(game, film.cues), b""
+    decodes, frames, unchanged, accepting = [], [], [], []
+    for frame in with_progress(film, "Following a rendered game", len(film)):
         jpeg = cv2.imencode(".jpg", np.asarray(frame.data), [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()
         before, shots = len(table.plays), film.shots[max(0, frame.index - 2) : frame.index + 1]
-        spent = _milliseconds(table.see, Frame(frame.index, frame.name, jpeg, frame.time))
-        if before >= _FIRST_PLAYS:
+        frames.append(_milliseconds(table.see, replace(frame, data=jpeg)))
+        if before >= _FIRST_PLAYS and frame.index <= film.plays[-1].frame + 3:
+            full_table = jpeg
             decodes.append(_milliseconds(_decode, jpeg))
             if len(table.plays) > before:
-                accepting.append(spent)
+                accepting.append(frames[-1])
             elif all(shot == shots[0] for shot in shots):
-                unchanged.append(spent)
-        if frame.index >= film.plays[-1].frame + 3:
-            break
-    decode = min(decodes)
-    return jpeg, {"unchanged": _cost(mean(unchanged), decode), "play": _cost(mean(accepting), decode)}
+                unchanged.append(frames[-1])
+    costs = {"unchanged": mean(unchanged), "play": mean(accepting), "mean": mean(frames)}
+    costs |= {"p99": float(np.percentile(frames, 99)), "worst": max(frames)}
+    return full_table, {name: _cost(cost, min(decodes)) for name, cost in costs.items()}
 
 
 def _lines(figures: dict[str, Any]) -> list[str]:
@@ -132,7 +139,7 @@ def _lines(figures: dict[str, Any]) -> list[str]:
         "decode and read it": figures["read"],
     }
     if watch := figures.get("watch"):
-        costs |= {"follow an unchanged frame": watch["unchanged"], "accept a play": watch["play"]}
+        costs |= {label: watch[name] for name, label in _WATCH_LABELS.items()}
     name, (columns, rows) = printable(figures["file"] or "A rendered game"), figures["size"]
     return [
         f"{name}: {columns}x{rows}, {figures['tiles']} tiles, one thread",

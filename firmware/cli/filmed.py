@@ -1,7 +1,7 @@
 """A filmed game: the watcher, a table and a stand-in at its buttons, with no device around them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from firmware.table.stand_in import STILL_SECONDS, Asked, StandIn
 from firmware.tracking import Notice, watcher_for
 from hardware.camera import Frame
 from scoring import Game, Kind, Phase, Tile
-from vision.watching import TableView
+from vision.watching import Observation, TableView
 
 _LINGER_SECONDS = 3.0
 _MOST_PRESSES = 500  # for one frame
@@ -24,11 +24,15 @@ class Play(NamedTuple):
 
 
 class FilmedGame:
-    """`cues` are what people would press, as frame numbers and lines of an events file."""
+    """`cues` are what people would press, as frame numbers and lines of an events file.
+
+    `on_observed` is given each observation, from which `observe` can do it all again.
+    """
 
     def __init__(self, game: Game, cues: Iterable[tuple[int, str]] = ()) -> None:
         self.game = game
         self.warnings: list[Asked] = []
+        self.on_observed: Callable[[Observation], object] = lambda observation: None
         self._watcher = watcher_for(game)
         self._table = Table(game, confirm=Confirm.AUTO)
         self._stand_in = StandIn(self._table, self._send, cues)
@@ -49,6 +53,10 @@ class FilmedGame:
         self.observe(frame.index, self._watcher.look(frame.data, time, still=frame.still))
 
     def observe(self, frame: int, view: TableView) -> None:
+        self.on_observed(Observation(frame, view.time, view))
+        self._follow(frame, view)
+
+    def _follow(self, frame: int, view: TableView) -> None:
         self._frame, self._time, self._view = frame, view.time, view
         self._stand_in.before(frame, view.time, still=view.still)
         self._send(Observe(view))
@@ -58,8 +66,10 @@ class FilmedGame:
         self._notices = notices
 
     def finish(self) -> None:
+        if view := self._watcher.collect(wait=True):
+            self.observe(self._frame, view)
         if self._view is not None:  # The table stays as it was last seen, so a tile in doubt was let go.
-            self.observe(self._frame, replace(self._view, time=self._time + _LINGER_SECONDS))
+            self._follow(self._frame, replace(self._view, time=self._time + _LINGER_SECONDS))
         self._stand_in.end()
         self._act()
         if self.game.phase is Phase.SHOWING:

@@ -1,6 +1,7 @@
 """`dominoscope watch`: score a filmed game."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, NoReturn
 
@@ -17,6 +18,8 @@ from hardware.errors import SourceError
 from scoring import LARGEST_RECORD, Game, RecordError, write_record
 from scoring.decoding import record_lines
 from vision.reading.pictures import PictureError
+from vision.watching import ObservationsError, ObservationWriter, read_observations
+from vision.watching.thresholds import FRAMES
 
 
 def watch(
@@ -28,6 +31,10 @@ def watch(
         str | None, typer.Option(metavar="FILE", help="What no camera sees, as lines like '120 Anne: pass'.")
     ] = None,
     record: Annotated[str | None, typer.Option(metavar="FILE", help="Write the game record here.")] = None,
+    save: Annotated[
+        str | None, typer.Option("--save-observations", metavar="FILE", help="Write what was seen here.")
+    ] = None,
+    replay: Annotated[bool, typer.Option("--replay", help="SOURCE is saved observations.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Score a game from a video or a folder of stills."""
@@ -37,15 +44,22 @@ def watch(
         raise typer.Exit(1)
 
     fresh = game_from_flags(game, players, options)
-    if record is not None and (obstacle := _obstacle(Path(record), [source, events])):
-        fail(record, f"cannot be written: {obstacle}")
+    for output, others in ((record, [source, events]), (save, [source, events, record])):
+        if output is not None and (obstacle := _obstacle(Path(output), others)):
+            fail(output, f"cannot be written: {obstacle}")
     try:
         table = FilmedGame(fresh, [] if events is None else _cues(Path(events), fresh))
     except OSError as error:
         fail(str(events), f"cannot be read: {error.strerror}")
     except (CueError, RecordError) as error:
         fail(str(events), str(error).replace("a record", "an events file"), error.line)
-    fault, frames = _follow(table, source, events)
+    try:
+        with ExitStack() as stack:
+            if save is not None:
+                table.on_observed = stack.enter_context(ObservationWriter(Path(save))).add
+            fault, frames = _replay(table, source) if replay else _follow(table, source, events)
+    except OSError as error:
+        fail(str(save), f"cannot be written: {error.strerror}")
     if record is not None and (fault is None or table.game.events):
         try:
             Path(record).write_text(write_record(table.game), encoding="utf-8")
@@ -94,7 +108,7 @@ def _follow(table: FilmedGame, source: str, events: str | None) -> tuple[str | N
     """Returns why the film could not be watched to its end, if it could not, and the frames watched."""
     frames = 0
     try:
-        recording = open_recording(source)
+        recording = open_recording(source, FRAMES.shortest_step)
         for file in recording.skipped if isinstance(recording, PictureFolder) else ():
             if events is None or file.resolve() != Path(events).resolve():
                 report_error(str(file), "left out, as it is no kind of picture that is read", as_json=False)
@@ -105,6 +119,18 @@ def _follow(table: FilmedGame, source: str, events: str | None) -> tuple[str | N
                 return f"{frame.name}: {error}", frames
             frames += 1
     except SourceError as error:
+        return str(error), frames
+    table.finish()
+    return None, frames
+
+
+def _replay(table: FilmedGame, source: str) -> tuple[str | None, int]:
+    frames = 0
+    try:
+        for observation in read_observations(Path(source)):
+            table.observe(observation.frame, observation.view)
+            frames += 1
+    except ObservationsError as error:
         return str(error), frames
     table.finish()
     return None, frames

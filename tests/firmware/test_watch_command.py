@@ -45,7 +45,11 @@ def test_the_real_game(shared, tmp_path, game, scores):
 def test_a_video_with_its_events(film, tmp_path):
     events = write_film(film, tmp_path / "game.avi")
     words = ["--events", events, "--record", tmp_path / "game.txt", "--json"]
-    result = json.loads(run("watch", tmp_path / "game.avi", *GAME, *words).stdout)
+    saved = tmp_path / "game.seen"
+    result = json.loads(
+        run("watch", tmp_path / "game.avi", *GAME, *words, "--save-observations", saved).stdout
+    )
+    assert json.loads(run("watch", saved, "--replay", *GAME, *words).stdout) == result | {"file": str(saved)}
     assert read_record((tmp_path / "game.txt").read_bytes()).events == film.truth.events
     assert (result["scores"], result["questions"]) == ({"Al": 15, "Zoé": 0}, [])
     for seen, true in zip(result["plays"], film.plays, strict=True):
@@ -101,8 +105,9 @@ def test_a_frame_cut_short_is_named_and_the_plays_before_it_are_kept(stills, tmp
     frames = sorted(stills[0].iterdir())
     for frame in frames:
         (tmp_path / frame.name).write_bytes(frame.read_bytes()[: 3000 if frame == frames[-1] else None])
-    result = run("watch", tmp_path, *GAME, "--record", tmp_path / "game.txt")
-    assert result.exit_code == 1
+    result = run("watch", tmp_path, *GAME, "--record", tmp_path / "game.txt", "--json")
+    scored = json.loads(result.stdout)
+    assert (result.exit_code, len(scored["plays"]), "error" in scored) == (1, 2, True)
     assert f"{frames[-1].name}: the picture is cut short" in result.stderr
     assert len(read_record((tmp_path / "game.txt").read_bytes()).events) == 2
     result = run("watch", tmp_path, *GAME, "--json")

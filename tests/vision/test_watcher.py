@@ -1,8 +1,13 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from itertools import combinations_with_replacement
+
 import cv2
 import numpy as np
 import pytest
 
 from tests.vision.test_reader import DIVIDED, WHITE, shoot, values
+from vision.reading.classifier import TileClassifier
 from vision.reading.pyramid import Pyramid
 from vision.reading.results import Sighting
 from vision.rendering.paint import CIRCLE, hsv
@@ -11,6 +16,7 @@ from vision.rendering.props import Prop
 from vision.watching import Watcher
 from vision.watching.cover import without_covered_halves
 from vision.watching.motion import Motion
+from vision.watching.thresholds import READING
 
 PAIR = [Piece((2, 3), -1, 1), Piece((3, 6), 1, 1)]
 
@@ -58,3 +64,78 @@ def test_a_tremble_of_half_a_pixel_is_no_motion_but_a_push_is(stage):
 
     assert not moves(np.roll(picture, 2, 0))
     assert moves(pushed)
+
+
+def settled(picture, **how):
+    """A watcher that has had the picture in view for two seconds, and its view."""
+    watcher = Watcher()
+    return watcher, [watcher.look(picture, index / 5, **how) for index in range(10)][-1]
+
+
+@pytest.fixture
+def crops(monkeypatch):
+    """The poses that the classifier has been shown."""
+    shown, glance = [], TileClassifier.glance
+    monkeypatch.setattr(
+        TileClassifier,
+        "glance",
+        lambda self, pyramid, poses: shown.extend(poses) or glance(self, pyramid, poses),
+    )
+    return shown
+
+
+@pytest.mark.parametrize("still", [True, False])
+@pytest.mark.parametrize("level", [0, 128, 255])
+def test_a_blank_frame_changes_nothing(stage, level, still):
+    picture, _ = shoot(stage(1, **DIVIDED), PAIR)
+    watcher, before = settled(picture, still=still)
+    assert watcher.look(np.full_like(picture, level), 2, still=still).tracks == before.tracks
+    after = watcher.look(picture, 2.2, still=still)
+    assert [(t.id, t.seen, t.stirred, t.since) for t in after.tracks] == [
+        (t.id, True, False, t.since) for t in before.tracks
+    ]
+
+
+def test_a_frozen_frame_does_not_bring_a_passing_tile_to_rest(stage):
+    table = stage(1, **DIVIDED)
+    watcher, _ = settled(shoot(table, PAIR)[0])
+    pictures = [shoot(table, [*PAIR, Piece((5, 5), at + 3j, 1)])[0] for at in (-3, -1, 1)]
+    for step, index in enumerate([0, 1, 1, 2]):
+        assert len(watcher.look(pictures[index], 2 + step / 5).tracks) == 2
+    assert len(watcher.look(pictures[2], 3.6).tracks) == 3  # Rest is time, however few the frames.
+
+
+def test_an_arm_that_pauses_over_the_tiles_costs_no_reading(stage, crops):
+    picture, truths = shoot(stage(1, **DIVIDED), PAIR)
+    watcher, _ = settled(picture)
+    crops.clear()
+    x, y = round(truths[1].pose.center.real), round(truths[1].pose.center.imag)
+    reaching = cv2.line(picture.copy(), (x, 0), (x, y), (30, 30, 160), 90)
+    views = [watcher.look(each, 2 + step / 5) for step, each in enumerate([reaching] * 5 + [picture] * 5)]
+    assert any(track.stirred for track in views[4].tracks)
+    assert [(track.seen, track.stirred) for track in views[-1].tracks] == [(True, False)] * 2
+    assert crops == []
+
+
+def test_a_full_table_is_read_over_several_frames_and_reported_at_once(stage, monkeypatch):
+    pips = combinations_with_replacement(range(1, 10), 2)
+    pieces = [Piece(each, complex(n % 5 * 2.6 - 5.2, n // 5 * 1.5 - 6), 1) for n, each in enumerate(pips)]
+    picture, _ = shoot(stage(1, 32, 18, highest=9, **DIVIDED), pieces)
+    watcher, counts, taken, crop = Watcher(9), set(), [], Pyramid.crop
+    monkeypatch.setattr(Pyramid, "crop", lambda self, pose: taken.append(pose) or crop(self, pose))
+    for index in range(20):
+        taken.clear()
+        counts.add(len(watcher.look(picture, index / 5).tracks))
+        assert len(taken) <= READING.crops_in_a_frame
+    assert counts == {0, len(pieces)}
+
+
+def test_motion_is_watched_while_another_thread_reads(stage):
+    table, watcher, go = stage(1, **DIVIDED), Watcher(), threading.Event()
+    picture, _ = shoot(table, PAIR)
+    with ThreadPoolExecutor(1) as executor:
+        executor.submit(go.wait, 60)
+        views = [watcher.look(picture, index / 5, executor=executor) for index in range(5)]
+        assert (views[-1].time, views[-1].tracks, watcher.collect()) == (0.8, (), None)
+        go.set()
+    assert values(track.tile for track in watcher.collect().tracks) == values(PAIR)

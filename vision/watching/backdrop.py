@@ -9,9 +9,8 @@ import numpy as np
 from vision.reading.pose import Array, Pose
 from vision.reading.pyramid import colours_at
 from vision.watching.motion import Box
+from vision.watching.thresholds import BACKDROP
 
-_REMEMBERED = 3.6  # seconds; what stays the same for this long, and is no tile, is the table
-_GROUND_EVERY = 1.0
 _ON_FACE = np.array([complex(u, v) for u in np.linspace(-0.8, 0.8, 9) for v in (-0.3, -0.1, 0.1, 0.3)])
 _BESIDE = (2.2, -2.2, 1.3j, -1.3j)
 
@@ -42,7 +41,7 @@ class Backdrop:
             self._pictures = [(when, warp(old), light) for when, old, light in kept]
             self._ground = warp(self._ground)
         self._pictures = [*self._pictures, (time, picture, self.light)]
-        while len(self._pictures) > 2 and (still or self._pictures[0][0] < time - _REMEMBERED):
+        while len(self._pictures) > 2 and (still or self._pictures[0][0] < time - BACKDROP.remembered):
             del self._pictures[0]
 
     @property
@@ -53,8 +52,8 @@ class Backdrop:
     def learn_ground(self, tiles: Iterable[Pose], quiet_since: Callable[[float], Array]) -> bool:
         """Says whether it was time to."""
         (then, old, _), (time, picture, _) = self._pictures[0], self._pictures[-1]
-        if time - self._ground_time < _GROUND_EVERY or (
-            len(self._pictures) > 2 and time - then < _REMEMBERED - 1
+        if time - self._ground_time < BACKDROP.ground_every or (
+            len(self._pictures) > 2 and time - then < BACKDROP.remembered - 1
         ):
             return False
         self._ground_time = time
@@ -62,7 +61,7 @@ class Backdrop:
             self._ground = cv2.transform(self._ground, np.diag(self.light / self._ground_light))
             self._ground_light = self.light
         free = cv2.inRange(cv2.absdiff(old, picture), np.zeros(3), np.full(3, 14.0))
-        free = cv2.bitwise_and(free, quiet_since(time - _REMEMBERED))
+        free = cv2.bitwise_and(free, quiet_since(time - BACKDROP.remembered))
         for pose in tiles:
             cv2.fillConvexPoly(free, pose.grown(0.25).corners.round().astype(np.int32), (0,))
         self._ground = cv2.copyTo(picture, free, self._ground.copy())

@@ -6,9 +6,7 @@ import numpy as np
 
 from vision.reading.pose import Pose
 from vision.reading.results import Sighting
-
-_CLEAR = 0.8
-_COMPATIBLE = 0.02
+from vision.watching.thresholds import TRACKS
 
 
 def agreement(old: Sighting, new: Sighting) -> tuple[float, float]:
@@ -48,9 +46,9 @@ def match(
             for new, tile in enumerate(read):
                 if old not in pairs and pose.same_place(tile.pose, tolerance):
                     tile = facing(pose, tile)
-                    doubtful = tile.confidence < _CLEAR and old not in gone
+                    doubtful = tile.confidence < TRACKS.clear and old not in gone
                     if agreement(known[old], tile)[0] > least or (
-                        doubtful and least <= _COMPATIBLE and not repeats
+                        doubtful and least <= TRACKS.compatible and not repeats
                     ):
                         offers.append((abs(pose.center - tile.pose.center), old, new, tile))
         take(offers)
@@ -68,7 +66,7 @@ def match(
                     offers.append((abs(before.pose.center - tile.pose.center), old, new, tile))
         take(offers)
         poses = [_carried(pose, known, pairs) for pose in poses]
-    by_place(poses, 0.3 if repeats else 0.5, _COMPATIBLE)
+    by_place(poses, 0.3 if repeats else 0.5, TRACKS.compatible)
     return pairs
 
 

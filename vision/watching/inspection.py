@@ -23,7 +23,7 @@ from vision.watching.cover import without_covered_halves
 from vision.watching.markers import marker_changes
 from vision.watching.motion import Box, Changes, touches
 from vision.watching.pacing import PacedReading
-from vision.watching.scene import Scene
+from vision.watching.scene import Scene, Wanted
 from vision.watching.sketch import CELL
 from vision.watching.thresholds import FRAMES, READING
 from vision.watching.tracks import Memory, Tracks
@@ -41,6 +41,7 @@ class Inspection:
     changes: Changes
     wanted: Array  # the cells that are read
     arms: Array
+    urgent: bool
     unread: Array  # the cells that had changed, and are not
     backdrop: Backdrop
     tiles: dict[Memory, Sighting]
@@ -89,14 +90,24 @@ class Inspector:
 
     # Choosing what to read
 
+    def _wanted(self, scene: Scene, *, still: bool) -> Wanted:
+        ready = scene.motion.changes.ready
+        if still or not cv2.countNonZero(ready):
+            return Wanted(ready, np.zeros_like(ready))
+        return scene.worth_reading((memory.tile.pose for memory in self._tracks.lying()), self._tone)
+
+    def is_overtaken(self, inspection: Inspection) -> bool:
+        """Whether a reading under way has lost its point, or must make way for a play."""
+        return inspection.is_stale() or (
+            not inspection.urgent and self._wanted(inspection.scene, still=False).urgent
+        )
+
     def begin(
         self, scene: Scene, pyramid: Pyramid, executor: Executor | None, *, still: bool
     ) -> Inspection | None:
         motion = scene.motion
         tiles = {memory: memory.tile for memory in self._tracks.lying()}
-        wanted, arms = motion.changes.ready, np.zeros_like(motion.forced)
-        if not still and cv2.countNonZero(wanted):
-            wanted, arms = scene.worth_reading((tile.pose for tile in tiles.values()), self._tone)
+        wanted, arms, urgent = self._wanted(scene, still=still)
         changes = motion.changes
         if not cv2.countNonZero(changes.ready):
             return None
@@ -117,14 +128,16 @@ class Inspector:
         if self._repeats and examined:
             attempts += [replace(each, seeds=_all_ways_on(examined[-1].tile.pose)) for each in attempts]
         if not still:
-            attempts += self._at_other_sizes(scene, cv2.subtract(wanted, arms), in_view=bool(fixed))
+            attempts += self._at_other_sizes(
+                scene, cv2.subtract(wanted, arms), in_view=bool(fixed or (near and arms.any()))
+            )
         elif sized and not fixed:
             attempts.append(Attempt(regions, None))
         read = partial(read_until_found, self._reader, attempts, self.look, fixed)
         reading = PacedReading(read, pyramid, executor if attempts else None)
         unread, backdrop = motion.begin_reading(), copy(scene.backdrop)
         return Inspection(
-            reading, scene, pyramid, scene.time, changes, wanted, arms, unread, backdrop, tiles,
+            reading, scene, pyramid, scene.time, changes, wanted, arms, urgent, unread, backdrop, tiles,
             near, examined, stirred, fixed,
         )  # fmt: skip
 
@@ -155,14 +168,11 @@ class Inspector:
         """Change the tracks. Returns the markers that came or went."""
         scene, changes, motion = done.scene, done.changes, done.scene.motion
         if (reading := done.reading.result()) is None:
-            motion.read_again(cells=motion.end_reading())
+            motion.cancel_reading()
             return []
-        reading, last_tone = (
-            self._with_blanks(reading, done),
-            self.look.tones[-1] if self.look.tones else None,
-        )
+        reading = self._with_blanks(reading, done)
         found = [tile for tile in (*reading.tiles, *reading.cut) if self._is_credible(tile, reading, done)]
-        passing = [tile for tile in found if changes.is_moving(scene.shrunk(tile.pose))]
+        passing = [tile for tile in found if _is_passing(tile, scene.shrunk(tile.pose), changes)]
         self._glimpsed = [done.now(t.pose) for t in passing if t.confidence < READING.beyond_doubt]
         known = [done.tiles[memory] for memory in done.near if memory.reported]
         at_rest = [without_covered_halves(tile, known, done.pyramid) for tile in found if tile not in passing]
@@ -174,12 +184,7 @@ class Inspector:
             scene.shape,
             done.time,
         )
-        if self._tracks.clear_so_far and reading.look.tones and reading.look.tones[-1] is not last_tone:
-            self._tone = np.median(reading.look.tones[-6:], axis=0) / done.backdrop.light
-        if reading.look.widths:
-            self.look = reading.look.recent(READING.look_from)
-        elif len(reading.backs) >= READING.backs_for_a_size:
-            self._backs_width = median(back.width for back in reading.backs)
+        self._learn_the_set(reading, done.backdrop.light)
         for memory in shown:
             memory.face = done.backdrop.colours(done.then(memory.tile.pose))
             memory.held = touches(done.arms, done.then(memory.tile.pose), READING.in_reach)
@@ -193,6 +198,15 @@ class Inspector:
         again += [done.now(done.tiles[memory].pose) for memory in done.near if memory not in done.examined]
         motion.read_again(map(scene.shrunk, again))
         return self._marker_changes(done) if self._markers else []
+
+    def _learn_the_set(self, reading: Reading, light: Array) -> None:
+        tones, before = reading.look.tones, self.look.tones
+        if self._tracks.clear_so_far and tones and not (before and tones[-1] is before[-1]):
+            self._tone = np.median(tones[-6:], axis=0) / light
+        if reading.look.widths:
+            self.look = reading.look.recent(READING.look_from)
+        elif len(reading.backs) >= READING.backs_for_a_size:
+            self._backs_width = median(back.width for back in reading.backs)
 
     def _retry(self, reading: Reading, done: Inspection, *, still: bool) -> None:
         """Something like a tile could not be read, and it is not one among many backs."""
@@ -232,10 +246,16 @@ class Inspector:
             return True
         others = (*reading.tiles, *done.tiles.values())
         clear = (other.pose for other in others if other is not tile and other.confidence >= SURE)
-        if any(abs(other.center - tile.pose.center) < 3.2 * other.width for other in clear):
+        if any(abs(other.center - tile.pose.center) < READING.company * other.width for other in clear):
             return True
         put_there = not done.backdrop.is_ground(done.scene.shrunk(tile.pose))
-        return put_there and tile.presence > (0.5 if found_any else 0.8)
+        return put_there and tile.presence > (READING.put_there if found_any else READING.put_there_first)
+
+
+def _is_passing(tile: Sighting, pose: Pose, changes: Changes) -> bool:
+    """A tile is rigid: if some of its face is at rest, what moves is the hand that has just let go."""
+    let_go = tile.confidence >= READING.beyond_doubt and changes.is_ready(pose, -0.2)
+    return changes.is_moving(pose) and not let_go
 
 
 def _regions(scene: Scene, cells: Array, width: float) -> list[Box]:

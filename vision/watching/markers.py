@@ -9,13 +9,9 @@ import numpy as np
 from vision.reading.pose import Array, Pose
 from vision.watching.backdrop import Backdrop
 from vision.watching.motion import Box, Changes
+from vision.watching.thresholds import MARKERS
 from vision.watching.tracks import Memory
 from vision.watching.view import Visibility
-
-MARKERS_KEPT = 4.0  # seconds
-_FRESH = 2.8  # seconds until the table as it was a moment ago shows a new tile too
-_AREAS = (0.16, 1.3)  # in squares of a tile's width
-_MOST_AT_ONCE = 3  # More small changes at once are the light, or fingers.
 
 
 def marker_changes(
@@ -33,14 +29,14 @@ def marker_changes(
     for memory, pose in tiles.items():
         if (
             max(memory.since, memory.changed if memory.visibility is Visibility.GONE else -math.inf)
-            > time - _FRESH
+            > time - MARKERS.fresh
         ):
             stirred.append(pose.grown(0.3))
-        if memory.nudged > time - MARKERS_KEPT:
+        if memory.nudged > time - MARKERS.kept:
             stirred.append(pose.grown(2))
     small = [change for box in boxes for change in _small_changes(backdrop, box, width, tones)]
     covered = [pose for memory, pose in tiles.items() if memory.visibility is Visibility.COVERED]
-    for point, arrived in small if len(small) <= _MOST_AT_ONCE else ():
+    for point, arrived in small if len(small) <= MARKERS.most_at_once else ():
         spot = Pose(point, width / 4, width * 0.5j)
         explained = any(pose.covers(point) for pose in stirred)
         under_arm = any(pose.covers(point, 2) and not pose.covers(point, 0.2) for pose in covered)
@@ -61,7 +57,7 @@ def _small_changes(
     count, parts, stats, middles = cv2.connectedComponentsWithStats(differs)
     for part in range(1, count):
         _, _, columns, rows, area = stats[part]
-        if _AREAS[0] < area / width**2 < _AREAS[1] and max(columns, rows) < 1.8 * width:
+        if MARKERS.areas[0] < area / width**2 < MARKERS.areas[1] and max(columns, rows) < 1.8 * width:
             blob = parts == part
             usual = [backdrop.ground(box)[blob], *tones]
             is_there, was_there = (_is_odd(each[blob], usual) for each in (now, before))

@@ -43,6 +43,7 @@ class Motion:
         self._none: Array = np.zeros(self.now.tone.shape[:2], np.uint8)
         self.forced, self._being_read = ~self._none, self._none
         self._unread = self.forced  # what has changed, and is not being read
+        self._before_reading: tuple[Sketch, Array] | None = None
         self._last_moved, self._last_stirred = np.full((2, *self._none.shape), -np.inf)
         self.changes = Changes(self._none, self.forced, self._none)  # One frame cannot show what is at rest.
 
@@ -55,6 +56,9 @@ class Motion:
         if shake is not None:
             before, self._read = before.warped(shake), self._read.warped(shake)
             self.forced, self._being_read = (warp(m, shake, CELL) for m in (self.forced, self._being_read))
+            if self._before_reading:
+                read, forced = self._before_reading
+                self._before_reading = read.warped(shake), warp(forced, shake, CELL)
             moved = now.pixels_unlike(before, self.threshold)
         moving = now.grown(now.crowded(moved), MOTION.reach)
         stirring = cv2.bitwise_or(
@@ -107,7 +111,9 @@ class Motion:
             return None
         left = self.now.pixels_unlike(before.warped(shake), self.threshold)
         still_lost = cv2.countNonZero(cv2.dilate(left, near) & warp(anchors, shake))
-        return np.asarray(shake) if still_lost < 0.5 * lost else None
+        # A pushed layout can hold all the anchors, and then the cloth shows that the camera stood still.
+        better = cv2.countNonZero(left) < cv2.countNonZero(moved)
+        return np.asarray(shake) if better and still_lost < 0.5 * lost else None
 
     def give_up_on_rest(self, *, everywhere: bool) -> None:
         """Read the picture as it is, for a still, or a camera that never rests."""
@@ -122,17 +128,23 @@ class Motion:
         """Take what is at rest in this picture as read. Returns the changes that this leaves out."""
         changes = self.changes
         done = cv2.subtract(self.now.grown(changes.ready, 0.5), changes.moving)
+        self._before_reading = self._read, self.forced
         self._read = self._read.patched(self.now, done)
         self.forced, self._being_read = cv2.subtract(self.forced, done), changes.changed & done
         self.changes = replace(changes, ready=self._none)
         self._unread = cv2.subtract(changes.changed, done)
         return self._unread
 
-    def end_reading(self) -> Array:
-        """Returns the changes that were being read."""
-        read, self._being_read = self._being_read, self._none
+    def end_reading(self) -> None:
+        self._being_read, self._before_reading = self._none, None
         self.changes = replace(self.changes, changed=self._unread)
-        return read
+
+    def cancel_reading(self) -> None:
+        """What was being read counts as changed again from the next picture on."""
+        if self._before_reading:
+            self._read, forced = self._before_reading
+            self.read_again(cells=forced)
+        self._being_read, self._before_reading = self._none, None
 
     def read_again(self, poses: Iterable[Pose] = (), cells: Array | None = None) -> None:
         self.forced = paint(self.forced if cells is None else self.forced | cells, poses)

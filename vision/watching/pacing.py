@@ -58,7 +58,7 @@ class PacedReading(Generic[T]):
 
     @property
     def done(self) -> bool:
-        return self._future.done()
+        return self._pyramid.cancelled or self._future.done()
 
     def advance(self, crops: float) -> None:
         if self._coroutine is not None and not self.done:
@@ -68,17 +68,10 @@ class PacedReading(Generic[T]):
                 self._future.set_result(result)
 
     def cancel(self) -> None:
-        """It is `done` soon after."""
-        self._pyramid.cancelled = True
-        if self._coroutine is not None:
-            self._future.cancel()
-            self._coroutine = None
+        """The reader is free for the executor's next job as soon as this one comes to the meter."""
+        self._pyramid.cancelled, self._coroutine = True, None
 
     def result(self) -> T | None:
         """Waits for the end. None if it was cancelled."""
         self.advance(math.inf)
-        try:
-            result = self._future.result()
-        except CancelledError:
-            return None
-        return None if self._pyramid.cancelled else result
+        return None if self._pyramid.cancelled else self._future.result()

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from vision.reading.pose import Array, Pose
@@ -10,7 +12,14 @@ from vision.reading.pyramid import Pyramid
 from vision.watching.backdrop import Backdrop
 from vision.watching.motion import Motion, paint
 from vision.watching.sketch import Sketch, in_pixels
-from vision.watching.triage import triage
+from vision.watching.thresholds import TRIAGE
+from vision.watching.triage import triage, urgent
+
+
+class Wanted(NamedTuple):
+    cells: Array
+    arms: Array
+    urgent: bool = False
 
 
 class Scene:
@@ -45,8 +54,8 @@ class Scene:
         if self.backdrop.learn_ground(map(self.shrunk, tiles), quiet_since):
             self._ground = None
 
-    def worth_reading(self, tiles: Iterable[Pose], tone: Array | None) -> tuple[Array, Array]:
-        """The cells to read, of those that are ready, and the arms. `tone` is in the backdrop's light.
+    def worth_reading(self, tiles: Iterable[Pose], tone: Array | None) -> Wanted:
+        """Of what is ready, a possible play, or else the rest. `tone` is in the backdrop's light.
 
         An arm is held back from being taken as read, so that its leaving is no change either.
         """
@@ -56,7 +65,15 @@ class Scene:
         known = paint(np.zeros_like(motion.forced), (self.shrunk(tile).grown(0.3) for tile in tiles))
         found = triage(self.picture, motion, self._ground, known, lit, self.time)
         motion.hold_back(found.passing)
-        return (motion.changes.ready & (known | motion.forced)) | found.likely, found.arms
+        ready = motion.changes.ready
+        fresh = cv2.bitwise_or(cv2.bitwise_and(ready, known), found.likely)
+        wanted = cv2.bitwise_or(fresh, cv2.bitwise_and(ready, motion.forced))
+        first = urgent(motion.now, fresh, known) if cv2.countNonZero(fresh) else fresh
+        if not cv2.countNonZero(first):
+            return Wanted(wanted, found.arms)
+        later = cv2.subtract(wanted, motion.now.grown(first, TRIAGE.beside))
+        motion.hold_back(cv2.subtract(motion.now.grown(later, 1), motion.now.grown(first, 0.5)))
+        return Wanted(cv2.subtract(wanted, later), found.arms, urgent=True)
 
 
 @lru_cache(maxsize=512)

@@ -35,6 +35,11 @@ class TriageThresholds:
     thinnest_arm: float = (
         1.8  # widths at the picture's edge; a tile's end is 1.6 with its rim, and a wrist over 2
     )
+    smooth: float = 1  # widths each way without a mark, which no face has room for
+    thinnest_tile: float = 1.1  # widths with its rim; one that stands on edge has 1
+    beside: float = 1.5  # widths from a known tile within which the next may be laid
+    lone_tile: float = 4.5  # widths that one tile spans at most, with its rim and its shadow
+    racks: float = 3  # widths from the picture's edge within which no round is opened
     arm_rest: float = 1.1  # seconds after which a still arm is taken for part of the scene
     hue: float = 5  # log levels between two colours' ratios; pale skin is 10 from ivory
     bleed: float = 6  # levels of the cloth's colour that a JPEG smears onto a tile
@@ -60,6 +65,9 @@ class ReadingThresholds:
     retries: int = 2  # further frames, whose noise may let through something like a tile
     most_oblongs: int = 4  # places of a tile's shape tried besides the detector's
     beyond_doubt: float = 0.99  # confidence; dots on a cloth can make a tile that is merely sure
+    company: float = 3.2  # widths from a clear tile within which a doubtful one is believed
+    put_there: float = 0.5  # presence that a doubtful tile needs elsewhere, where the table has changed
+    put_there_first: float = 0.8  # the same while no tile has been clear
     look_from: int = 12  # the latest clear tiles, which follow the light and the height of the camera
 
 
@@ -96,8 +104,40 @@ class ArmThresholds:
     )
 
 
+@dataclass(frozen=True)
+class TrackThresholds:
+    looks_when_unclear: int = 3  # readings that are pooled before a doubtful tile is reported
+    wait_when_unclear: float = 0.55  # seconds for which the fingers that laid a tile mostly linger
+    wait_when_hidden: float = 2.5  # seconds that a finger may rest on a new tile before it is reported
+    gone_after: float = 0.55  # seconds of bare table; a tile that is only straightened is back sooner
+    forget_gone: float = 5  # seconds, in which a tile that is put down again keeps its track
+    forget_covered: float = 120  # seconds; no arm stays longer
+    caught_up: float = 1  # seconds within which a slid layout may be found again, with some of it out of view
+    long_covered: float = 5  # seconds after which a tile that shows again was likely turned over and back
+    most_tracks: int = 150  # the largest set has 91; this bounds the work on a cloth of dots
+    clear: float = 0.8  # confidence under which a tile is known by its place, whatever it reads as
+    compatible: float = 0.02  # chance of the same values, which will do for a tile in the same place
+
+
+@dataclass(frozen=True)
+class BackdropThresholds:
+    remembered: float = 3.6  # seconds; what stays the same for this long, and is no tile, is the table
+    ground_every: float = 1  # seconds between learnings of the table, each of which costs a frame's work
+
+
+@dataclass(frozen=True)
+class MarkerThresholds:
+    kept: float = 4  # seconds in the view, for a tracker that waits on a tile
+    fresh: float = 2.8  # seconds until the table as it was a moment ago shows a new tile too
+    areas: tuple[float, float] = (0.16, 1.3)  # square widths, from a bead to a toy train
+    most_at_once: int = 3  # More small changes at once are the light, or fingers.
+
+
 FRAMES = FrameThresholds()
 MOTION = MotionThresholds()
 TRIAGE = TriageThresholds()
 READING = ReadingThresholds()
 ARMS = ArmThresholds()
+TRACKS = TrackThresholds()
+BACKDROP = BackdropThresholds()
+MARKERS = MarkerThresholds()

@@ -10,16 +10,8 @@ from vision.reading.pose import Array, Pose
 from vision.reading.results import Sighting
 from vision.reading.weighing import SURE, whole
 from vision.watching.identity import carried_along, match
+from vision.watching.thresholds import TRACKS
 from vision.watching.view import Track, Visibility
-
-_LOOKS_WHEN_UNCLEAR = 3
-_WAIT_WHEN_UNCLEAR = 0.55  # seconds for which the fingers that laid a tile mostly linger
-_WAIT_WHEN_HIDDEN = 2.5  # seconds that a finger may rest on a new tile before it is reported as it is
-_GONE_AFTER = 0.55  # seconds of bare table
-_FORGET_GONE, _FORGET_COVERED = 5.0, 120.0
-_CAUGHT_UP = 1.0  # seconds within which a slid layout may be found again, with some of it out of view
-_LONG_COVERED = 5.0  # seconds after which a tile that shows again was more likely turned over and back
-_MOST_TRACKS = 150
 
 
 @dataclass(eq=False)
@@ -103,7 +95,7 @@ class Tracks:
 
     def _again(self, memory: Memory, tile: Sighting, time: float) -> Memory:
         old = memory.tile
-        away = memory.visibility is Visibility.COVERED and time - memory.changed > _LONG_COVERED
+        away = memory.visibility is Visibility.COVERED and time - memory.changed > TRACKS.long_covered
         if away or memory.visibility is Visibility.GONE or not old.pose.same_place(tile.pose, 0.8):
             memory.since = time
         if not old.pose.same_place(tile.pose, 0.15):
@@ -135,7 +127,7 @@ class Tracks:
         carried = not likely.same_place(memory.tile.pose)
         left = not whole(likely, shape) and (examined or carried)
         if memory.visibility is Visibility.GONE and not (
-            left and carried and time - memory.changed < _CAUGHT_UP
+            left and carried and time - memory.changed < TRACKS.caught_up
         ):
             return
         if (
@@ -153,8 +145,12 @@ class Tracks:
     def report(self, time: float, *, still: bool) -> None:
         """Report the new tiles that have been read well enough."""
         for memory in self.seen():
-            wait = _WAIT_WHEN_HIDDEN if memory.held or any(memory.tile.hidden) else _WAIT_WHEN_UNCLEAR
-            patient = time - memory.since >= wait and memory.looks >= _LOOKS_WHEN_UNCLEAR
+            wait = (
+                TRACKS.wait_when_hidden
+                if memory.held or any(memory.tile.hidden)
+                else TRACKS.wait_when_unclear
+            )
+            patient = time - memory.since >= wait and memory.looks >= TRACKS.looks_when_unclear
             memory.reported = memory.reported or still or patient or memory.tile.confidence >= SURE
 
     def age(self, is_bare: Callable[[Memory], bool], time: float, *, still: bool) -> None:
@@ -166,13 +162,13 @@ class Tracks:
                 memory.bare_since = (
                     None if not bare else time if memory.bare_since is None else memory.bare_since
                 )
-                if memory.bare_since is not None and (still or time - memory.bare_since >= _GONE_AFTER):
+                if memory.bare_since is not None and (still or time - memory.bare_since >= TRACKS.gone_after):
                     memory.becomes(Visibility.GONE, time)
-        self.all = [memory for memory in self.all if _worth_keeping(memory, time)][-_MOST_TRACKS:]
+        self.all = [memory for memory in self.all if _worth_keeping(memory, time)][-TRACKS.most_tracks :]
 
 
 def _worth_keeping(memory: Memory, time: float) -> bool:
     if memory.visibility is Visibility.SEEN:
         return True
-    patience = _FORGET_GONE if memory.visibility is Visibility.GONE else _FORGET_COVERED
+    patience = TRACKS.forget_gone if memory.visibility is Visibility.GONE else TRACKS.forget_covered
     return memory.reported and time - memory.changed < patience

@@ -33,7 +33,7 @@ def triage(
     # What has no edge is the table, where something had lain for long enough to be taken for it.
     things = cv2.bitwise_or(marks, cv2.bitwise_and(patches, now.grown(marks, TRIAGE.inside_an_edge)))
     things = cv2.subtract(things, cv2.subtract(known, motion.changes.changed))
-    arms, passing = _from_outside(now, things, ~motion.quiet_since(time - TRIAGE.arm_rest))
+    arms, passing = _arms(now, things, marks, ~motion.quiet_since(time - TRIAGE.arm_rest))
     ready = cv2.subtract(motion.changes.ready, passing)
     if not cv2.countNonZero(ready):
         return Triage(arms, passing, ready)
@@ -41,28 +41,56 @@ def triage(
     if tone is not None:  # A tile of another colour than the rest still shows as a solid thing with marks.
         toned = _of_tone(picture, tone, now)
         likely = (marks & (now.grown(toned, 0.3) | _solid(now, patches))) | _solid(now, patches & toned)
+    # Away from the layout, what is thinner than a tile is a rack, or the outline of a hand that sways.
+    whole = _solid(now, _filled(now, cv2.bitwise_or(marks, patches)), TRIAGE.thinnest_tile)
+    likely = cv2.bitwise_and(likely, cv2.bitwise_or(whole, now.grown(known, TRIAGE.beside)))
     swaying = cv2.subtract(arms, _solid(now, now.grown(ready, 0.15)))
     likely = cv2.bitwise_and(likely, now.grown(ready, 0.3))
     return Triage(arms, passing, cv2.subtract(likely, cv2.bitwise_or(swaying, passing)))
 
 
-def _solid(now: Sketch, cells: Array) -> Array:
-    return cv2.morphologyEx(cells, cv2.MORPH_OPEN, np.ones((int(0.7 * now.cells_wide) | 1,) * 2, np.uint8))
+def urgent(now: Sketch, wanted: Array, layout: Array) -> Array:
+    """Of the cells to be read, those that could be a play: by the layout, or alone and out on the table."""
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(now.grown(wanted, 0.5))
+    parts, (left, top, columns, rows, _) = np.asarray(labels, np.int32), stats.T
+    from_edge = np.min([left, top, parts.shape[1] - left - columns, parts.shape[0] - top - rows], axis=0)
+    chosen = np.zeros(count, bool)
+    chosen[parts[now.grown(layout, TRIAGE.beside) > 0]] = True
+    alone = np.maximum(columns, rows) < TRIAGE.lone_tile * now.cells_wide
+    chosen |= alone & (from_edge > TRIAGE.racks * now.cells_wide)
+    cells: Array = wanted * chosen.take(parts)
+    return cells
 
 
-def _from_outside(now: Sketch, things: Array, stirred: Array) -> tuple[Array, Array]:
-    """The things that reach into the picture, thicker at its edge than a tile; and those of them stirred."""
+def _square(now: Sketch, widths: float) -> Array:
+    return np.ones((int(widths * now.cells_wide) | 1,) * 2, np.uint8)
+
+
+def _solid(now: Sketch, cells: Array, widths: float = 0.7) -> Array:
+    return cv2.morphologyEx(cells, cv2.MORPH_OPEN, _square(now, widths))
+
+
+def _filled(now: Sketch, cells: Array) -> Array:
+    return cv2.morphologyEx(cells, cv2.MORPH_CLOSE, _square(now, 1))
+
+
+def _arms(now: Sketch, things: Array, marks: Array, stirred: Array) -> tuple[Array, Array]:
+    """The things that reach into the picture or are broad and smooth; and those of them that were stirred.
+
+    A sleeve of the table's colour cuts a hand off from the picture's edge.
+    """
     count, labels = cv2.connectedComponents(things)
     parts = np.asarray(labels, np.int32)
     rim = np.concatenate([parts[0], parts[-1], parts[:, 0], parts[:, -1]])
     thick = np.bincount(rim, minlength=count) > TRIAGE.thinnest_arm * now.cells_wide
+    thick[parts[cv2.erode(cv2.subtract(things, marks), _square(now, TRIAGE.smooth)) > 0]] = True
     arms, passing = np.zeros((2, *things.shape), np.uint8)
     for label in np.flatnonzero(thick[1:]) + 1:
         arm = parts == label
         np.putmask(arms, arm, 255)
         if (arm & stirred).any():
             np.putmask(passing, arm, 255)
-    return now.grown(arms, TRIAGE.rim), now.grown(passing, TRIAGE.rim)
+    return _filled(now, now.grown(arms, TRIAGE.rim)), _filled(now, now.grown(passing, TRIAGE.rim))
 
 
 def _of_tone(picture: Array, tone: Array, now: Sketch) -> Array:

@@ -13,10 +13,9 @@ from vision.reading.weighing import too_small
 from vision.watching.arms import Arms
 from vision.watching.frames import is_blank, open_frame
 from vision.watching.inspection import Inspection, Inspector
-from vision.watching.markers import MARKERS_KEPT
 from vision.watching.scene import Scene
 from vision.watching.stills import HandCheck
-from vision.watching.thresholds import FRAMES, MOTION, READING
+from vision.watching.thresholds import FRAMES, MARKERS, MOTION, READING
 from vision.watching.tracks import Memory, Tracks
 from vision.watching.view import Marker, TableView, Visibility
 
@@ -59,8 +58,9 @@ class Watcher:
         if self._inspection and (still or self._inspection.reading.done):
             self._take_in(still=False)
         scene = self._follow(pyramid, time, still=still)
-        if self._inspection and self._inspection.is_stale():
+        if self._inspection and self._inspector.is_overtaken(self._inspection):
             self._inspection.reading.cancel()
+            self._take_in(still=False)
         if self._inspection is None:
             self._inspection = self._inspector.begin(scene, pyramid, None if still else executor, still=still)
         if self._inspection:
@@ -76,9 +76,13 @@ class Watcher:
         scene.learn_ground(memory.tile.pose for memory in self._tracks.lying())
         return self._describe(scene, time, still=still)
 
-    def collect(self) -> TableView | None:
-        """The view with the executor's reading in it, if that has ended since the last frame."""
-        if not (self._scene and self._inspection and self._inspection.reading.done):
+    @property
+    def reading(self) -> bool:
+        return self._inspection is not None
+
+    def collect(self, *, wait: bool = False) -> TableView | None:
+        """The view with the reading that was under way, once it has ended. `wait` sees it to its end."""
+        if not (self._scene and self._inspection and (wait or self._inspection.reading.done)):
             return None
         self._take_in(still=False)
         return self._describe(self._scene, self._view.time, still=False)
@@ -147,7 +151,7 @@ class Watcher:
         )
 
     def _describe(self, scene: Scene, time: float, *, still: bool) -> TableView:
-        self._markers = [marker for marker in self._markers if time - marker.time < MARKERS_KEPT]
+        self._markers = [marker for marker in self._markers if time - marker.time < MARKERS.kept]
         changes = scene.motion.changes
         poses: list[tuple[Memory, Pose]] = [(m, scene.shrunk(m.tile.pose)) for m in self._tracks.all]
         tracks = self._arms.credit(

@@ -67,9 +67,9 @@ def test_a_tremble_of_half_a_pixel_is_no_motion_but_a_push_is(stage):
 
 
 def settled(picture, **how):
-    """A watcher that has had the picture in view for two seconds, and its view."""
+    """A watcher that has had the picture in view for four seconds, and its view."""
     watcher = Watcher()
-    return watcher, [watcher.look(picture, index / 5, **how) for index in range(10)][-1]
+    return watcher, [watcher.look(picture, index / 5 - 2, **how) for index in range(20)][-1]
 
 
 @pytest.fixture
@@ -118,12 +118,12 @@ def test_an_arm_that_pauses_over_the_tiles_costs_no_reading(stage, crops):
 
 
 def test_a_full_table_is_read_over_several_frames_and_reported_at_once(stage, monkeypatch):
-    pips = combinations_with_replacement(range(1, 10), 2)
-    pieces = [Piece(each, complex(n % 5 * 2.6 - 5.2, n // 5 * 1.5 - 6), 1) for n, each in enumerate(pips)]
-    picture, _ = shoot(stage(1, 32, 18, highest=9, **DIVIDED), pieces)
-    watcher, counts, taken, crop = Watcher(9), set(), [], Pyramid.crop
+    pips = combinations_with_replacement(range(1, 7), 2)
+    pieces = [Piece(each, complex(n % 5 * 2.6 - 5.2, n // 5 * 1.5 - 6), 1) for n, each in enumerate([*pips] * 2)]
+    picture, _ = shoot(stage(1, 32, 18, **DIVIDED), pieces)
+    watcher, counts, taken, crop = Watcher(repeats=True), set(), [], Pyramid.crop
     monkeypatch.setattr(Pyramid, "crop", lambda self, pose: taken.append(pose) or crop(self, pose))
-    for index in range(20):
+    for index in range(40):
         taken.clear()
         counts.add(len(watcher.look(picture, index / 5).tracks))
         assert len(taken) <= READING.crops_in_a_frame

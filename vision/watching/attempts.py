@@ -71,7 +71,10 @@ def _read(
         return read(look)
     guess = tuple(attempt.width * times for times in (1 / 1.2, 1, 1.4))  # all that one scale can find
     reading = without_lone_guesses(read(Look(guess)))
-    return replace(reading, look=replace(reading.look, widths=reading.look.widths[len(guess) :]))
+    learnt = replace(reading.look, widths=reading.look.widths[len(guess) :])
+    if learnt.widths and not guess[0] <= median(learnt.widths) <= guess[-1]:
+        return read(learnt)  # At that scale the detector overlooks many.
+    return replace(reading, look=learnt)
 
 
 def boxes_around(mask: Array) -> list[Box]:

@@ -10,7 +10,7 @@ import numpy as np
 from vision.reading.pose import Array, Pose
 from vision.reading.pyramid import Pyramid
 from vision.watching.backdrop import Backdrop
-from vision.watching.motion import Motion, paint
+from vision.watching.motion import Motion, paint, touches
 from vision.watching.sketch import Sketch, in_pixels
 from vision.watching.thresholds import TRIAGE
 from vision.watching.triage import triage, urgent
@@ -62,11 +62,14 @@ class Scene:
         motion = self.motion
         self._ground = self._ground or Sketch.of(self.backdrop.bare, motion.width)
         lit = None if tone is None else tone * self.backdrop.light
-        known = paint(np.zeros_like(motion.forced), (self.shrunk(tile).grown(0.3) for tile in tiles))
+        places = [self.shrunk(tile).grown(0.3) for tile in tiles]
+        known = paint(np.zeros_like(motion.forced), places)
         found = triage(self.picture, motion, self._ground, known, lit, self.time)
-        motion.hold_back(found.passing)
+        reached = (place for place in places if touches(found.passing, place, -0.2))
+        held = paint(found.passing, reached) if cv2.countNonZero(found.passing) else found.passing
+        motion.hold_back(held)
         ready = motion.changes.ready
-        fresh = cv2.bitwise_or(cv2.bitwise_and(ready, known), found.likely)
+        fresh = cv2.bitwise_or(cv2.bitwise_and(ready, known), cv2.subtract(found.likely, held))
         wanted = cv2.bitwise_or(fresh, cv2.bitwise_and(ready, motion.forced))
         first = urgent(motion.now, fresh, known) if cv2.countNonZero(fresh) else fresh
         if not cv2.countNonZero(first):

@@ -125,6 +125,8 @@ class Watcher:
                 self._take_in(still=False)
             if scene and scene.shape != pyramid.shape:
                 self._inspector.forget_the_set()
+            for memory in self._tracks.seen():  # The new backdrop takes them for the table.
+                memory.face = None
             width = self._inspector.width(pyramid.shape)
             scene = self._scene = Scene(pyramid, _level_for(width), width, time)
         if not still:

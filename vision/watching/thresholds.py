@@ -39,7 +39,7 @@ class TriageThresholds:
     thinnest_tile: float = 1.1  # widths with its rim; one that stands on edge has 1
     beside: float = 1.5  # widths from a known tile within which the next may be laid
     lone_tile: float = 4.5  # widths that one tile spans at most, with its rim and its shadow
-    racks: float = 3  # widths from the picture's edge within which no round is opened
+    racks: float = 2.5  # widths from the picture's edge in which racks stand, and no round is opened
     arm_rest: float = 1.1  # seconds after which a still arm is taken for part of the scene
     hue: float = 5  # log levels between two colours' ratios; pale skin is 10 from ivory
     bleed: float = 6  # levels of the cloth's colour that a JPEG smears onto a tile

@@ -41,8 +41,10 @@ def triage(
     if tone is not None:  # A tile of another colour than the rest still shows as a solid thing with marks.
         toned = _of_tone(picture, tone, now)
         likely = (marks & (now.grown(toned, 0.3) | _solid(now, patches))) | _solid(now, patches & toned)
-    # Away from the layout, what is thinner than a tile is a rack, or the outline of a hand that sways.
+    # Along the picture's edge, what is thinner than a tile is a rack, or the outline of a hand that sways.
     whole = _solid(now, _filled(now, cv2.bitwise_or(marks, patches)), TRIAGE.thinnest_tile)
+    edge = round(TRIAGE.racks * now.cells_wide)
+    whole[edge:-edge, edge:-edge] = 255
     likely = cv2.bitwise_and(likely, cv2.bitwise_or(whole, now.grown(known, TRIAGE.beside)))
     swaying = cv2.subtract(arms, _solid(now, now.grown(ready, 0.15)))
     likely = cv2.bitwise_and(likely, now.grown(ready, 0.3))

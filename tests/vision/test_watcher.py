@@ -119,7 +119,9 @@ def test_an_arm_that_pauses_over_the_tiles_costs_no_reading(stage, crops):
 
 def test_a_full_table_is_read_over_several_frames_and_reported_at_once(stage, monkeypatch):
     pips = combinations_with_replacement(range(1, 7), 2)
-    pieces = [Piece(each, complex(n % 5 * 2.6 - 5.2, n // 5 * 1.5 - 6), 1) for n, each in enumerate([*pips] * 2)]
+    pieces = [
+        Piece(each, complex(n % 5 * 2.6 - 5.2, n // 5 * 1.5 - 6), 1) for n, each in enumerate([*pips] * 2)
+    ]
     picture, _ = shoot(stage(1, 32, 18, **DIVIDED), pieces)
     watcher, counts, taken, crop = Watcher(repeats=True), set(), [], Pyramid.crop
     monkeypatch.setattr(Pyramid, "crop", lambda self, pose: taken.append(pose) or crop(self, pose))

@@ -96,11 +96,11 @@ class Inspector:
             return Wanted(ready, np.zeros_like(ready))
         return scene.worth_reading((memory.tile.pose for memory in self._tracks.lying()), self._tone)
 
-    def is_overtaken(self, inspection: Inspection) -> bool:
-        """Whether a reading under way has lost its point, or must make way for a play."""
-        return inspection.is_stale() or (
-            not inspection.urgent and self._wanted(inspection.scene, still=False).urgent
-        )
+    def is_overtaken(self, inspection: Inspection, *, yielding: bool) -> bool:
+        """Whether a reading has lost its point or, if it is `yielding`, must make way for a play."""
+        if inspection.is_stale():
+            return True
+        return yielding and not inspection.urgent and self._wanted(inspection.scene, still=False).urgent
 
     def begin(
         self, scene: Scene, pyramid: Pyramid, executor: Executor | None, *, still: bool

@@ -35,7 +35,7 @@ class TriageThresholds:
     thinnest_arm: float = (
         1.8  # widths at the picture's edge; a tile's end is 1.6 with its rim, and a wrist over 2
     )
-    smooth: float = 1  # widths each way without a mark, which no face has room for
+    smooth: float = 1.7  # widths each way without a mark: more than a face, or the trace of a rack, spans
     thinnest_tile: float = 1.1  # widths with its rim; one that stands on edge has 1
     beside: float = 1.5  # widths from a known tile within which the next may be laid
     lone_tile: float = 4.5  # widths that one tile spans at most, with its rim and its shadow
@@ -106,6 +106,7 @@ class ArmThresholds:
 
 @dataclass(frozen=True)
 class TrackThresholds:
+    at_a_glance: float = 0.97  # confidence that needs no second look; under it a rival raises a question
     looks_when_unclear: int = 3  # readings that are pooled before a doubtful tile is reported
     wait_when_unclear: float = 0.55  # seconds for which the fingers that laid a tile mostly linger
     wait_when_hidden: float = 2.5  # seconds that a finger may rest on a new tile before it is reported

@@ -85,7 +85,7 @@ class Tracks:
         for new in sorted(set(range(len(read))) - {new for new, _ in pairs.values()}):
             shown.append(Memory(next(self._ids), read[new], time, time))
             self.all.append(shown[-1])
-            self.clear_so_far += read[new].confidence > 0.97
+            self.clear_so_far += read[new].confidence > TRACKS.at_a_glance
         for memory in shown:
             memory.cut = not whole(memory.tile.pose, shape)
         occupied = [memory.tile.pose for memory in shown if not any(memory.tile.hidden)] + list(backs)
@@ -151,7 +151,8 @@ class Tracks:
                 else TRACKS.wait_when_unclear
             )
             patient = time - memory.since >= wait and memory.looks >= TRACKS.looks_when_unclear
-            memory.reported = memory.reported or still or patient or memory.tile.confidence >= SURE
+            sure = memory.tile.confidence >= (SURE if memory.looks > 1 else TRACKS.at_a_glance)
+            memory.reported = memory.reported or still or patient or sure
 
     def age(self, is_bare: Callable[[Memory], bool], time: float, *, still: bool) -> None:
         """Let go of the tiles that left."""

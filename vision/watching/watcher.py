@@ -58,7 +58,7 @@ class Watcher:
         if self._inspection and (still or self._inspection.reading.done):
             self._take_in(still=False)
         scene = self._follow(pyramid, time, still=still)
-        if self._inspection and self._inspector.is_overtaken(self._inspection):
+        if self._inspection and self._inspector.is_overtaken(self._inspection, yielding=executor is not None):
             self._inspection.reading.cancel()
             self._take_in(still=False)
         if self._inspection is None:

@@ -38,7 +38,7 @@ class Watcher:
         self._view = TableView(time=-math.inf)
         self._scene: Scene | None = None
         self._inspection: Inspection | None = None
-        self._calm_at = 0.0
+        self._calm_at = self._differed_at = 0.0
 
     def look(
         self, data: bytes | Array, time: float, *, still: bool = False, executor: Executor | None = None
@@ -96,8 +96,10 @@ class Watcher:
         """A blank frame would hide every tile, and a frozen one would pass a moving hand for one at rest."""
         scene = self._scene
         small = pyramid.level(scene.level if scene else 0)
-        fresh = scene and not still and 0 <= time - scene.time < FRAMES.longest_freeze
-        return is_blank(small) or bool(scene and fresh and np.array_equal(small, scene.picture))
+        if scene is None or still or not np.array_equal(small, scene.picture):
+            self._differed_at = time
+            return is_blank(small)
+        return 0 <= time - self._differed_at < FRAMES.longest_freeze
 
     def _shows_a_hand(self, pyramid: Pyramid) -> bool:
         tiles = [memory.tile.pose for memory in self._tracks.seen()]

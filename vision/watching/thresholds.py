@@ -106,7 +106,7 @@ class ArmThresholds:
 
 @dataclass(frozen=True)
 class TrackThresholds:
-    at_a_glance: float = 0.97  # confidence that needs no second look; under it a rival raises a question
+    at_a_glance: float = 0.97  # chance of values that need no second look; a rival would raise a question
     looks_when_unclear: int = 3  # readings that are pooled before a doubtful tile is reported
     wait_when_unclear: float = 0.55  # seconds for which the fingers that laid a tile mostly linger
     wait_when_hidden: float = 2.5  # seconds that a finger may rest on a new tile before it is reported

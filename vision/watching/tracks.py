@@ -151,7 +151,8 @@ class Tracks:
                 else TRACKS.wait_when_unclear
             )
             patient = time - memory.since >= wait and memory.looks >= TRACKS.looks_when_unclear
-            sure = memory.tile.confidence >= (SURE if memory.looks > 1 else TRACKS.at_a_glance)
+            plain = memory.looks > 1 or float(memory.tile.chances.max(1).prod()) >= TRACKS.at_a_glance
+            sure = plain and memory.tile.confidence >= SURE
             memory.reported = memory.reported or still or patient or sure
 
     def age(self, is_bare: Callable[[Memory], bool], time: float, *, still: bool) -> None:

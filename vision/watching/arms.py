@@ -69,7 +69,9 @@ class Arms:
         found: dict[_Visit, Limb] = {}
         pairs = [(abs(v.latest.entry - limb.entry), v, limb) for v in self._visits for limb in limbs]
         for apart, visit, limb in sorted(pairs, key=lambda pair: pair[0]):
-            if apart < ARMS.stride * width and visit not in found and limb not in found.values():
+            # What brushes a sleeve at the picture's edge moves the entry, but not the hand.
+            stride = ARMS.stride * (2 if _from_hand(visit.latest, limb.tip) < ARMS.beside * width else 1)
+            if apart < stride * width and visit not in found and limb not in found.values():
                 found[visit] = limb
         found = {visit: limb for visit, limb in found.items() if not self._sets_out_again(visit, limb)}
         known = list(found.values())
@@ -131,7 +133,8 @@ class Arms:
         )
         if apart > ARMS.hand * width or any(far < apart + ARMS.clearly_nearer * width for far in rivals):
             return None
-        return self._reach(visit, limb)
+        there = [each for theirs, each in seen if theirs is visit and _from_hand(each, place) < apart + width]
+        return self._reach(visit, min(there, key=lambda one: sum(abs(one.entry - x.entry) for x in there)))
 
     def _while_it_came(self, pose: Pose, read_at: float) -> list[_Moment]:
         """The frames between the last that showed the place without the tile and the first with it."""
@@ -145,21 +148,30 @@ class Arms:
         )
         margin = round(ARMS.beside * self._width)
         around = tuple(slice(max(0, part.min() - margin), part.max() + margin + 1) for part in face)
+        within = 2 * ARMS.beside * self._width
         spells: list[list[_Moment]] = [[]]
         for moment in past:
-            if moment.arms[around].any():
+            if moment.arms[around].any() or any(
+                _from_hand(x, pose.center) < within for x in moment.limbs.values()
+            ):
                 spells[-1].append(moment)
-                continue
-            if not spells[0]:  # The last look may still have had a shadow on it.
+            elif not spells[0]:  # The last look may still have had a shadow on it.
                 read = moment.grid
-                continue
-            change = read[face].astype(int) - moment.grid[face] - change_of_light(moment.grid, read)
-            if np.abs(change).max() > ARMS.faintest_tile:
+            elif _lacks_tile(moment.grid, read, face, around):
                 return spells[-1]
-            if spells[-1]:
+            elif spells[-1]:
                 spells.append([])
-        # A tile of the table's own tone never seems to come. It is read as soon as its arm has left.
-        return spells[0] if spells[0] and read_at - spells[0][0].time < ARMS.read_within else []
+        # A tile of the table's very tone never seems to come, but one arm alone may just have been there.
+        lately = spells[0] and read_at - spells[0][0].time < ARMS.read_within
+        return spells[0] if lately and not any(spells[1:]) else []
+
+
+def _lacks_tile(grid: Array, read: Array, face: tuple[Array, ...], around: tuple[slice, ...]) -> bool:
+    """Whether the face's cells were unlike the tile as it was read. A pale tile changes them little."""
+    contrast = np.abs(read[face] - np.median(read[around], axis=(0, 1))).max(1)
+    change = np.abs(read[face].astype(int) - grid[face] - change_of_light(grid, read)).max(1)
+    # The median, since a neighbour that arrives blurs into one half.
+    return bool(np.median(change) > np.clip(np.median(contrast) / 2, *ARMS.faintest_tile))
 
 
 def _from_hand(limb: Limb, point: complex) -> float:

@@ -74,8 +74,8 @@ class ReadingThresholds:
 @dataclass(frozen=True)
 class ArmThresholds:
     grid: int = 128  # cells along the picture, which leaves a wrist four or more across
-    faintest: float = 7  # log levels from the table, besides the light; dark skin on walnut is about 12
-    faintest_tile: float = 9  # log levels by which a tile changes its place
+    faintest: float = 6  # log levels from the table; at 5, a lamp that goes on hides the next arm
+    faintest_tile: tuple[float, float] = (2, 9)  # log levels by which a pale tile shows, and a bold one
     thinnest: float = 1.5  # widths of the picture's edge that a wrist covers
     widest: float = 5.5  # widths of the edge that one sleeve covers, with its shadow
     least_area: float = 8  # square widths of a hand; a tile with its shadow and its blur has about six
@@ -93,7 +93,7 @@ class ArmThresholds:
     lost: float = 0.3  # seconds for which an arm may be missed without ending its visit: one frame
     beside: float = 1.5  # widths from an arm's outline within which fingers and shadow may go unseen
     clearly_nearer: float = 1.5  # widths by which one of two hands must be nearer to a tile
-    read_within: float = 0.7  # seconds from an arm's leaving to the reading of its tile, as a rule
+    read_within: float = 1  # seconds from an arm's leaving to the reading of its tile, as a rule
     away: float = 3  # seconds out of sight; a line that is pushed along is found again sooner
     remembered: float = 10  # seconds of frames, in which a tile that is read late may have come
     reaches_kept: float = 15  # seconds; the tracker may miss views, and a turn seldom takes longer

@@ -80,7 +80,9 @@ class Scorekeeper:
         prompt = self.prompt
         if prompt and prompt.number == number:
             return
-        displaces = prompt.number if prompt and not (prompt.game.finished or returning) else 0
+        # A finished game is only being looked at, so the way back is still to the one that it displaced.
+        back = prompt and self.table and (self.table.displaces if prompt.game.finished else prompt.number)
+        displaces = back if back and back != number and not returning else 0
         with self._storing():
             stored = self.store.game(number)
             table = self._replayed(stored, displaces) if stored else None

@@ -80,8 +80,10 @@ def _fix(offer: Offering, at: int, event: Event, *, whole: bool) -> Offer:
 
 def last_words(offer: Offering) -> list[Offer]:
     state, game = offer.state, offer.state.game
-    last = len(game.events) - game.finished  # A finished game is adjusted just before its end.
-    then = game.copy(last) if game.finished else game
+    then = game
+    while then.finished:  # It is adjusted just before its end, which late calls may have followed.
+        then = then.copy(-1)
+    last = len(then.events)
 
     def adjust(ask: Dialogue) -> None:
         player = ask.player(Phrase("Whose score?"), then.seated)

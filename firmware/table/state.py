@@ -104,7 +104,7 @@ class State:
         game = self.game
         unnamed = game.phase is Phase.OPENING and self.opener is None and len(game.seated) > 1
         unseen = unnamed and not self.readings.tracker.knows_seats(game)
-        return unseen and not (game.to_show or self.totals) and Kind.START not in game.allowed()
+        return unseen and not (game.to_show or self.by_totals) and Kind.START not in game.allowed()
 
     def say(self, text: Phrase) -> None:
         self.said += (text,)

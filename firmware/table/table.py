@@ -59,7 +59,7 @@ class Table:
     ) -> None:
         self.confirm = confirm
         self._number, self._follows, self._grace_seconds = number, follows, grace_seconds
-        self._displaces = displaces
+        self.displaces = displaces
         self._saved = saved = saved or Saved()
         memory = saved.memory if isinstance(saved.memory, Mapping) else {}
         journal = Journal.read(saved.actions, memory.get("openers", {}))
@@ -205,7 +205,7 @@ class Table:
             offers += moves.callouts(offer, question)
         offers += amendments.undo_and_redo(offer, follows=self._follows) + amendments.last_words(offer)
         offers += [] if state.log.held else evening.changes(offer)
-        if (back := self._displaces) is not None:
+        if (back := self.displaces) is not None:
             label = Phrase("Back to game {number}", number=back)
             offers.append(offer(Role.RETURN, label, lambda _: Outcome(resumes=back)))
         return Prompt(

@@ -9,7 +9,7 @@ from firmware.device.receipt import _lines
 from firmware.store.backup import read_backup, restore, write_backup
 from firmware.store.records import csv_chunks
 from firmware.store.renaming import rename
-from firmware.table import Begin, Choose, Topic
+from firmware.table import Begin, Choose, Role, Topic
 from firmware.table.setting_up import MOST_TABLES, with_option
 from firmware.translations import Translator
 from firmware.translations.explaining import score_phrase
@@ -220,3 +220,38 @@ def test_a_cause_is_explained_as_the_library_does():
     for score in (Score(Why.TENS, 2, (9, 6)), Score(Why.LIGHTEST_HAND, 15, (9, 6)), Score(Why.BONUS, 25)):
         caused = score._replace(cause=Cause(Why.BLOCK_HAND, "Ana", 2))
         assert str(caused).startswith(Translator("en")(score_phrase(caused)))
+
+
+def test_the_way_back_outlasts_the_correction_of_several_games(rig):
+    rig.send("new block A, B", "result A 5", "new block A, B", "result B 5", "new muggins C, D")
+    for number in (1, 2):
+        rig.host.resume(number)
+    rig.restart()
+    rig.menu("Back to game 3")
+    assert (rig.prompt.number, rig.prompt.offer(Role.RETURN)) == (3, None)
+    for number in (1, 3):
+        rig.host.resume(number)
+    assert rig.prompt.offer(Role.RETURN) is None
+
+
+@pytest.mark.parametrize(
+    ("setup", "lines"),
+    [
+        ("muggins A, B; target=10", ["A: play 5-5", "A: announce 10", "B: claim"]),
+        ("fives-and-threes A, B; target=3; deal=1; finish=together", ["A: play 4-2", "A: domino"]),
+    ],
+)
+def test_a_finished_game_is_adjusted_whatever_was_said_after_its_end(rig, setup, lines):
+    rig.send(f"new {setup}", *lines)
+    rig.menu("Adjust a score", "B")
+    spell(rig, 2)
+    assert (rig.log, rig.game.winners) == (["B: adjust 2", *lines], ("A",))
+
+
+@pytest.mark.parametrize(("game", "lines"), [("mexican-train", ["start 12-12"]), ("pilomino", [])])
+def test_a_round_that_cannot_be_given_by_its_result_asks_who_opens_in_totals_only(rig, game, lines):
+    rig.command(Begin(Game(game, "A, B"), totals=True))
+    rig.send(*lines)
+    assert rig.topic is Topic.OPENER
+    rig.choose("B")
+    assert rig.prompt.offer(Role.ENTER).player == "B"

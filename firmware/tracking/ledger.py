@@ -134,7 +134,8 @@ def _find(tile: Tile, piece: Piece | None, free: Sequence[Track], game: Game) ->
     """By its value or else, after a restart, by where it lay: it may have been corrected, or be hidden."""
     there = [track for track in free if piece and piece.pose.same_place(track.pose, 0.5)]
     for track in there if piece and game.traits.tiles_repeat else free:
-        if chance_of(track, tile) > WEIGHTS.likely:
+        real = track.tile.presence > WEIGHTS.clear or track in there
+        if real and chance_of(track, tile) > WEIGHTS.likely:
             return track
     unclear = (t for t in there if t.tile.confidence < WEIGHTS.clear and chance_of(t, tile) > WEIGHTS.trace)
     return next(iter(there) if piece and piece.track is None else unclear, None)

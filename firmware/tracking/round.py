@@ -93,6 +93,7 @@ class Round:
         ranked = self._leading(board, loose, opener)
         logged, loyal = sum(bool(e.logged) for e in self._script[1]), next(h for h in ranked if h.loyal)
         if not game.table and not has_opened(board, ranked[0], opener):
+            self.held_out = len(loose) == 1 and bool(loose[0].arm) and self.seats.known(game.seated)
             yield from map(Verdict, refused(loose, ranked[0]))
             return
         self.learned, laid = loyal.seats, {piece.track for piece in ranked[0].laid}
@@ -116,7 +117,8 @@ class Round:
         elif sweep.broken_since is not None and sweep.cleared(board):
             steps = endings.cleared(best, sweep.broken_since)
         elif not self.named:
-            yield from verdict.misfits(best, [piece for piece in loose if piece.settled])
+            hands = {track.id for track in shown} if len(shown) > 1 else ()
+            yield from verdict.misfits(best, [p for p in loose if p.settled and p.track not in hands])
         if not count and (ended := conclude((best, step) for step in steps)):
             yield verdict.conclusion(best.game, ended)
 

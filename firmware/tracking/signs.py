@@ -48,9 +48,11 @@ class Signs:
             if track.id not in self._tries and board.from_layout(track) > TOUCHING:
                 self._tries[track.id] = turn, any(e.tile == tile_of(track) for e in game.legal_plays())
             board.pieces[track.id].tried = self._tries.get(track.id, (turn,))[0] != turn
+        # A turn ends with one tile, so when many come and go they are the hands, shown and swept up.
+        trying = game.hand_sizes[str(game.turn)] and [*self._tries.values()].count((turn, False)) < 3
         for id_, (then, fits) in list(self._tries.items()):
             left = board.tracks.get(id_)
-            if left and left.visibility is Visibility.GONE and then == turn and not fits:
+            if left and left.visibility is Visibility.GONE and (then, fits) == (turn, False) and trying:
                 yield Sign(f"back {id_} {left.changed}", left.changed, str(game.turn), (tile_of(left),))
             elif left is None or (not left.seen and then != turn and not tile_of(left).is_double):
                 del self._tries[id_]

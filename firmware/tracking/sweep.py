@@ -43,6 +43,7 @@ class Sweep:
         if stirred and any(track.seen for track in layout):
             loose = [track for track in loose if view.time - track.since >= WEIGHTS.left_lying]
         bound = {place.track for place in board.places.values()}
+        apart = [track for track in loose if track.id in self._shown or board.from_layout(track) > TOUCHING]
         for track in loose:
             twins = [board.track(laid.tile) for laid in board.game.table if chance_of(track, laid.tile) > 0.9]
             # While its twin lies untouched in the layout, it is a hand's tile that was misread.
@@ -51,7 +52,9 @@ class Sweep:
             before = self._shown.get(track.id)
             again = before and max(before.since, self._left.get(track.id, 0)) < track.since
             again = again and before and (before.since <= last_play or track.id in self._left)
-            if (again or not before) and not known and board.from_layout(track) > TOUCHING:
+            # Part of a hand that is thrown down may land against the layout.
+            thrown = any(abs(track.since - each.since) < WEIGHTS.same_moment for each in apart)
+            if (again or not before) and not known and thrown:
                 self._shown[track.id] = track
         for id_, first in list(self._shown.items()):
             now, dropped = board.tracks.get(id_), id_ in bound or id_ in board.ignored
@@ -88,6 +91,7 @@ class Sweep:
         """Which tiles of the log were taken back. When many go at once, the table is being cleared."""
         view, table = board.view, [laid for laid in board.game.table if laid.tile in board.places]
         missing = [laid for laid in table if board.visibility(laid.tile) in (Visibility.GONE, None)]
+        covered = sum(board.visibility(laid.tile) is Visibility.COVERED for laid in table)
         few = not hands_shown and len(missing) <= 1 + (len(table) >= 5)
         for laid in table:
             piece, track = board.places[laid.tile], board.track(laid.tile)
@@ -98,7 +102,11 @@ class Sweep:
                 # What seems another tile in its place may be itself, with a finger on a pip.
                 others = [board.pieces[t.id] for t in board.loose if piece.pose.overlap(t.pose) > 0.3]
                 waited = view.still or view.time - track.changed >= WEIGHTS.straightening
-                piece.gone = waited and not hidden and all(other.settled for other in others)
+                piece.gone = (
+                    waited
+                    and not (hidden or 2 * covered >= len(table))
+                    and all(other.settled for other in others)
+                )
 
     def cleared(self, board: Board) -> bool:
         since, visible = self.broken_since, [board.visibility(tile) for tile in board.places]

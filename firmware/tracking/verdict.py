@@ -162,7 +162,7 @@ def misfits(best: History, loose: Sequence[Piece]) -> Iterator[Verdict]:
         ends, tile = contacts(best, piece), tile_of(piece)
         alone = not any(other in strays and each.least <= TOUCHING for other, each in piece.contacts.items())
         near = from_layout(best, piece) <= (WEIGHTS.apart if alone and ends else WEIGHTS.snug)
-        if near and not piece.cut and piece.tile.presence >= WEIGHTS.likely:
+        if near and not piece.cut and piece.tile.presence >= WEIGHTS.legible:
             ask = Ask.UNCLEAR if piece.tile.confidence < WEIGHTS.likely else Ask.MISFIT
             if any(chance_of(piece, laid.tile) > WEIGHTS.likely for laid in game.table):
                 ask = Ask.REPEATED

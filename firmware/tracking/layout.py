@@ -56,7 +56,8 @@ class Layout(NamedTuple):
             lays.setdefault((logged.tile, logged.on, logged.anyway), 0 if piece.told else cost)
             ways += {(entry.logged[:-1], str(logged.player))} - set(ways) if history.loyal else ()
         if piece.gone or not (logged and piece.told):
-            yield Step(0 if piece.gone else WEIGHTS.lone if entry.lone else WEIGHTS.stray, piece=piece)
+            stray = WEIGHTS.lone * piece.tile.confidence if entry.lone else WEIGHTS.stray
+            yield Step(0 if piece.gone else stray, piece=piece)
         if lays and not game.table and Kind.START in game.allowed():
             for (tile, *_), cost in lays.items():
                 yield Step(cost + WEIGHTS.vanished * piece.gone, (Event(Kind.START, tiles=(tile,)),), piece)

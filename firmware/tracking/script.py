@@ -20,7 +20,7 @@ class Entry(NamedTuple):
     sign: Sign | None = None
     about: Piece | None = None  # the piece after which it was said, if that is gone
     evidence: object = None
-    lone: bool = False
+    lone: bool = False  # Nothing lies near it, or only what is as doubtful as itself, such as backs.
     in_a_hand: bool = False
     sooner: tuple[tuple["Entry", float], ...] = ()  # later entries that may have come first, and at what cost
 
@@ -42,9 +42,10 @@ def script(board: Board, start: int, loose: Sequence[Piece], signs: Sequence[Sig
     seen = sorted(seen + [(sign.time, Entry(sign=sign)) for sign in signs], key=lambda each: each[0])
     entries = [*_logged(board, board.game.events[start:]), *(entry for _, entry in seen)]
     order = {entry.piece: at for at, entry in enumerate(entries) if entry.piece}
+    real = {piece for piece in order if piece not in loose or piece.tile.confidence > WEIGHTS.clear}
     for count, (piece, at) in enumerate(order.items()):
         beside = piece in loose and any(c.alongside and other in loose for other, c in piece.contacts.items())
-        lone = order.keys().isdisjoint(piece.contacts)
+        lone = not any(other in order and not real.isdisjoint((piece, other)) for other in piece.contacts)
         entry = entries[at] = entries[at]._replace(evidence=piece.evidence, lone=lone, in_a_hand=beside)
         for other, cost in _may_precede(piece, list(order)[:count], logged=bool(entry.logged)):
             head = entries[order[other]]

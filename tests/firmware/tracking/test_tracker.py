@@ -383,3 +383,11 @@ def test_a_hand_smaller_than_the_log_expects_is_counted_and_asked_about():
     table = Table().line("1-2", "2-3", "3-4")
     table.game.apply("A: domino")
     assert table.put("6-6", 8j).take() == (["B: hand 6-6"], [Ask.HAND_SIZES])
+
+
+def test_backs_that_read_as_doubtful_tiles_do_not_take_the_place_of_the_layout():
+    table = Table()
+    for index, name in enumerate(["0-0", "0-1", "0-2", "0-3"]):
+        table.put(name, 15 + 2 * index + 8j, doubt={0: 0.4, 1: 0.2, 2: 0.2, 3: 0.2})
+    assert table.take() == ([], [])
+    assert table.put("6-5", 0).put("5-4", 2).take() == (["A: play 6-5", "B: play 5-4 on 6-5"], [])

@@ -36,12 +36,12 @@ class Sweep:
         lying = [first.since for first, now in hands if now and now.seen and now.since == first.since]
         self._counting = 2 * len(lying) > len(hands) and view.time - max(lying) < WEIGHTS.counted
         upset = not stands or sum(not track.seen for track in layout) > most
-        if upset and not self._counting:
+        if upset and not (self._counting or (stands and hands_due)):
             return
         # The sweep may have begun, and what it turns up is nobody's hand. But a camera may only be shaking.
         stirred = upset or sum(track.stirred or not track.seen for track in layout) > most
         if stirred and any(track.seen for track in layout):
-            loose = [track for track in loose if view.time - track.since >= WEIGHTS.left_lying]
+            loose = [t for t in loose if view.time - t.since >= WEIGHTS.left_lying or (t.arm and hands_due)]
         bound = {place.track for place in board.places.values()}
         apart = [track for track in loose if track.id in self._shown or board.from_layout(track) > TOUCHING]
         for track in loose:

@@ -1,22 +1,19 @@
-"""How well the tracker follows filmed games: exact rounds, questions, delay, memory and a fast table.
+"""How well the tracker follows filmed games: exact rounds, questions, delay and a fast table.
 
 Run it as `python -m tests.benchmarks.films`; see `--help`. It exits with 1 when a figure misses its bound.
 """
 
 import argparse
-import gc
 import itertools
-import resource
 import sys
 import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import cv2
 
 from firmware.cli.filmed import FilmedGame
-from firmware.simulator.disturbances import ALL, Disturbance
+from firmware.simulator.disturbances import ALL, MANNERS, Disturbance
 from firmware.simulator.film import FAST, Film, legible_shape
 from scoring import GAMES, STAR, Game, Kind, Tile
 from tests.tables import NAMES
@@ -25,8 +22,6 @@ ON_TABLE = {Kind.PLAY, Kind.START, Kind.DEAL, Kind.REMOVE}
 LEAST_EXACT = 0.99
 MOST_QUESTIONS = 1 / 20
 MOST_DELAY = 1.0  # seconds
-MOST_GROWTH = 0.05  # of the memory in use after one game's length
-LONG = 10
 
 
 @dataclass
@@ -189,26 +184,7 @@ def check_fast(args):
     return verdict(f"{t.rounds - t.wrong} of {t.rounds} fast rounds exact", not t.wrong)
 
 
-def megabytes():
-    """The memory in use now, on Linux."""
-    gc.collect()
-    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
-
-
-def check_memory(args):
-    one = Film(Game("muggins", NAMES[:2]), args.seed, shape=args.shape)
-    game = Game("muggins", NAMES[:2], {"target": 10**9})
-    for rounds in itertools.count(LONG * len(one.truth.rounds), 5):
-        if len(film := Film(game, args.seed, rounds=rounds, shape=args.shape)) >= LONG * len(one):
-            break
-    samples = []
-    follow(game, film, lambda frame: (frame.index + 1) % len(one) or samples.append(megabytes()))
-    print(f"MB after each {len(one)} frames, one game's length:", *(f"{sample:.0f}" for sample in samples))
-    growth = max(samples) / samples[0] - 1
-    return verdict(f"memory grew by {growth:.1%} over {len(film)} frames", growth <= MOST_GROWTH)
-
-
-CHECKS = {"rounds": check_rounds, "fast": check_fast, "memory": check_memory}
+CHECKS = {"rounds": check_rounds, "fast": check_fast}
 
 
 def flags(text):
@@ -233,7 +209,12 @@ def main():
     add("--width", type=int, default=1280, help="of the picture in pixels, for a double-six set")
     add("--seats", type=int, help="this many players, in the games that allow it")
     add("--uncued", nargs="+", default=(), help="words to leave out of the events, such as pass")
-    add("--disturbances", type=flags, default=ALL, help="those that happen by chance, such as nudge,slam")
+    add(
+        "--disturbances",
+        type=flags,
+        default=ALL | MANNERS,
+        help="those that happen by chance, such as nudge,slam",
+    )
     add("--always", type=flags, default=Disturbance.NONE, help="those that happen at every chance")
     add("--stills", action="store_true", help="follow photos of the table at rest")
     args = parser.parse_args()

@@ -10,13 +10,13 @@ from vision.reading.reader import Reader
 from vision.reading.station import find_station
 from vision.rendering.stations import legible_station
 
-LEAST_RIGHT = 0.95
+LEAST_RIGHT = 0.98
 
 
-def fault(seed, readers, highest, tilt):
+def fault(seed, readers, highest, tilt, see_through=False):
     """What is wrong with the reading of this seed's table, or None."""
     highest = highest or (6, 6, 9, 12)[seed % 4]
-    scene = legible_station(np.random.default_rng(seed), highest, tilt)
+    scene = legible_station(np.random.default_rng(seed), highest, tilt, see_through=see_through)
     truth = scene.value, scene.hub > 0, len(scene.firsts)
     found = find_station(scene.picture, readers[highest].read(scene.picture).tiles)
     if found is None or not scene.tiles[0].covers(found.double.pose.center):
@@ -31,11 +31,12 @@ def main():
     parser.add_argument("--count", type=int, default=200)
     parser.add_argument("--set", type=int, choices=(6, 9, 12), help="only this set")
     parser.add_argument("--tilt", type=float, default=0, help="the camera's lean, in degrees")
+    parser.add_argument("--clear", action="store_true", help="hubs of clear or tinted plastic")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     readers, right = {highest: Reader(highest) for highest in (6, 9, 12)}, 0
     for seed in range(args.seed, args.seed + args.count):
-        if wrong := fault(seed, readers, args.set, args.tilt):
+        if wrong := fault(seed, readers, args.set, args.tilt, args.clear):
             print(f"seed {seed}: {wrong}", flush=True)
         right += wrong is None
     print(f"{right} of {args.count} right")

@@ -98,7 +98,7 @@ def test_the_shipped_networks_agree_with_the_labels_they_are_trained_on(examples
 
 def test_mining_keeps_only_what_is_not_a_tile(examples, tmp_path):
     pool.save_shard(tmp_path, 0, examples)
-    mine_shard(tmp_path, 0, MODELS / "detector.onnx")
+    mine_shard(tmp_path, 0, MODELS)
     mined = [(decoy, example) for example in pool.load_shard(tmp_path, 0) for decoy in example.decoys]
     assert mined
     assert not any(decoy.same_place(t.pose) for decoy, example in mined for t in example.truths)

@@ -1,7 +1,7 @@
 """The second network: what lies at a pose, and how many pips each half has."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -13,12 +13,8 @@ from vision.reading.encoding import HIDDEN, Kind
 from vision.reading.pose import Array, Pose
 from vision.reading.pyramid import Pyramid
 
-_BATCHES = (
-    8,
-    4,
-    2,
-    1,
-)  # One network for each, since cv2.dnn plans its memory again for each new input shape.
+# One network for each, since cv2.dnn plans its memory again for each new input shape.
+_BATCHES = (8, 4, 2, 1)
 _WORTH_A_SECOND_LOOK = 0.06
 _CLEAR = 0.985
 _MOST_LOOKS = 3
@@ -28,13 +24,18 @@ _SWAYS = (1, 1, 1.05 + 0.04j)
 
 @dataclass(frozen=True, eq=False)
 class Classification:
-    """Probabilities: `kinds` by `Kind`, `values` by half and then 0 to 12 and `HIDDEN`."""
+    """Probabilities: `kinds` by `Kind`, `values` by half and then 0 to 12 and `HIDDEN`.
+
+    `depth` leads, in pixels, from the face to the back behind it: the way in which the tile's side shows.
+    """
 
     pose: Pose
     kinds: Array
     values: Array
     divider: float
     tones: Array
+    depth: complex
+    standing: float
 
     @property
     def tile(self) -> float:
@@ -59,9 +60,7 @@ class Classification:
         return blank or bool(self.kinds[Kind.BACK] > self.kinds[Kind.FACE])
 
     def turned(self) -> "Classification":
-        return Classification(
-            self.pose.turned(), self.kinds, self.values[::-1], self.divider, self.tones[::-1]
-        )
+        return replace(self, pose=self.pose.turned(), values=self.values[::-1], tones=self.tones[::-1])
 
 
 class TileClassifier:
@@ -99,11 +98,15 @@ def tones(crops: Array) -> Array:
     return np.sort(halves.reshape(len(crops), 2, 56, 3), axis=2)[:, :, 28].astype(float)
 
 
+def tone_gaps(colours: Array, tones: Array) -> Array:
+    """How far each colour is from each tone, give or take some shade. Under 1, they are the same."""
+    colours, tones = colours.reshape(-1, 3).T[:, :, None], tones.reshape(-1, 3).T[:, None]
+    shade = np.minimum(np.maximum((colours.sum(0) + 20) / (tones.sum(0) + 20), 0.78), 1.25)
+    return np.asarray(np.abs(colours - tones * shade).max(0) / (10 + 0.08 * tones.max(0)))
+
+
 def like_tones(colours: Array, tones: Array) -> Array:
-    """For each colour and each tone, whether they are the same, give or take some shade."""
-    colours, tones = np.atleast_2d(colours)[:, None], np.atleast_2d(tones)
-    shade = np.clip((colours.sum(-1) + 20) / (tones.sum(-1) + 20), 0.78, 1.25)
-    return np.asarray(np.abs(colours - tones * shade[..., None]).max(-1) < 10 + 0.08 * tones.max(1))
+    return tone_gaps(colours, tones) < 1
 
 
 def same_tone(colours: Array, tones: Array) -> bool:
@@ -111,20 +114,24 @@ def same_tone(colours: Array, tones: Array) -> bool:
     return bool(like_tones(colours, tones).all(0).any())
 
 
-def _softmax(logits: Array) -> Array:
+def softmax(logits: Array) -> Array:
     odds = np.exp(logits - logits.max(-1, keepdims=True))
     chances: Array = odds / odds.sum(-1, keepdims=True)
     return chances
 
 
 def _verdicts(poses: Sequence[Pose], answers: Array, colours: Array) -> Iterator[Classification]:
-    kinds = _softmax(answers[:, encoding.KIND])
-    values = _softmax(answers[:, encoding.PIPS].reshape(len(poses), -1, 2).swapaxes(1, 2))
-    dividers = 1 / (1 + np.exp(-answers[:, encoding.DIVIDER].clip(-20, 20)))
+    kinds = softmax(answers[:, encoding.KIND])
+    values = softmax(answers[:, encoding.PIPS].reshape(len(poses), -1, 2).swapaxes(1, 2))
+    odds = np.exp(-answers[:, [encoding.DIVIDER, encoding.STANDING]].clip(-20, 20))
+    dividers, standings = (1 / (1 + odds)).T.tolist()
     for index, pose in enumerate(poses):
         single = kinds[index, Kind.STRADDLE] < 0.7  # The nudge is trained on single tiles only.
         settled = encoding.decode_nudge(pose, answers[index, encoding.NUDGE]) if single else pose
-        yield Classification(settled, kinds[index], values[index], float(dividers[index]), colours[index])
+        depth = pose.at(*answers[index, encoding.DEPTH].tolist()) - pose.center
+        yield Classification(
+            settled, kinds[index], values[index], dividers[index], colours[index], depth, standings[index]
+        )
 
 
 def _one_look_does(look: Classification, guess: Pose) -> bool:
@@ -150,7 +157,8 @@ def _agree(one: Classification, other: Classification) -> bool:
 def _pooled(looks: list[Classification]) -> Classification:
     if len(looks) == 1:
         return looks[0]
-    kinds = np.mean([look.kinds for look in looks], axis=0)
-    values = np.mean([look.values for look in looks], axis=0)
-    divider = float(np.mean([look.divider for look in looks]))
-    return Classification(looks[-1].pose, kinds, values, divider, looks[-1].tones)
+    kinds, values, divider, depth, standing = (
+        sum(getattr(look, part) for look in looks) / len(looks)
+        for part in ("kinds", "values", "divider", "depth", "standing")
+    )
+    return Classification(looks[-1].pose, kinds, values, divider, looks[-1].tones, depth, standing)

@@ -25,7 +25,9 @@ CROP_UNIT = 24  # a tile's width in the crop
 VALUES = 13
 HIDDEN = VALUES  # one more answer for a half: covered, cut off or washed out
 KIND, NUDGE, DIVIDER = slice(0, 4), slice(4, 10), 10
-PIPS = slice(11, 11 + 2 * (VALUES + 1))
+# The way, in the crop's coordinates, from the face to the back behind it; and whether the tile stands.
+DEPTH, STANDING = slice(11, 13), 13
+PIPS = slice(-2 * (VALUES + 1), None)
 _NUDGE_SCALE = 0.2
 
 # The station network looks at the table around a tile, as if from above, and answers for each cell too.

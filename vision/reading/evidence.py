@@ -68,10 +68,6 @@ class Evidence:
         """Whether a tile of this size would be like those that are clear, if any are."""
         return self._fitting[0] < width < self._fitting[1]
 
-    def looks_like_the_set(self, colours: Array) -> bool:
-        """Whether one of these colours is that of a clear tile, or no tile is clear."""
-        return not len(self._tones) or bool(like_tones(colours, self._tones).any())
-
     def unexplained(self, tiles: Sequence[Pose], faintest: float) -> list[Peak]:
         """The halves that none of these tiles accounts for."""
         halves = self._halves

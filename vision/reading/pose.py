@@ -130,6 +130,12 @@ class Poses:
         self._area = (self.along.conj() * self.across).imag
         self.width: Array = np.sqrt(np.abs(self._area))
 
+    @property
+    def slant(self) -> Array:
+        """The logarithm of how much longer a circle on each face looks than wide."""
+        spread = (np.abs(self.along) ** 2 + np.abs(self.across) ** 2) / (2 * np.abs(self._area))
+        return np.asarray(np.arccosh(np.maximum(spread, 1)))
+
     def at(self, places: Array) -> Array:
         """For each pose, the points at these places, given as along + i across."""
         center, along, across = (

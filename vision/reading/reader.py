@@ -5,15 +5,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
+import numpy as np
+
 from vision.reading.candidates import complete, try_double_blanks
 from vision.reading.classifier import TileClassifier
-from vision.reading.detector import Peaks, Region, TileDetector
+from vision.reading.clues import Findings
+from vision.reading.detector import Peak, Peaks, Region, TileDetector
 from vision.reading.encoding import DETECTOR_WIDTHS
-from vision.reading.pose import Array, Pose
+from vision.reading.plane import SLANTED, upright
+from vision.reading.pose import Array, Pose, Poses
 from vision.reading.pyramid import Pyramid
 from vision.reading.results import Look, Reading, Sighting
 from vision.reading.search import Search
-from vision.reading.weighing import sighting, weigh, without_lone_guesses
+from vision.reading.weigher import Weigher, Weighing
+from vision.reading.weighing import conclude, sighting
 
 MODELS = Path(__file__).parents[1] / "models"
 
@@ -21,15 +26,17 @@ _FIRST_LOOK_PIXELS = 330_000
 _LAST_LOOK_PIXELS = 3_400_000
 _BEST_WIDTH = 14  # The detector does best on tiles this wide,
 _FAIR_WIDTH = 10.5  # and well enough down to this.
+_WORTH_FOLLOWING = 0.1  # a tile's presence
 
 
 class Reader:
     """`highest` is the set's highest value. A reader must be used by one thread at a time."""
 
-    def __init__(self, highest: int = 6, models: Path = MODELS) -> None:
+    def __init__(self, highest: int = 6, models: Path = MODELS, weigher: Weigher | None = None) -> None:
         self.highest = highest
         self._detector = TileDetector(models / "detector.onnx")
         self._classifier = TileClassifier(models / "classifier.onnx")
+        self._weigher = weigher or Weigher.load(models / "weigher.npz")
 
     def read(
         self,
@@ -46,18 +53,45 @@ class Reader:
         search, the `fixed` tiles to leave out, and `seeds`, where tiles lay when last read.
         """
         pyramid = picture if isinstance(picture, Pyramid) else Pyramid(picture)
-        search = Search(self._classifier, pyramid, [tile.pose for tile in fixed], look or Look())
+        weighing = Weighing(self.search(pyramid, look, regions, fixed, seeds), self._weigher)
+        # A table that is being followed has more to go on, and later frames, so it hears of faint tiles too.
+        return conclude(weighing, self.highest, fixed, least=_WORTH_FOLLOWING if look else 0.5)
+
+    def search(
+        self,
+        pyramid: Pyramid,
+        look: Look | None = None,
+        regions: Sequence[Region] = (),
+        fixed: Sequence[Sighting] = (),
+        seeds: Sequence[Pose] = (),
+    ) -> Findings:
+        """What `read` sees, before it is weighed."""
+        search = Search(self._classifier, self._weigher, pyramid, [tile.pose for tile in fixed], look or Look())
         if look is None or not look.widths:
             self._search_every_size(pyramid, search, regions)
             search.consider(seeds)
+            if not regions:
+                self._search_upright(pyramid, search)
         else:
             search.add(self._find(pyramid, [_scale_for(median(look.widths))], regions), seeds)
         complete(search, pyramid, regions)
         if search.evidence.look.undivided:
-            faces = [sighting(verdict, self.highest) for verdict in search.kept() if not verdict.plain]
+            faces = [sighting(verdict, self.highest, 1) for verdict in search.kept() if not verdict.plain]
             try_double_blanks(search, pyramid, regions, [*faces, *fixed])
-        reading = weigh(search, pyramid.shape, self.highest, fixed)
-        return reading if look else without_lone_guesses(reading)
+        return search.findings()
+
+    def _search_upright(self, pyramid: Pyramid, search: Search) -> None:
+        """At a slant the far tiles are small and squashed. From above, all are alike."""
+        if not search.known or np.median(Poses(search.known).slant) < SLANTED:
+            return
+        view = upright(pyramid, search.known, _BEST_WIDTH)
+        peaks, (rows, columns) = self._detector.find(Pyramid(view.pixels), 1), pyramid.shape
+
+        def in_photo(found: list[Peak]) -> list[Peak]:
+            moved = (Peak(peak.pose.warped(view.to_photo), peak.heat) for peak in found)
+            return [p for p in moved if 0 < p.pose.center.real < columns and 0 < p.pose.center.imag < rows]
+
+        search.add(Peaks(in_photo(peaks.tiles), in_photo(peaks.halves)))
 
     def _find(self, pyramid: Pyramid, scales: Sequence[float], regions: Sequence[Region]) -> Peaks:
         places: Sequence[Region | None] = regions or (None,)

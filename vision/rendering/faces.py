@@ -6,6 +6,7 @@ import numpy as np
 
 from vision.reading.pose import Array
 from vision.rendering.paint import Rng, hsv, mix, noise
+from vision.rendering.prints import back_print
 from vision.rendering.tile_set import TileSet
 
 
@@ -29,6 +30,7 @@ class FacePainter:
         self._divider = self._divider_mask()
         self._brass = hsv(0.12, rng.uniform(0.1, 0.7), rng.uniform(0.3, 0.9))
         self._halves: dict[int, _Surface] = {}
+        self._back_print = None if tile_set.back_ink is None else back_print(rng, side)
 
     def paint(self, pips: tuple[int, int] | None, light: complex, glints: list[complex], rng: Rng) -> Array:
         """Colour and opacity of a face, or of a back for None. Directions are in the tile's own frame."""
@@ -102,7 +104,12 @@ class FacePainter:
         if value not in self._halves:
             style = self._set
             colour, slope = np.broadcast_to(style.body, (self._side, self._side, 3)), self._relief
-            if value:
+            if style.numerals:
+                ink = style.numerals.mask(value, self._side)
+                colour = mix(colour, style.pip_colours[value], ink)
+                down, along = np.gradient(ink)
+                slope = slope + (along + 1j * down) * style.pip_depth
+            elif value:
                 scatter = self._rng.normal(0, style.pip_scatter, (value, 2)) @ (1, 1j)
                 offset = self._nearest(list(np.array(style.pips[value]) + scatter))
                 radius = style.pip_radii[value]
@@ -118,8 +125,9 @@ class FacePainter:
     def _face(self, pips: tuple[int, int]) -> _Surface:
         style = self._set
         first, second = self._painted_half(pips[0]), self._painted_half(pips[1])
-        colour = np.hstack([first.colour[::-1, ::-1], second.colour])
-        slope = np.hstack([-first.slope[::-1, ::-1], second.slope])
+        if not (style.numerals and style.numerals.same_way):
+            first = _Surface(first.colour[::-1, ::-1], -first.slope[::-1, ::-1])
+        colour, slope = np.hstack([first.colour, second.colour]), np.hstack([first.slope, second.slope])
         if style.has_divider:
             colour = mix(colour, style.divider_colour, self._divider)
             slope = slope - np.sign(self._whole.real) * self._divider * style.pip_depth * 0.4
@@ -136,7 +144,9 @@ class FacePainter:
         style, points = self._set, self._whole
         colour = np.broadcast_to(style.back, (*points.shape, 3))
         slope = np.zeros_like(points)
-        if style.back_motif:
+        if style.back_ink is not None and self._back_print is not None:
+            colour = mix(colour, style.back_ink, self._back_print)
+        elif style.back_motif:
             panel = (np.abs(points.real) < rng.uniform(0.3, 0.85)) & (np.abs(points.imag) < 0.36)
             motif = noise(rng, (self._side, 2 * self._side), self._side * rng.uniform(0.06, 0.2)) * panel
             slope = np.gradient(motif, axis=1) + 1j * np.gradient(motif, axis=0)

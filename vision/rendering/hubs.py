@@ -40,6 +40,27 @@ def random_hub(
     return Prop(tuple(shapes), height=0.01 if material == "card" else rng.uniform(0.08, 0.3))
 
 
+def see_through_hub(rng: Rng, radius: float, slots: Sequence[complex], mouth: float) -> list[Prop]:
+    """Clear or tinted plastic: a plate that the table shows through, and the walls of its slots."""
+    tint = hsv(rng.random(), pick(rng, (rng.uniform(0, 0.15), rng.uniform(0.5, 1))), rng.uniform(0.4, 1))
+    edge, wall = _edge(rng, radius, len(slots)), rng.uniform(0.05, 0.13)
+    cut_out = rng.random() < 0.6
+    edge = _notched(edge, slots, mouth) if cut_out else edge
+    well = rounded_box(rng.uniform(2.2, 2.5), rng.uniform(1.15, 1.4), 0.05)
+    depth = max(0.3, radius * 0.93 - mouth)
+    lane = _band(rounded_box(depth, 2 * _LANE + wall, 0.04), wall) + mouth + depth / 2
+    walls = [_band(edge, wall), _band(well, wall), *(lane * slot for slot in slots if not cut_out)]
+    if rng.random() < 0.5:
+        walls.append(_band(_AROUND * rng.uniform(1.2, max(1.3, mouth)), wall))
+    glint = pick(rng, (tint * 0.3 + 0.7, tint * 0.5), (3, 1))
+    shapes = [*((each, glint) for each in walls), *_ornament(rng, radius, slots, tint)]
+    height = rng.uniform(0.08, 0.3)
+    return [
+        Prop(((edge, tint),), height, opacity=rng.uniform(0.06, 0.6)),
+        Prop(tuple(shapes), height, solid=len(walls), opacity=rng.uniform(0.3, 0.85)),
+    ]
+
+
 def _colour(rng: Rng, material: Material) -> Array:
     if material == "wood":
         return paint.wood(rng)

@@ -23,6 +23,7 @@ class Piece:
     posture: Posture = "up"
     length: float = 2
     level: int = 0
+    on_end: bool = False  # of a standing tile: on its short side
 
     @cached_property
     def footprint(self) -> Pose:

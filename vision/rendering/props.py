@@ -22,6 +22,7 @@ class Prop:
     above: bool = False
     center: complex = 0
     way: complex = 1
+    opacity: float = 1
 
     def at(self, center: complex, way: complex = 1) -> "Prop":
         return replace(self, center=center, way=way)

@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
-from vision.reading.pose import Array
+from vision.reading.pose import Array, Pose, xy
+from vision.rendering import prints
 from vision.rendering import props as prop_makers
-from vision.rendering.hubs import random_hub
+from vision.rendering.hubs import random_hub, see_through_hub
 from vision.rendering.paint import Rng, heading, log_uniform, pick, ring
 from vision.rendering.placing import Piece, places_against
 from vision.rendering.props import Prop
 from vision.rendering.stage import Stage, Truth
+from vision.rendering.surfaces import awkward_surface, random_surface
+from vision.rendering.tile_set import any_tile_set
 from vision.rendering.viewpoint import Viewpoint
 
 
@@ -26,27 +30,74 @@ def random_view(rng: Rng, shape: tuple[int, int], unit: float) -> Viewpoint:
     """Mostly a window on an overhead camera's picture; sometimes a player's slanted view."""
     span = max(shape) / unit
     distance = span * log_uniform(rng, 0.9, 4)
-    if rng.random() < 0.2:
+    if rng.random() < 0.27:
         aim = complex(rng.normal(0, 0.2) * distance)
-        return Viewpoint(shape, unit, distance * 1.2, rng.uniform(30, 60), rng.normal(0, 6), aim)
+        return Viewpoint(shape, unit, distance * 1.2, rng.uniform(30, 66), rng.normal(0, 6), aim)
     tilt = pick(rng, (rng.uniform(0, 8), rng.uniform(8, 33)))
     aim = heading(rng) * distance * rng.uniform(0, 0.4)
     return Viewpoint(shape, unit, distance, tilt, rng.uniform(0, 360), aim)
 
 
 def random_scene(rng: Rng, view: Viewpoint, *, highest: int = 6, harshness: float = 1) -> Scene:
-    stage = Stage.random(rng, view, highest=highest, harshness=harshness)
-    table = _Table(rng, highest, stage.tile_set.length, min(view.shape) / view.unit / 2)
+    tiles = any_tile_set(rng, highest)
+    cloth = pick(rng, (random_surface, awkward_surface), (5, 1))
+    return scene_on(rng, Stage.lit(rng, view, tiles, cloth(rng, view.shape, view.unit, tiles.body), harshness))
+
+
+def scene_on(rng: Rng, stage: Stage) -> Scene:
+    view, tiles = stage.view, stage.tile_set
+    table = _Table(rng, tiles.highest, tiles.length, min(view.shape) / view.unit / 2)
     arrangements = (table.line, table.scatter, table.block, table.jumble, table.station, table.pile)
-    if rng.random() < 0.78:  # The other tables teach what is not a tile.
-        pick(rng, arrangements, (43, 16, 14, 11, 5, 11))()
-        if rng.random() < 0.3:
-            table.scatter(face_down=0.7)
+    if rng.random() < 0.85:  # The other tables teach what is not a tile.
+        pick(rng, arrangements, (42, 14, 21, 9, 5, 9))()
+        if rng.random() < 0.35:
+            table.scatter(face_down=0.75)
     if rng.random() < (0.6 if view.tilt > 33 else 0.1):
-        table.standing_hand()
+        table.racks()
     table.clutter()
+    if rng.random() < 0.1:
+        _lay_board(rng, stage, table)
+    printed = _lay_lid(rng, stage, table) if rng.random() < 0.07 else []
     picture, truths = stage.photograph(table.pieces, table.props, rng)
-    return Scene(picture, truths, stage, table.props)
+    return Scene(picture, truths + printed, stage, table.props)
+
+
+def _lay_board(rng: Rng, stage: Stage, table: "_Table") -> None:
+    """Most often its squares are a half in size, and the first tile lies on two of them."""
+    square = pick(rng, (table.length / 2 * rng.uniform(1, 1.06), log_uniform(rng, 0.6, 2)), (2, 1))
+    count = 2 * round(min(12, table.reach * rng.uniform(0.8, 1.4) / square))
+    first = table.pieces[0] if table.pieces else Piece((0, 0), 0, heading(rng))
+    sheet = prints.board(rng, count, round(stage.view.unit * square), stage.tile_set.body)
+    _lay_flat(stage, sheet, first.center + first.way * square * 0.5j, first.way * count * square)
+
+
+def _lay_lid(rng: Rng, stage: Stage, table: "_Table") -> list[Truth]:
+    """The box's lid, with a picture of a few tiles, if there is room for it."""
+    width, way = rng.uniform(2.8, 4.5), heading(rng)
+    spots = (heading(rng) * table.reach * rng.uniform(0.3, 0.8) for _ in range(12))
+    at = next((s for s in spots if all(abs(s - p.center) > width * 0.9 + 1 for p in table.pieces)), None)
+    if at is None:
+        return []
+    shape = (round(width * rng.uniform(1, 1.5) * stage.view.unit), round(width * stage.view.unit))
+    unit = stage.view.unit * pick(rng, (rng.uniform(0.45, 0.8), rng.uniform(1.25, 2)), (1, 2))
+    view = Viewpoint(shape, unit, 12, rng.uniform(0, 50), rng.normal(0, 15))
+    pictured = _Table(rng, table.highest, 2, min(shape) / unit / 2)
+    pick(rng, (pictured.jumble, pictured.pile, pictured.line))()
+    studio = Stage.random(rng, view, highest=table.highest, harshness=0)
+    picture, truths = studio.photograph(pictured.pieces, [], rng)
+    warp = _lay_flat(stage, prints.lid(rng, picture), at, way * width)
+    return [replace(truth, pose=truth.pose.warped(warp), shows="printed") for truth in truths]
+
+
+def _lay_flat(stage: Stage, sheet: Array, center: complex, span: complex) -> Array:
+    """Paint a sheet, `span` wide, on the table. Returns the homography from its pixels to the picture's."""
+    rows, columns = sheet.shape[:2]
+    outline = Pose(complex(columns - 1, rows - 1) / 2, columns / 2, rows * 1j)
+    corners = outline.moved(span / columns, center - outline.center * span / columns).corners @ (1, 1j)
+    warp = cv2.getPerspectiveTransform(outline.corners, xy(stage.view.project(corners)))
+    size = stage.view.shape[::-1]
+    cv2.warpPerspective(sheet, warp, size, stage.surface, borderMode=cv2.BORDER_TRANSPARENT)
+    return warp
 
 
 class _Table:
@@ -55,6 +106,7 @@ class _Table:
         self.pieces: list[Piece] = []
         self.props: list[Prop] = []
         self.untidy = pick(rng, (0.15, 1.0, 3.0), (3, 4, 2))
+        self.plenty = max(1.0, reach / 5.5)  # A wider view holds more tiles.
 
     def _value(self) -> int:
         return int(self.rng.integers(self.highest + 1))
@@ -87,7 +139,7 @@ class _Table:
     def line(self) -> None:
         first = self._new(self._spot(0.3), self._way())
         self._add(first)
-        self._grow([(first, 0), (first, 1)], int(self.rng.integers(3, 18)))
+        self._grow([(first, 0), (first, 1)], int(self.rng.integers(3, 18) * self.plenty))
 
     def _grow(self, ends: list[tuple[Piece, int]], count: int) -> None:
         rng = self.rng
@@ -111,9 +163,9 @@ class _Table:
     def block(self) -> None:
         """Tiles side by side, as in a hand laid down or a box."""
         rng, way, origin = self.rng, self._way(), self._spot(0.25)
-        rows, columns = int(rng.integers(2, 8)), int(rng.integers(1, 4))
+        rows, columns = int(rng.integers(2, 8)), pick(rng, (1, 2, 3), (2, 1, 1))
         gap, stagger = pick(rng, (0.008, 0.04, 0.25), (3, 2, 1)), pick(rng, (0.01, 0.1, 0.5), (3, 2, 1))
-        face_down = pick(rng, (0.0, 0.3, 1.0), (16, 2, 1))
+        face_down = pick(rng, (0.0, 0.3, 1.0), (16, 2, 2))
         for row in range(rows):
             shift = rng.normal(0, stagger)
             for column in range(columns):
@@ -136,21 +188,26 @@ class _Table:
         radius, slots = rng.uniform(1.7, 2.6), list(ring(pick(rng, (4, 6, 8))))
         value = self._value()
         self._add(Piece((value, value), middle, way, length=self.length))
-        self.props.append(random_hub(rng, radius, slots, radius - 0.65).at(middle, way))
+        size = (rng, radius, slots, radius - 0.65)
+        hub = see_through_hub(*size) if rng.random() < 0.4 else [random_hub(*size)]
+        self.props += [part.at(middle, way) for part in hub]
         for slot in slots:
             piece = Piece((value, self._value()), middle + slot * way * (radius + 0.4), slot * way)
             if rng.random() < 0.7 and self._add(replace(piece, length=self.length)):
                 self._grow([(self.pieces[-1], 1)], 1)
 
-    def standing_hand(self) -> None:
+    def racks(self) -> None:
+        """Hands that stand facing their players, of whom one often holds the camera."""
         rng = self.rng
-        for _ in range(rng.integers(1, 3)):
+        for _ in range(rng.integers(1, 4)):
             way = pick(rng, (heading(rng), complex(np.exp(1j * rng.normal(0, 0.15)))))
-            middle, gap = way * 1j * self.reach * rng.uniform(0.2, 0.9), rng.uniform(0.03, 0.5)
-            for step in range(-2, 3):
-                crooked = np.exp(1j * rng.normal(0, 0.1))
-                piece = self._new(middle + way * step * (self.length + gap), way * crooked)
-                self._add(replace(piece, posture="standing"))
+            middle, gap = way * 1j * self.reach * rng.uniform(0.3, 1), log_uniform(rng, 0.03, 0.6)
+            on_end, bend = rng.random() < 0.2, rng.uniform(0, 0.08)
+            for step in range(-rng.integers(4), rng.integers(1, 4)):
+                crooked = np.exp(1j * rng.normal(bend * step * 2, 0.08))
+                at = complex(step * ((1 if on_end else self.length) + gap), bend * step**2 * 2)
+                piece = replace(self._new(middle + way * at, way * crooked), posture="standing")
+                self._add(replace(piece, on_end=on_end, length=1 if on_end else self.length))
 
     def clutter(self) -> None:
         rng = self.rng

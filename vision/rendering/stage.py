@@ -27,14 +27,17 @@ _HALF_SAMPLES = [(u, v) for u in (0.22, 0.5, 0.78) for v in (-0.28, 0, 0.28)]
 class Truth:
     """A tile as the picture shows it. `hidden` is the share of each half that cannot be seen.
 
-    A tile is `buried` when other tiles lie on both its halves.
+    A tile is `buried` when other tiles lie on both its halves. `depth` leads, in pixels, from the side
+    that is seen to the other. A standing tile is `facing` if that side is its face.
     """
 
     pose: Pose
     pips: tuple[int, int]
-    shows: Literal["face", "back", "standing"]
+    shows: Literal["face", "back", "standing", "printed"]
     hidden: tuple[float, float]
     buried: bool = False
+    depth: complex = 0
+    facing: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,11 @@ class Stage:
     def random(cls, rng: Rng, view: Viewpoint, *, highest: int = 6, harshness: float = 1) -> "Stage":
         tile_set = random_tile_set(rng, highest)
         surface = random_surface(rng, view.shape, view.unit, tile_set.body)
+        return cls.lit(rng, view, tile_set, surface, harshness)
+
+    @classmethod
+    def lit(cls, rng: Rng, view: Viewpoint, tile_set: TileSet, surface: Array, harshness: float) -> "Stage":
+        """These tiles and this table, in a random light and through a random camera."""
         lighting = random_lighting(rng, view.shape, view.unit, harshness)
         sensor = random_sensor(rng, view.unit, harshness)
         brightest = max(tile_set.body.max(), tile_set.pip_colours[1].max() * 0.7, surface.mean() / 200)
@@ -121,7 +129,11 @@ class Stage:
         face_seen = bool(beside @ (self.view.eye - center) > 0)
         normal = beside if face_seen else -beside
         center += normal * self.tile_set.thickness / 2
-        return _Box(piece, center, np.array([along, [0, 0, -1 if face_seen else 1], normal]), face_seen)
+        down = np.array([0, 0, -1 if face_seen else 1])
+        if piece.on_end:
+            center[2] = self.tile_set.length / 2
+            return _Box(piece, center, np.array([down, -along, normal]), face_seen)
+        return _Box(piece, center, np.array([along, down, normal]), face_seen)
 
     def _points(self, box: _Box, outline: Array, depth: float = 0) -> Array:
         points: Array = box.center + xy(outline) @ box.axes[:2] - box.axes[2] * depth
@@ -211,11 +223,13 @@ class Stage:
 
     def _draw_props(self, canvas: Array, owner: Array, props: list[Prop]) -> None:
         lamp, project = self.lighting.lamp, self.view.project
-        shadows = [project(p - lamp * prop.height) for prop in props for p in prop.polygons()[: prop.solid]]
+        opaque = [prop for prop in props if prop.opacity == 1]
+        shadows = [project(p - lamp * prop.height) for prop in opaque for p in prop.polygons()[: prop.solid]]
         self._darken(canvas, shadows, self.lighting.shadow * 0.8, self.lighting.softness)
         for prop in props:
             floor = self.tile_set.thickness * prop.above
             polygons = prop.polygons()
+            behind = canvas.copy() if prop.opacity < 1 else None
             for polygon, (_, colour) in zip(polygons[: prop.solid], prop.shapes, strict=False):
                 for share in (0.3, 0.65) if prop.height < 1.1 else (0.85,):
                     paint.fill(canvas, project(polygon, floor + prop.height * share), colour * 0.6)
@@ -224,6 +238,8 @@ class Stage:
                 paint.fill(canvas, seen, colour * _HEADROOM)
                 if index < prop.solid:
                     cv2.fillPoly(owner, [np.round(np.clip(xy(seen), -2e4, 2e4)).astype(np.int32)], (-1,))
+            if behind is not None:
+                cv2.addWeighted(canvas, prop.opacity, behind, 1 - prop.opacity, 0, canvas)
 
     def _truth(self, box: _Box, index: int, owner: Array) -> Truth:
         quarter = self.tile_set.length / 4
@@ -242,4 +258,6 @@ class Stage:
         shows: Literal["face", "back", "standing"] = "face" if box.face_seen else "back"
         if box.piece.posture == "standing":
             shows = "standing"
-        return Truth(pose, box.piece.pips, shows, (hidden[0], hidden[1]), all(under))
+        near, far = self._seen(np.array([box.center, box.center - box.axes[2] * self.tile_set.thickness]))
+        depth = complex(far - near)
+        return Truth(pose, box.piece.pips, shows, (hidden[0], hidden[1]), all(under), depth, box.face_seen)

@@ -8,7 +8,7 @@ import numpy as np
 from vision.reading.pose import Array, Pose
 from vision.rendering import props
 from vision.rendering.film_stage import legible_stage, legible_tile_set, overhead_view
-from vision.rendering.hubs import random_hub
+from vision.rendering.hubs import random_hub, see_through_hub
 from vision.rendering.paint import Rng, heading, pick, ring
 from vision.rendering.placing import Piece, places_against
 from vision.rendering.props import Prop
@@ -28,13 +28,17 @@ class StationScene:
     firsts: list[Pose]  # the first tile of each train, with its first half towards the double
 
 
-def legible_station(rng: Rng, highest: int = 6, tilt: float = 0) -> StationScene:
+def legible_station(
+    rng: Rng, highest: int = 6, tilt: float = 0, *, see_through: bool = False
+) -> StationScene:
     view = overhead_view(rng, (800, 800), 27)
     view = replace(view, tilt=view.tilt + tilt)
-    return random_station(rng, legible_stage(rng, view, legible_tile_set(rng, highest)))
+    return random_station(
+        rng, legible_stage(rng, view, legible_tile_set(rng, highest)), see_through=see_through
+    )
 
 
-def random_station(rng: Rng, stage: Stage) -> StationScene:
+def random_station(rng: Rng, stage: Stage, *, see_through: bool = False) -> StationScene:
     """The round's highest double, on a hub or not, with up to eight trains, some of which carry markers."""
     highest, slots = stage.tile_set.highest, ring(pick(rng, (4, 6, 8)))
     value = int(rng.integers(highest // 2, highest + 1))
@@ -44,7 +48,10 @@ def random_station(rng: Rng, stage: Stage) -> StationScene:
     mouth = _NEAREST_MOUTH[len(slots)] + rng.random() ** 2 * 1.2
     radius = max(1.8, mouth + rng.uniform(0.3, 1.1)) if rng.random() < 0.65 else 0
     table = _Trains(rng, double, highest)
-    if radius:
+    if radius and see_through:
+        parts = see_through_hub(rng, radius, list(slots), mouth - 0.05)
+        table.props += [part.at(double.center, double.way) for part in parts]
+    elif radius:
         table.props.append(random_hub(rng, radius, list(slots), mouth - 0.05).at(double.center, double.way))
     for slot in rng.permutation(slots)[: rng.integers(len(slots) + 1)]:
         if radius:

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.reading.pose import Array
 from vision.rendering import paint
-from vision.rendering.paint import Rng, any_colour, heading, log_uniform, mix, noise, pick, ramp
+from vision.rendering.paint import Rng, any_colour, heading, hsv, log_uniform, mix, noise, pick, ramp
 
 Shape = tuple[int, int]
 
@@ -29,6 +29,22 @@ def random_surface(rng: Rng, shape: Shape, unit: float, tile_colour: Array) -> A
     if rng.random() < 0.25:
         _scuff(picture, rng, unit)
     return picture
+
+
+def awkward_surface(rng: Rng, shape: Shape, unit: float, tile_colour: Array) -> Array:
+    """Dotted cloth, cloth as dark or as pale as the tiles, or felt of one pure colour."""
+    kind = pick(rng, ("dotted", "alike", "pure"))
+    if kind == "dotted":
+        surface = _dots(rng, shape, unit, pick(rng, (tile_colour, any_colour(rng))))
+    else:
+        value = tile_colour.max() * rng.uniform(0.6, 1.1) + rng.uniform(0, 0.2) * (tile_colour.max() < 0.3)
+        pure = hsv(pick(rng, (rng.random(), rng.uniform(0.27, 0.45))), 1, rng.uniform(0.15, 0.9))
+        base = (
+            pure if kind == "pure" else hsv(rng.random(), rng.random() * (1.1 - min(1, value)) / 1.1, value)
+        )
+        surface = _plain(rng, shape, unit, base)
+    nap = noise(rng, shape, unit * log_uniform(rng, 0.03, 0.2)) * log_uniform(rng, 0.005, 0.1)
+    return paint.to_bytes(surface * (1 + nap)[..., None])
 
 
 def _seam(picture: Array, rng: Rng, unit: float) -> None:

@@ -1,10 +1,11 @@
 """The look of one box of dominoes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from vision.reading.pose import Array
+from vision.rendering.numerals import Numerals, random_numerals
 from vision.rendering.paint import Rng, any_colour, hsv, log_uniform, pick, wood
 
 Pips = tuple[complex, ...]
@@ -39,6 +40,8 @@ class TileSet:
     border: float  # the printed outline of card and paper tiles
     hollow: float  # how much of a pip's middle has lost its paint, or never had any
     mixed_colours: bool  # tiles of several colours in one box
+    numerals: Numerals | None = None  # printed in the pips' colours, in their place
+    back_ink: Array | None = None  # of a logo or pattern
 
     @property
     def has_divider(self) -> bool:
@@ -81,6 +84,38 @@ def random_tile_set(rng: Rng, highest: int = 6) -> TileSet:
         border=pick(rng, (0.0, rng.uniform(0.02, 0.07)), (14, 1)),
         hollow=pick(rng, (0.0, rng.uniform(0.2, 0.65)), (16, 1)),
         mixed_colours=family == "coloured" and rng.random() < 0.2,
+    )
+
+
+def any_tile_set(rng: Rng, highest: int = 6) -> TileSet:
+    """Also the less usual boxes: chunky tiles, dull pips, printed backs and numerals."""
+    tiles = random_tile_set(rng, highest)
+    if rng.random() < 0.12 and tiles.has_divider:
+        tiles = replace(tiles, bevel=rng.uniform(0.06, 0.14), corner=rng.uniform(0.1, 0.2))
+        tiles = replace(tiles, thickness=rng.uniform(0.36, 0.58), back=tiles.body)
+    if rng.random() < 0.2 and tiles.body.max() < 0.25:
+        dull = rng.uniform(0.5, 0.75)
+        tiles = replace(tiles, pip_colours=tuple(colour * dull for colour in tiles.pip_colours))
+    if rng.random() < 0.4:
+        pressed = tiles.back * rng.uniform(0.55, 0.8) + 0.1 * (tiles.back.max() < 0.3)
+        tiles = replace(tiles, back_ink=pick(rng, (tiles.pip_colours[1], any_colour(rng), pressed)))
+    return with_numerals(rng, tiles) if rng.random() < (0.4 if highest > 6 else 0.05) else tiles
+
+
+def with_numerals(rng: Rng, tiles: TileSet) -> TileSet:
+    """Such sets are pale, have a divider, and give each value a colour."""
+    body = _body_colour(rng, pick(rng, ("white", "wood", "black"), (18, 1, 1)))
+    divider = hsv(0, 0, rng.uniform(0.05, 0.4) if body.mean() > 0.3 else 0.9)
+    return replace(
+        tiles,
+        numerals=random_numerals(rng),
+        body=body,
+        back=body,
+        pip_colours=_pip_colours(rng, "white", body, 12)[: tiles.highest + 1],
+        divider_width=max(tiles.divider_width, 0.03),
+        divider_colour=divider,
+        relief="",
+        mixed_colours=False,
     )
 
 

@@ -20,7 +20,7 @@ def recolour(picture: Array, rng: Rng) -> Array:
     elif choice < 0.35:
         mixing = mixing[rng.permutation(3)]
     elif choice < 0.55:
-        mixing += (mixing - 1 / 3) * rng.uniform(-0.5, 0.4)
+        mixing += (mixing - 1 / 3) * rng.uniform(-0.5, 0.7)
     gains = np.exp(rng.normal(0, 0.05, (3, 1)) + rng.normal(-0.03, 0.1))
     picture = cv2.transform(picture, mixing * gains)
     if rng.random() < 0.3:  # Phones deepen the blacks.

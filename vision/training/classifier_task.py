@@ -44,9 +44,9 @@ def make_batch(pool: list[Example], rng: Rng) -> tuple[Array, Array]:
             if (marks := label(example, pose)) is None:
                 continue
             crop = encoding.crop(picture, pose)
-            if rng.random() < 0.5:  # A mirrored tile has the same values.
+            if rng.random() < 0.5 and not example.numerals:  # A mirrored tile has the same values.
                 crop = crop[::-1]
-                for part in (4, 6, 7):
+                for part in (4, 6, 7, 11):
                     marks[part] *= -1
             crops.append(crop)
             labels.append(marks)
@@ -63,7 +63,7 @@ def _guess(example: Example, side: int, rng: Rng) -> Pose:
         if example.props and rng.random() < 0.7:
             center = pick(rng, example.props) + complex(*rng.normal(0, 0.3, 2)) * example.unit
         return Pose(center, along, along * 1j)
-    pose = pick(rng, example.truths, [0.15 if truth.buried else 1 for truth in example.truths]).pose
+    pose = pick(rng, example.truths, [_interest(truth) for truth in example.truths]).pose
     choice = rng.random()
     if choice < 0.06:  # Slid along the line and stretched, as pips without dividers invite.
         slid = Pose(pose.at(rng.uniform(-1, 1), 0), pose.along * log_uniform(rng, 0.72, 1.5), pose.across)
@@ -87,6 +87,11 @@ def _guess(example: Example, side: int, rng: Rng) -> Pose:
     return shaken(Pose(shift, pose.along * zoom * turn, pose.across * zoom * turn), rng, 1)
 
 
+def _interest(truth: Truth) -> float:
+    unseen = truth.buried or truth.shows == "printed" or min(truth.hidden) > 0.4
+    return 0.15 if unseen else 0.5 if truth.shows == "standing" else 1
+
+
 def _nearest_half(example: Example, point: complex, width: float) -> _Half | None:
     near: list[_Half] = []
     for truth in (truth for truth in example.truths if not truth.buried):
@@ -99,9 +104,9 @@ def _nearest_half(example: Example, point: complex, width: float) -> _Half | Non
 
 
 def label(example: Example, pose: Pose) -> list[float] | None:
-    """Kind, the two values, the six parts of the nudge, and whether the set has a divider."""
+    """Kind, the two values, the six parts of the nudge, the divider, the depth, and whether it stands."""
     first, second = (_nearest_half(example, point, pose.width) for point in pose.halves)
-    nothing = [Kind.NOTHING, _UNMARKED, _UNMARKED, *[0.0] * 7]
+    nothing = [Kind.NOTHING, _UNMARKED, _UNMARKED, *[0.0] * 10]
     if first is None or second is None:
         return nothing
     stretch = abs(pose.along) / abs(first.truth.pose.along)
@@ -110,19 +115,24 @@ def label(example: Example, pose: Pose) -> list[float] | None:
     if max(first.distance, second.distance) > _ON_HALF:
         return None
     shows = {first.truth.shows, second.truth.shows}
-    if "standing" in shows:  # Squared up, a standing tile that faces the camera looks like a lying one.
+    if "printed" in shows:  # Only what lies around it tells a picture of a tile from a tile.
+        return None
+    if "standing" in shows:  # Squared up, one that faces the camera is a face, which the weighing sets aside.
         sides = sorted(abs(side) for side in (first.truth.pose.along, first.truth.pose.across))
-        return nothing if sides[0] < 0.5 * sides[1] else None
+        if sides[0] < 0.42 * sides[1] or not first.truth.facing:
+            return nothing
     if first.truth is not second.truth:
         values = [first.value, second.value]
-        return [Kind.STRADDLE, *values, *[0.0] * 7] if shows == {"face"} else nothing
+        return [Kind.STRADDLE, *values, *[0.0] * 10] if shows == {"face"} else nothing
     if first.index == second.index or min(first.truth.hidden) > 0.4:
         return nothing if first.index == second.index else None
     truth = first.truth.pose if first.index == 0 else first.truth.pose.turned()
     nudge = encoding.encode_nudge(pose, truth)
+    depth = pose.local(pose.center + first.truth.depth)
+    stance = [depth.real, depth.imag, "standing" in shows]
     if shows == {"back"}:
-        return [Kind.BACK, _UNMARKED, _UNMARKED, *nudge, 0]
-    return [Kind.FACE, first.value, second.value, *nudge, example.divider]
+        return [Kind.BACK, _UNMARKED, _UNMARKED, *nudge, 0, *stance]
+    return [Kind.FACE, first.value, second.value, *nudge, example.divider, *stance]
 
 
 def loss(answers: Tensor, labels: Tensor) -> Tensor:
@@ -133,9 +143,15 @@ def loss(answers: Tensor, labels: Tensor) -> Tensor:
     divider = functional.binary_cross_entropy_with_logits(
         answers[:, encoding.DIVIDER], labels[:, 9], reduction="none"
     )
+    depth = functional.smooth_l1_loss(
+        answers[:, encoding.DEPTH], labels[:, 10:12], reduction="none", beta=0.1
+    )
+    standing = functional.binary_cross_entropy_with_logits(
+        answers[:, encoding.STANDING], labels[:, 12], reduction="none"
+    )
     return (
         functional.cross_entropy(answers[:, encoding.KIND], kind)
         + functional.cross_entropy(pips, values, reduction="sum") / len(kind)
         + 0.5 * (nudge.sum(1) * (face | (kind == Kind.BACK))).mean()
-        + 0.2 * (divider * face).mean()
+        + ((0.2 * divider + 0.5 * depth.sum(1) + 0.5 * standing) * face).mean()
     )

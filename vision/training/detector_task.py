@@ -40,12 +40,18 @@ def _patch(example: Example, rng: Rng) -> tuple[Array, Array]:
     picture = cv2.resize(
         picture, (side, side), interpolation=cv2.INTER_AREA if scale < 0.6 else cv2.INTER_LINEAR
     )
-    slack = side - _SIDE
-    left, top = (int(slack * share) for share in rng.beta(2, 2, 2))
+    poses = [truth.pose.resized(scale) for truth in truths]
+    if example.upright and rng.random() < 0.25:  # A slanted picture is searched again as if from above.
+        picture = cv2.resize(picture, (side, round(side * rng.uniform(1.2, 1.9))))
+        stretch = len(picture) / side
+        poses = [
+            pose.warped(np.array([[1, 0, 0], [0, stretch, (stretch - 1) / 2], [0, 0, 1]])) for pose in poses
+        ]
+    top, left = ((np.array(picture.shape[:2]) - _SIDE) * rng.beta(2, 2, 2)).astype(int).tolist()
     shift = np.array([[1.0, 0, -left], [0, 1, -top]])
     border = cv2.BORDER_REPLICATE if truths else cv2.BORDER_REFLECT
     patch = cv2.warpAffine(picture, shift, (_SIDE, _SIDE), flags=0, borderMode=border)
-    target = _target([(truth, truth.pose.resized(scale).moved(1, -complex(left, top))) for truth in truths])
+    target = _target([(t, p.moved(1, -complex(left, top))) for t, p in zip(truths, poses, strict=True)])
     return encoding.detector_input(recolour(patch, rng)), target
 
 
@@ -56,7 +62,12 @@ def _target(tiles: list[tuple[Truth, Pose]]) -> Array:
     faces = []
     for truth, pose in tiles:
         outside = max(abs(pose.center.real - _SIDE / 2), abs(pose.center.imag - _SIDE / 2)) - _SIDE / 2
-        if truth.shows == "standing" or truth.buried or outside > pose.width * 1.2 or pose.width > high * 1.4:
+        if (
+            truth.shows in ("standing", "printed")
+            or truth.buried
+            or outside > pose.width * 1.2
+            or pose.width > high * 1.4
+        ):
             continue
         visible = min(truth.hidden) < 0.3 and sum(truth.hidden) < 1
         clear = visible and outside < -0.4 * pose.width and low * 0.75 <= pose.width <= high

@@ -10,10 +10,9 @@ from torch import Tensor, nn
 
 from vision.reading.pose import Array
 from vision.rendering.paint import Rng
-from vision.training.muon import Muon
+from vision.training.muon import FAST_HALVES, Muon
 
 _CHECKPOINT_EVERY = 500
-_PEAK_RATE = 3e-3
 _WARM_UP = 100
 
 
@@ -26,6 +25,7 @@ def fit(
     until: int,
     seed: int,
     checkpoint: Path,
+    peak_rate: float = 3e-3,
 ) -> None:
     """Run a schedule of `steps` as far as step `until`."""
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
@@ -39,12 +39,10 @@ def fit(
         first, states = torch.load(checkpoint)
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
-    # Without these instructions bfloat16 is emulated, and slower than float32.
-    fast_halves = torch.cpu._is_avx512_bf16_supported()
     losses, began = [], time.monotonic()
     for step in range(first, until):
         pictures, targets = batches(np.random.default_rng([seed, step]))
-        with torch.autocast("cpu", torch.bfloat16, enabled=fast_halves):
+        with torch.autocast("cpu", torch.bfloat16, enabled=FAST_HALVES):
             answers = network(torch.from_numpy(pictures).permute(0, 3, 1, 2))
         error = loss(answers.float(), torch.from_numpy(targets))
         network.zero_grad()
@@ -52,7 +50,7 @@ def fit(
         nn.utils.clip_grad_norm_(network.parameters(), 3, foreach=True)
         for optimizer in optimizers:
             rate = min((step + 1) / _WARM_UP, 1, (1 - step / steps) / 0.8 + 0.003)
-            optimizer.param_groups[0]["lr"] = _PEAK_RATE * rate
+            optimizer.param_groups[0]["lr"] = peak_rate * rate
             optimizer.step()
         losses.append(error.item())
         if (step + 1) % _CHECKPOINT_EVERY == 0 or step + 1 == until:

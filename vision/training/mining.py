@@ -1,34 +1,37 @@
-"""Hard negatives: the classifier learns most from what fools the detector."""
+"""Hard negatives: the classifier learns most from what fools both networks."""
 
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from vision.reading.classifier import TileClassifier
 from vision.reading.detector import TileDetector
 from vision.reading.pose import Pose
 from vision.reading.pyramid import Pyramid
 from vision.training.pool import Example, load_shard, save_shard
 
-_MOST_DECOYS = 8
+_MOST_DECOYS = 8  # of a picture at one size
+_FOOLED = 0.03  # A decoy given this chance of being a tile is shown three times as often.
 _SIDES = (96, 192, 272)  # Few sizes, since cv2.dnn plans its memory again for each.
 
 
-def mine_shard(folder: Path, shard: int, model: Path) -> None:
+def mine_shard(folder: Path, shard: int, models: Path) -> None:
     examples = load_shard(folder, shard)
     if examples[0].decoys is not None:
         return
-    detector = TileDetector(model, faintest=0.04)
-    decoys: list[list[Pose]] = [[] for _ in examples]
-    for turn, side in enumerate(_SIDES):
-        for index, example in enumerate(examples):
-            if not example.truths or index % len(_SIDES) == turn:
-                decoys[index] += _decoys(detector, example, side)
-    save_shard(folder, shard, [replace(e, decoys=found) for e, found in zip(examples, decoys, strict=True)])
+    detector = TileDetector(models / "detector.onnx", faintest=0.04)
+    classifier = TileClassifier(models / "classifier.onnx")
+    for index, example in enumerate(examples):
+        pyramid = Pyramid(example.picture())
+        sides = [_SIDES[index % len(_SIDES)]] if example.truths else _SIDES
+        poses = [pose for side in sides for pose in _decoys(detector, pyramid, example, side)]
+        looks = zip(poses, classifier.glance(pyramid, poses), strict=True)
+        examples[index] = replace(example, decoys=poses + 2 * [p for p, look in looks if look.tile > _FOOLED])
+    save_shard(folder, shard, examples)
 
 
-def _decoys(detector: TileDetector, example: Example, side: int) -> list[Pose]:
-    pyramid = Pyramid(example.picture())
+def _decoys(detector: TileDetector, pyramid: Pyramid, example: Example, side: int) -> list[Pose]:
     peaks = detector.find(pyramid, side / pyramid.shape[0])
     poses = [peak.pose for peak in peaks.tiles]
     poses += [half.pose.moved(1, half.pose.along / 2) for half in peaks.halves if half.heat > 0.1]

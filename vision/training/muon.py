@@ -1,10 +1,12 @@
-"""The Muon optimizer. PyTorch's own works in bfloat16, which most processors emulate 20 times slower."""
+"""The Muon optimizer. PyTorch's own needs bfloat16, which most processors emulate 20 times slower."""
 
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 
+# Without these instructions bfloat16 is emulated, and slower than float32.
+FAST_HALVES = torch.cpu._is_avx512_bf16_supported()
 _MOMENTUM, _DECAY = 0.95, 0.05
 _QUINTIC = (3.4445, -4.7750, 2.0315)  # drives every singular value to about 1 within five rounds
 
@@ -30,9 +32,11 @@ def orthogonal(matrix: Tensor) -> Tensor:
     """Roughly the nearest orthogonal matrix, by Newton-Schulz iteration."""
     if len(matrix) > matrix.shape[1]:
         return orthogonal(matrix.T).T
+    if FAST_HALVES:
+        matrix = matrix.bfloat16()
     first, third, fifth = _QUINTIC
     matrix = matrix / (matrix.square().sum().sqrt() + 1e-7)
     for _ in range(5):
         gram = matrix @ matrix.T
         matrix = first * matrix + (third * gram + fifth * gram @ gram) @ matrix
-    return matrix
+    return matrix.float()

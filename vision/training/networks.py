@@ -61,7 +61,7 @@ class TileClassifier(nn.Module):
             nn.Conv2d(32, 128, (5, 8), bias=False),
             nn.BatchNorm2d(128),
             nn.ReLU(),
-            nn.Conv2d(128, encoding.PIPS.start, 1),
+            nn.Conv2d(128, encoding.STANDING + 1, 1),
         )
         # The halves lie three cells apart, so one stride reads both with the same weights.
         self.halves = nn.Sequential(

@@ -26,6 +26,7 @@ class Example:
     upright: bool  # a slanted view, where only "up" tells a standing tile from a lying one
     divider: bool
     props: list[complex]
+    numerals: bool = False  # which cannot be mirrored
     decoys: list[Pose] | None = None  # what a half-trained detector took for tiles; None until mined
 
     def picture(self) -> Array:
@@ -36,11 +37,12 @@ class Example:
 
 def render_example(seed: int, index: int) -> Example:
     rng = np.random.default_rng([seed, index])
-    highest = pick(rng, (6, 9, 12), (65, 15, 20))
+    highest = pick(rng, (6, 9, 12), (60, 12, 28))
     unit = log_uniform(rng, 13 if highest == 6 else 18, 42)
     side = int(min(11 * unit, 272))
     view = random_view(rng, (side, side), unit)
-    while not _legible(scene := random_scene(rng, view, highest=highest)):
+    harshness = pick(rng, (0.3, 1))
+    while not is_legible(scene := random_scene(rng, view, highest=highest, harshness=harshness)):
         pass
     # A large tile is read from a reduced picture, where the compression hardly shows.
     quality = int(pick(rng, (rng.integers(35, 80), rng.integers(80, 98)), (1, 2)))
@@ -48,10 +50,11 @@ def render_example(seed: int, index: int) -> Example:
     settings = [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, chroma]
     jpeg = cv2.imencode(".jpg", scene.picture, settings)[1].tobytes()
     props = [complex(view.project(prop.center, prop.height)) for prop in scene.props]
-    return Example(jpeg, scene.truths, unit, view.tilt > 33, scene.stage.tile_set.has_divider, props)
+    tiles = scene.stage.tile_set
+    return Example(jpeg, scene.truths, unit, view.tilt > 33, tiles.has_divider, props, bool(tiles.numerals))
 
 
-def _legible(scene: Scene) -> bool:
+def is_legible(scene: Scene) -> bool:
     """Tiles that nobody could make out would teach the networks to see tiles in noise."""
     smooth = blur(scene.picture, scene.stage.view.unit / 22)
     grain = float(cv2.absdiff(scene.picture, cv2.medianBlur(scene.picture, 3)).mean())

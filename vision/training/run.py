@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import Annotated
 
 import cv2
+import numpy as np
 import torch
 import typer
 from rich.console import Console
@@ -22,8 +23,10 @@ from vision.reading.reader import MODELS
 from vision.training import classifier_task, detector_task, networks, pool, station_task
 from vision.training.loop import fit
 from vision.training.mining import mine_shard
+from vision.training.restoring import restore
+from vision.training.trials import run_trials
+from vision.training.weigher_task import fit_weigher
 
-_SCOUTING = {"detector": 3360, "classifier": 5040}  # the steps after which hard negatives are mined
 _RENDERERS = {"tables": pool.render_example, "stations": station_task.render_example}
 # Each network, with its task and its pool. The longest to train comes first.
 _TASKS: dict[str, tuple[Callable[[], torch.nn.Module], ModuleType, str]] = {
@@ -33,12 +36,22 @@ _TASKS: dict[str, tuple[Callable[[], torch.nn.Module], ModuleType, str]] = {
 }
 
 
+_CONSOLE = Console(stderr=True)
+_STARTING_RATE, _REFINING_RATE = 3e-3, 1.3e-3
+
+
 @dataclass(frozen=True)
-class _Run:
+class _Stage:
+    """One pass over fresh renders. It starts from the models in `start`, or from nothing."""
+
     seed: int
-    shards: dict[str, range]
+    scenes: int
     steps: dict[str, int]
     work: Path
+    start: Path | None
+
+    def shards(self, source: str) -> range:
+        return range(-(-self.scenes // (pool.SHARD * (3 if source == "stations" else 1))))
 
 
 def _one_thread() -> None:
@@ -47,52 +60,75 @@ def _one_thread() -> None:
     cv2.setNumThreads(1)
 
 
-def _train(run: _Run, stops: dict[str, int], folder: Path, name: str) -> None:
+def _train(stage: _Stage, name: str) -> None:
     build, task, source = _TASKS[name]
-    examples = [each for shard in run.shards[source] for each in pool.load_shard(run.work / source, shard)]
+    examples = [e for shard in stage.shards(source) for e in pool.load_shard(stage.work / source, shard)]
     gc.freeze()  # The collector would otherwise walk the whole pool again and again.
-    torch.manual_seed(run.seed)
-    network, steps = build(), run.steps[name]
-    checkpoint = run.work / f"{name}.pt"
-    batches = partial(task.make_batch, examples)
-    until = min(steps, stops[name])
-    fit(network, batches, task.loss, steps=steps, until=until, seed=run.seed, checkpoint=checkpoint)
-    networks.export(network, folder / f"{name}.onnx")
+    torch.manual_seed(stage.seed)
+    network, steps = build(), stage.steps[name]
+    if stage.start:
+        restore(network, stage.start / f"{name}.onnx")
+    fit(
+        network,
+        partial(task.make_batch, examples),
+        task.loss,
+        steps=steps,
+        until=steps,
+        seed=stage.seed,
+        checkpoint=stage.work / f"{name}.pt",
+        peak_rate=_REFINING_RATE if stage.start else _STARTING_RATE,
+    )
+    networks.export(network, stage.work / f"{name}.onnx")
+
+
+def _run(stage: _Stage, workers: ProcessPoolExecutor) -> None:
+    def each_shard(title: str, shards: range, job: Callable[[int], None]) -> None:
+        list(track(workers.map(job, shards), title, len(shards), console=_CONSOLE))
+
+    stage.work.mkdir(parents=True, exist_ok=True)
+    for source, render in _RENDERERS.items():
+        each_shard(
+            f"Rendering {source}",
+            stage.shards(source),
+            partial(pool.render_shard, stage.work / source, render, stage.seed),
+        )
+    if stage.start:
+        half = stage.shards("tables")[: (len(stage.shards("tables")) + 1) // 2]  # enough, and it is slow
+        each_shard("Mining", half, partial(mine_shard, stage.work / "tables", models=stage.start))
+    list(workers.map(partial(_train, stage), _TASKS))
 
 
 def train(
     seed: Annotated[int, typer.Option(min=0)] = 1,
-    scenes: Annotated[int, typer.Option(min=1, help="Tables to render; train games add a third.")] = 36_000,
-    detector_steps: Annotated[int, typer.Option(min=1)] = 20_000,
-    classifier_steps: Annotated[int, typer.Option(min=1)] = 30_000,
-    station_steps: Annotated[int, typer.Option(min=1)] = 6_000,
+    stages: Annotated[int, typer.Option(min=0, max=99, help="Passes, each over fresh renders.")] = 3,
+    start: Annotated[Path | None, typer.Option(exists=True, help="Models to carry on from.")] = None,
+    scenes: Annotated[int, typer.Option(min=1, help="Tables a stage; train games add a third.")] = 16_000,
+    detector_steps: Annotated[int, typer.Option(min=1)] = 6_000,
+    classifier_steps: Annotated[int, typer.Option(min=1)] = 15_000,
+    station_steps: Annotated[int, typer.Option(min=1)] = 3_000,
+    photos: Annotated[int, typer.Option(min=1, help="Pictures to fit the weigher on.")] = 3_000,
     work: Annotated[Path, typer.Option(help="For renders and checkpoints.")] = Path("build/training"),
-    models: Annotated[Path, typer.Option(help="Where the ONNX files go.")] = MODELS,
+    models: Annotated[Path, typer.Option(help="Where the models go.")] = MODELS,
     jobs: Annotated[int, typer.Option(min=1, help="Processes, of one thread each.")] = 2,
 ) -> None:
     """Train the reader on renders. A run that was stopped carries on from its checkpoints."""
     folder = work / f"seed{seed}-{scenes}-{detector_steps}-{classifier_steps}-{station_steps}"
-    shards = {"tables": range(-(-scenes // pool.SHARD)), "stations": range(-(-scenes // (3 * pool.SHARD)))}
-    run = _Run(
-        seed,
-        shards,
-        {"detector": detector_steps, "classifier": classifier_steps, "station": station_steps},
-        folder,
-    )
-    for needed in (folder, models):
-        needed.mkdir(parents=True, exist_ok=True)
+    steps = {"detector": detector_steps, "classifier": classifier_steps, "station": station_steps}
     # glibc would hand each large tensor back to the kernel, which costs a third of the speed.
     os.environ.update(MALLOC_TRIM_THRESHOLD_=str(1 << 32), MALLOC_MMAP_THRESHOLD_=str(1 << 32))
-    console = Console(stderr=True)
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _one_thread) as workers:
-
-        def each_shard(title: str, source: str, job: Callable[[int], None]) -> None:
-            list(track(workers.map(job, shards[source]), title, len(shards[source]), console=console))
-
-        for source, render in _RENDERERS.items():
-            each_shard(
-                f"Rendering {source}", source, partial(pool.render_shard, folder / source, render, seed)
-            )
-        list(workers.map(partial(_train, run, _SCOUTING, folder), _SCOUTING))
-        each_shard("Mining", "tables", partial(mine_shard, folder / "tables", model=folder / "detector.onnx"))
-        list(workers.map(partial(_train, run, run.steps, models), _TASKS))
+        for number in range(1, stages + 1):
+            stage = _Stage(seed * 100 + number, scenes, steps, folder / f"stage{number}", start)
+            _run(stage, workers)
+            start = stage.work
+        if start is None:
+            raise typer.BadParameter("with no stage to run, give --start")
+        jobs_done = workers.map(partial(run_trials, start, seed), range(photos), chunksize=20)
+        trials = [t for some in track(jobs_done, "Weighing", photos, console=_CONSOLE) for t in some]
+    _one_thread()
+    finished = {f"{name}.onnx": (start / f"{name}.onnx").read_bytes() for name in _TASKS}
+    weights = fit_weigher(trials, seed).weights
+    models.mkdir(parents=True, exist_ok=True)
+    np.savez(models / "weigher.npz", allow_pickle=False, **weights)
+    for name, model in finished.items():
+        (models / name).write_bytes(model)

@@ -14,6 +14,7 @@ from vision.rendering.film_stage import legible_stage, legible_tile_set
 from vision.rendering.paint import Rng, log_uniform, pick
 from vision.rendering.stage import Stage
 from vision.rendering.stations import StationScene, random_station
+from vision.rendering.tile_set import with_numerals
 from vision.rendering.viewpoint import Viewpoint
 from vision.training.augment import recolour, shaken
 
@@ -31,11 +32,12 @@ def render_example(seed: int, index: int) -> Example:
     rng = np.random.default_rng([seed, index, 1])
     tilt, highest = pick(rng, (rng.uniform(0, 10), rng.uniform(10, 52))), pick(rng, (6, 9, 12), (2, 1, 2))
     view = Viewpoint((_SIDE, _SIDE), _UNIT, log_uniform(rng, 14, 45), tilt, rng.uniform(0, 360))
-    if rng.random() < 0.6:
-        stage = legible_stage(rng, view, legible_tile_set(rng, highest))
+    if rng.random() < 0.7:
+        tiles = legible_tile_set(rng, highest)
+        stage = legible_stage(rng, view, with_numerals(rng, tiles) if rng.random() < 0.15 else tiles)
     else:
         stage = Stage.random(rng, view, highest=highest, harshness=0.6)
-    scene = random_station(rng, stage)
+    scene = random_station(rng, stage, see_through=rng.random() < 0.3)
     jpeg = cv2.imencode(".jpg", scene.picture, [cv2.IMWRITE_JPEG_QUALITY, 92])[1].tobytes()
     return Example(jpeg, replace(scene, picture=np.empty(0)))
 

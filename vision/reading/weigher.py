@@ -1,0 +1,103 @@
+"""Three small models, fitted on renders, that turn clues into chances."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from vision.reading.classifier import softmax
+from vision.reading.clues import Findings, candidate_clues, half_clues, log
+from vision.reading.encoding import Kind
+from vision.reading.packing import Packing
+from vision.reading.pose import Array, Poses
+
+STANDING = len(Kind)  # one more kind of candidate: a tile of a rack
+PARTS = ("hidden", "hidden_bias", "output", "direct", "bias")
+FACE_UP, FACE_DOWN, NEITHER, SHARPNESS = range(4)  # what is said of a candidate once the rest are chosen
+_BEYOND_DOUBT = 0.002  # No chance counts as less, so that two fair tiles outweigh one certain one.
+_HOPELESS = -6  # log odds
+
+
+@dataclass(frozen=True)
+class Case:
+    """Rows of clues, and the answers that hold before the clues are heard, as logits."""
+
+    clues: Array
+    prior: Array
+
+
+class Weigher:
+    """Each model adds to the prior a linear term and one hidden layer. With no weights, the prior stands."""
+
+    def __init__(self, weights: Mapping[str, Array]) -> None:
+        self.weights = dict(weights)
+
+    @classmethod
+    def load(cls, path: Path) -> "Weigher":
+        with np.load(path) as weights:
+            return cls(weights)
+
+    def answer(self, model: str, case: Case) -> Array:
+        if f"{model}.bias" not in self.weights:
+            return case.prior
+        hidden, hidden_bias, output, direct, bias = (self.weights[f"{model}.{part}"] for part in PARTS)
+        logits: Array = np.tanh(case.clues @ hidden + hidden_bias) @ output + case.clues @ direct + bias
+        return np.asarray(case.prior + logits)
+
+
+class Weighing:
+    """One picture's findings, weighed in three steps: each candidate, the choice made, what is left over."""
+
+    def __init__(self, found: Findings, weigher: Weigher) -> None:
+        self.found, self._weigher = found, weigher
+        kinds, standing = found.column("kinds", len(Kind)), found.column("standing")
+        prior = np.column_stack([kinds, kinds[:, Kind.FACE] * standing])
+        prior[:, Kind.FACE] *= 1 - standing
+        self.candidates = Case(candidate_clues(found), log(prior))
+        self.kinds = softmax(weigher.answer("candidate", self.candidates))
+        # Real halves are worth covering even if they seem wrongly paired.
+        real = self.kinds[:, [Kind.FACE, Kind.BACK, STANDING]].sum(1) + _BEYOND_DOUBT * self.kinds[:, Kind.STRADDLE]
+        self._worths = log(real, 1e-6) - log(self.kinds[:, Kind.NOTHING], _BEYOND_DOUBT)
+        self._packing = Packing(found.clashing, self._worths.tolist())
+        self.chosen = self._packing.chosen
+
+    @cached_property
+    def passed_over(self) -> list[int]:
+        """Candidates that lost to nothing but their own weakness."""
+        free = ~self.found.clashing[:, self.chosen].any(1) & (self._worths > _HOPELESS)
+        return [int(index) for index in np.flatnonzero(free)]
+
+    @cached_property
+    def choices(self) -> Case:
+        """The `chosen`, and then the `passed_over`. A margin is the log odds against the next best choice."""
+        rows = self.chosen + self.passed_over
+        margins = np.array([*map(self._packing.margin, self.chosen), *self._worths[self.passed_over]])
+        kinds = self.kinds[rows]
+        face, back = kinds[:, Kind.FACE] + kinds[:, Kind.STRADDLE], kinds[:, Kind.BACK]
+        there = 1 / (1 + np.exp(-margins)) / (face + back + kinds[:, STANDING] + 1e-6)
+        prior = np.column_stack([face * there, back * there, 1 - (face + back) * there, np.ones(len(rows))])
+        clues = np.column_stack([self.candidates.clues[rows], log(kinds), margins.clip(-6, 7)])
+        return Case(clues, log(prior))
+
+    @cached_property
+    def outcomes(self) -> Array:
+        """For each of the choices, its three chances and the power that calibrates its values."""
+        logits = self._weigher.answer("choice", self.choices)
+        return np.column_stack([softmax(logits[:, :SHARPNESS]), np.exp(np.tanh(logits[:, SHARPNESS]))])
+
+    @cached_property
+    def left(self) -> Array:
+        """Which of the halves lie on no chosen candidate."""
+        chosen = Poses([self.found.candidates[index].pose for index in self.chosen])
+        return np.asarray(~chosen.under(Poses([half.pose for half in self.found.halves]).center, 0.05).any(1))
+
+    @cached_property
+    def leftovers(self) -> Case:
+        clues = half_clues(self.found, self.kinds, self.left)
+        return Case(clues, np.column_stack([np.zeros(len(clues)), clues[:, 0]]))
+
+    def overlooked(self) -> Array:
+        """The chance of each half that is left over, that it belongs to a tile which should have been read."""
+        return softmax(self._weigher.answer("leftover", self.leftovers))[:, 1] if self.left.any() else np.zeros(0)

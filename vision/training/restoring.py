@@ -1,0 +1,49 @@
+"""Turns an exported network back into one that can be trained."""
+
+from pathlib import Path
+
+import onnx
+import torch
+from torch import Tensor, nn
+
+_KERNEL_SIZE = 0.14  # The root mean square at which training leaves a kernel, and which its rates suit.
+
+
+class _Folded(nn.Conv2d):
+    """A convolution that has swallowed its batch normalisation, which saves a third of each step."""
+
+    def __init__(self, conv: nn.Conv2d, weight: Tensor, bias: Tensor) -> None:
+        super().__init__(
+            conv.in_channels, conv.out_channels, weight.shape[2], conv.stride[0], conv.padding[0]
+        )
+        gain = weight.square().mean((1, 2, 3), keepdim=True).sqrt().clamp(1e-6) / _KERNEL_SIZE
+        self.weight, self.bias, self.gain = map(nn.Parameter, (weight / gain, bias, gain.log()))
+
+    def forward(self, x: Tensor) -> Tensor:
+        out: Tensor = self._conv_forward(x, self.weight * self.gain.exp(), self.bias)
+        return out
+
+
+@torch.no_grad()
+def restore(network: nn.Module, model: Path) -> None:
+    """Give a new network the weights of an exported one. Outputs that the export lacks stay untrained."""
+    graph = onnx.load(model).graph
+    stored = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
+    # Layers are exported in the order in which they are declared. A matrix may be used more than once.
+    inputs = (node.input[1:] for node in graph.node if node.op_type in ("Conv", "MatMul"))
+    layers = ([stored[name] for name in names] for names in inputs if names[0] in stored)
+    for name, conv in list(network.named_modules()):
+        if not isinstance(conv, nn.Conv2d):
+            continue
+        weight, *bias = next(layers)
+        path, _, index = name.rpartition(".")
+        block = network.get_submodule(path)
+        assert isinstance(block, nn.Sequential)
+        if conv.bias is not None:
+            conv.weight[: len(weight)], conv.bias[: len(weight)] = weight, bias[0]
+        elif bias:
+            block[0], block[1] = _Folded(conv, weight, bias[0]), nn.Identity()
+        else:  # exported as a matrix, with its normalisation kept apart
+            conv.weight.copy_(weight.T.reshape(conv.weight.shape))
+            for part, tensor in block[int(index) + 1].state_dict().items():
+                tensor.copy_(stored.get(f"{path}.{int(index) + 1}.{part}", tensor))

@@ -1,0 +1,61 @@
+"""The finished networks on whole rendered pictures: what they find there, and what is true."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.reading.clues import Findings
+from vision.reading.pose import Array
+from vision.reading.pyramid import Pyramid
+from vision.reading.reader import Reader
+from vision.reading.results import Sighting
+from vision.reading.weigher import Weigher
+from vision.rendering.paint import Rng, log_uniform, pick
+from vision.rendering.scenes import random_scene, random_view
+from vision.rendering.stage import Truth
+from vision.training.pool import is_legible
+
+
+@dataclass(frozen=True)
+class Trial:
+    found: Findings
+    truths: list[Truth]
+
+
+def render_photo(rng: Rng, highest: int) -> tuple[Array, list[Truth]]:
+    """A table as a photo or a frame shows it. Now and then it holds two sets."""
+    unit = log_uniform(rng, 14 if highest == 6 else 20, 34)
+    shape = (round(unit * rng.uniform(10, 16)),) * 2
+    view, harshness = random_view(rng, shape, unit), pick(rng, (0.2, 0.8), (3, 1))
+    pictures, truths = [], []
+    for place in range(pick(rng, (1, 2), (15, 1))):
+        while not is_legible(scene := random_scene(rng, view, highest=highest, harshness=harshness)):
+            pass
+        pictures.append(scene.picture)
+        truths += [replace(truth, pose=truth.pose.moved(1, place * shape[1])) for truth in scene.truths]
+    jpeg = cv2.imencode(".jpg", np.hstack(pictures), [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(70, 98))])[1]
+    picture = cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
+    assert picture is not None
+    return picture, truths
+
+
+@cache
+def _reader(models: Path) -> Reader:
+    return Reader(12, models, Weigher({}))
+
+
+def run_trials(models: Path, seed: int, index: int) -> list[Trial]:
+    """A photo is read afresh, and some again as a watched table is: with the look and some tiles known."""
+    rng, reader = np.random.default_rng([seed, index, 2]), _reader(models)
+    picture, truths = render_photo(rng, pick(rng, (6, 9, 12), (7, 1, 2)))
+    pyramid = Pyramid(picture)
+    trials = [Trial(found := reader.search(pyramid), truths)]
+    if len(found.examples) > 1 and rng.random() < 0.3:
+        share = pick(rng, (0, 0.6))
+        known = [each.pose for each in found.examples if rng.random() < share]
+        fixed = [Sighting(pose, np.full((2, 13), 1 / 13), 1) for pose in known]
+        trials.append(Trial(reader.search(pyramid, found.look, fixed=fixed), truths))
+    return trials

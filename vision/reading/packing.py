@@ -28,7 +28,7 @@ def clashes(some: Sequence[Pose], others: Sequence[Pose]) -> Array:
 
 
 def clear_of(poses: Sequence[Pose], others: Sequence[Pose]) -> list[Pose]:
-    return [poses[index] for index in np.flatnonzero(~clashes(poses, others).any(1))]
+    return [poses[index] for index in np.flatnonzero(~clashes(poses, others).any(1)).tolist()]
 
 
 class Packing:

@@ -47,7 +47,9 @@ def calibration(marks):
     """For each band of confidence: how many tiles, their mean confidence, and the share that is right."""
     confidence, right = np.array(marks).T
     bands = np.digitize(confidence, BANDS)
-    return [((at := bands == band).sum(), confidence[at].mean(), right[at].mean()) for band in np.unique(bands)]
+    return [
+        ((at := bands == band).sum(), confidence[at].mean(), right[at].mean()) for band in np.unique(bands)
+    ]
 
 
 def plot(bands, path):

@@ -3,13 +3,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from vision.reading.classifier import TileClassifier
 from vision.reading.detector import Peaks, TileDetector
 from vision.reading.layout import open_ends
 from vision.reading.reader import MODELS, Reader
 from vision.reading.results import Doubt
-from vision.rendering import props
+from vision.reading.station import find_station
+from vision.rendering import prints, props
 from vision.rendering.paint import hsv, ramp
 from vision.rendering.placing import Piece
+from vision.rendering.stations import legible_station
+from vision.rendering.tile_set import with_numerals
 
 LINE = [
     Piece((1, 6), -3.5 - 1j, 1),
@@ -47,8 +51,67 @@ def test_tiles_of_any_size_are_found(reader, stage, length):
     assert values(reader.read(picture).tiles) == values(pieces)
 
 
-def test_a_slanted_camera(reader, stage):
-    assert values(reader.read(shoot(stage(4, tilt=30), LINE)[0]).tiles) == values(LINE)
+@pytest.mark.parametrize("tilt", [30, 55])
+def test_a_slanted_camera(reader, stage, tilt):
+    assert values(reader.read(shoot(stage(4, tilt=tilt), LINE)[0]).tiles) == values(LINE)
+
+
+@pytest.mark.parametrize("tilt", [38, 46, 54])
+def test_a_rack_that_faces_the_camera_is_not_read(reader, stage, tilt):
+    hand = [(2, 1), (3, 3), (5, 0), (6, 2), (4, 1)]
+    rack = [Piece(pips, 2.2 * (place - 2) + 6j, 1, "standing") for place, pips in enumerate(hand)]
+    picture, truths = shoot(stage(tilt, tilt=tilt, thickness=0.38, **DIVIDED), LINE + rack)
+    assert all(truth.facing for truth in truths)
+    assert values(reader.read(picture).tiles) == values(LINE)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_numerals_are_read_either_way_up_with_6_told_from_9(stage, seed):
+    table = stage(seed, 40, 9, highest=12)
+    tiles = with_numerals(np.random.default_rng(seed), table.tile_set)
+    tiles = replace(tiles, numerals=replace(tiles.numerals, mark=("bar", "dot")[seed % 2]))
+    hand = [(6, 9), (9, 12), (11, 6), (0, 10), (7, 1)]
+    pieces = [Piece(pips, (place - 2) * 1.4j, (-1) ** place) for place, pips in enumerate(hand)]
+    picture, _ = shoot(replace(table, tile_set=tiles), pieces)
+    assert values(Reader(12).read(picture).tiles) == values(pieces)
+
+
+def test_dull_black_tiles_on_dark_green(reader, stage):
+    black = {"body": hsv(0, 0, 0.07), "pip_colours": (hsv(0, 0, 0.5),) * 7, "divider_width": 0, "pin": 0}
+    table = stage(8, thickness=0.05, **black)
+    table.surface[:] = (0, 85, 0)
+    hand = [(2, 1), (3, 1), (4, 0), (4, 2), (1, 0), (6, 5)]
+    pieces = [Piece(pips, complex(place % 3 - 1, place // 3) * 3.5, 1) for place, pips in enumerate(hand)]
+    assert values(reader.read(shoot(table, pieces)[0]).tiles) == values(pieces)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_printed_board_and_printed_backs_are_not_tiles(reader, stage, seed):
+    table = stage(seed, back_ink=hsv(0, 0, 0.08), **DIVIDED)
+    table.surface = prints.board(np.random.default_rng(seed), 14, 32, table.tile_set.body)
+    backs = [Piece((1, 2), -4 + 3j, 1, "down"), Piece((3, 4), -1 + 4j, 1j, "down")]
+    assert values(reader.read(shoot(table, LINE + backs)[0]).tiles) == values(LINE)
+
+
+def test_a_reading_is_sure_only_while_nothing_like_a_tile_is_left_unexplained(reader, stage, monkeypatch):
+    picture, truths = shoot(stage(1, **DIVIDED), LINE)
+    assert reader.read(picture).sure
+    examine = TileClassifier.examine
+
+    def overlooking(classifier, pyramid, poses):
+        return examine(classifier, pyramid, [pose for pose in poses if pose.overlap(truths[5].pose) < 0.2])
+
+    monkeypatch.setattr(TileClassifier, "examine", overlooking)
+    reading = reader.read(picture)
+    assert values(reading.tiles) == values(LINE[:5])
+    assert Doubt.MISSED in reading.doubts
+
+
+def test_hubs_of_clear_plastic_are_seen(reader):
+    scenes = [legible_station(np.random.default_rng(seed), see_through=True) for seed in range(4)]
+    assert any(scene.hub for scene in scenes)
+    for scene in scenes:
+        assert find_station(scene.picture, reader.read(scene.picture).tiles).hub == (scene.hub > 0)
 
 
 def test_touching_tiles_with_no_divider_are_paired_rightly(reader, stage):
@@ -59,9 +122,10 @@ def test_touching_tiles_with_no_divider_are_paired_rightly(reader, stage):
     assert values(reader.read(picture).tiles) == values(pieces)
 
 
-@pytest.mark.parametrize("missed", [0, 1, 5])
-def test_a_tile_that_the_detector_overlooks_is_found_beside_its_neighbour(reader, stage, monkeypatch, missed):
-    picture, truths = shoot(stage(1, **DIVIDED), LINE)
+@pytest.mark.parametrize("missed", [0, 1, 5, 6])
+def test_a_tile_that_the_detector_overlooks_is_found_by_its_colour(reader, stage, monkeypatch, missed):
+    pieces = [*LINE, Piece((2, 1), -3 + 4j, np.exp(0.5j))]
+    picture, truths = shoot(stage(1, **DIVIDED), pieces)
     find = TileDetector.find
 
     def overlooking(*arguments):
@@ -70,7 +134,7 @@ def test_a_tile_that_the_detector_overlooks_is_found_beside_its_neighbour(reader
         return Peaks(*([p for p in kind if not truths[missed].pose.covers(p.pose.center)] for kind in kinds))
 
     monkeypatch.setattr(TileDetector, "find", overlooking)
-    assert values(reader.read(picture).tiles) == values(LINE)
+    assert values(reader.read(picture).tiles) == values(pieces)
 
 
 @pytest.mark.parametrize("highest", [9, 12])
@@ -127,4 +191,4 @@ def test_a_picture_of_nothing_has_no_tiles(reader, shape):
 
 
 def test_the_models_fit_their_allowance():
-    assert 0 < sum(path.stat().st_size for path in MODELS.glob("*.onnx")) <= 8_000_000
+    assert 0 < sum(path.stat().st_size for path in MODELS.iterdir()) <= 8_000_000

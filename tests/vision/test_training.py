@@ -9,6 +9,7 @@ from vision.reading.classifier import TileClassifier
 from vision.reading.detector import TileDetector
 from vision.reading.pyramid import Pyramid
 from vision.reading.reader import MODELS
+from vision.reading.weigher import Weigher, Weighing
 from vision.rendering.placing import Piece
 from vision.rendering.stage import Stage
 from vision.rendering.viewpoint import Viewpoint
@@ -20,6 +21,9 @@ from vision.training import classifier_task, detector_task, networks, station_ta
 from vision.training.loop import fit  # noqa: E402
 from vision.training.mining import mine_shard  # noqa: E402
 from vision.training.muon import Muon  # noqa: E402
+from vision.training.restoring import restore  # noqa: E402
+from vision.training.trials import run_trials  # noqa: E402
+from vision.training.weigher_task import fit_weigher, truth_of  # noqa: E402
 
 DETECTOR = partial(networks.Mapper, encoding.DETECTOR_CHANNELS)
 STATION = partial(networks.Mapper, encoding.STATION_CHANNELS)
@@ -79,6 +83,30 @@ def test_opencv_runs_an_export_as_torch_does(tmp_path, build, shape):
     net = cv2.dnn.readNetFromONNX(str(tmp_path / "net.onnx"))
     net.setInput(sample.numpy())
     assert net.forward() == pytest.approx(network(sample).detach().numpy(), abs=1e-4)
+
+
+@pytest.mark.parametrize(("name", "build"), [("detector", DETECTOR), ("classifier", networks.TileClassifier)])
+def test_training_carries_on_from_just_what_was_exported(name, build):
+    network, sample = build(), torch.randn(2, 3, *((48, 64) if name == "detector" else (40, 64)))
+    restore(network, MODELS / f"{name}.onnx")
+    net = cv2.dnn.readNetFromONNX(str(MODELS / f"{name}.onnx"))
+    net.setInput(sample.numpy())
+    assert net.forward() == pytest.approx(network.eval()(sample).detach().numpy(), abs=1e-3)
+
+
+def test_a_fitted_weigher_explains_its_trials_better_than_the_classifier_alone():
+    trials = [trial for index in range(6) for trial in run_trials(MODELS, 0, index)]
+
+    def surprise(weigher):
+        return -sum(
+            np.log(chances[truth_of(candidate.pose, trial.truths)[0]])
+            for trial in trials
+            for candidate, chances in zip(
+                trial.found.candidates, Weighing(trial.found, weigher).kinds, strict=True
+            )
+        )
+
+    assert surprise(fit_weigher(trials, 0, steps=80)) < 0.8 * surprise(Weigher({}))
 
 
 def test_the_shipped_networks_agree_with_the_labels_they_are_trained_on(examples):

@@ -51,6 +51,12 @@ class Findings:
             self.earlier.dividers + tuple(each.divider for each in self.examples),
         )
 
+    @cached_property
+    def nearness(self) -> Array:
+        """For each two candidates that could both be tiles, 1 if they are in one place, falling with distance."""
+        apart = np.abs(self.poses.center - self.poses.center[:, None]) / self.poses.width
+        return np.asarray(np.exp(apart**2 / -8) * ~self.clashing)
+
     def column(self, name: str, *shape: int) -> Array:
         return np.array([getattr(each, name) for each in self.candidates]).reshape(-1, *shape)
 
@@ -62,14 +68,17 @@ def log(chances: Array, floor: float = 1e-4) -> Array:
 def candidate_clues(found: Findings) -> Array:
     """What the two networks say of each candidate, and how like it is to the clear tiles other than itself."""
     poses, values, tones = found.poses, found.column("values", 2, HIDDEN + 1), found.column("tones", 2, 3)
-    kinds, standing, divider = found.column("kinds", len(Kind)), found.column("standing"), found.column("divider")
+    kinds, standing, divider = (
+        found.column("kinds", len(Kind)),
+        found.column("standing"),
+        found.column("divider"),
+    )
     depth, best = found.column("depth") / poses.width, values.argmax(2)
     others = ~found.clashing[:, found.clear]
     company = np.column_stack([np.ones((len(best), len(found.earlier.dividers))), others])
     unlike, nearest = _shape_clues(found, poses, others)
     # Tiles stand in racks, and their sides all show the same way, which is not that of the lying tiles.
-    apart = np.abs(poses.center - poses.center[:, None]) / poses.width
-    beside = np.exp(apart**2 / -8) * kinds[:, Kind.FACE] * ~found.clashing
+    beside = found.nearness * kinds[:, Kind.FACE]
     alike = nearest[:, len(found.fixed) :]
     return np.column_stack(
         [
@@ -133,7 +142,9 @@ def _view_clues(found: Findings, poses: Poses) -> Array:
 def _colour_clues(found: Findings, colours: Array, others: Array) -> Array:
     """How far the halves are from the nearest tone of the set, and from its tones at large."""
     known = np.column_stack([np.ones((len(colours), len(found.earlier.tones)), bool), others.repeat(2, 1)])
-    gaps = np.log1p(tone_gaps(colours, np.array(found.look.tones))).reshape(*colours.shape[:2], known.shape[1])
+    gaps = np.log1p(tone_gaps(colours, np.array(found.look.tones))).reshape(
+        *colours.shape[:2], known.shape[1]
+    )
     nearest = np.where(known[:, None], gaps, 3).min(2, initial=3) * known.any(1)[:, None]
     return np.column_stack([np.sort(nearest, 1), _mean(gaps.min(1), known)])
 

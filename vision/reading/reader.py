@@ -12,6 +12,7 @@ from vision.reading.classifier import TileClassifier
 from vision.reading.clues import Findings
 from vision.reading.detector import Peak, Peaks, Region, TileDetector
 from vision.reading.encoding import DETECTOR_WIDTHS
+from vision.reading.patches import patches_like
 from vision.reading.plane import SLANTED, upright
 from vision.reading.pose import Array, Pose, Poses
 from vision.reading.pyramid import Pyramid
@@ -66,7 +67,9 @@ class Reader:
         seeds: Sequence[Pose] = (),
     ) -> Findings:
         """What `read` sees, before it is weighed."""
-        search = Search(self._classifier, self._weigher, pyramid, [tile.pose for tile in fixed], look or Look())
+        search = Search(
+            self._classifier, self._weigher, pyramid, [tile.pose for tile in fixed], look or Look()
+        )
         if look is None or not look.widths:
             self._search_every_size(pyramid, search, regions)
             search.consider(seeds)
@@ -75,6 +78,9 @@ class Reader:
         else:
             search.add(self._find(pyramid, [_scale_for(median(look.widths))], regions), seeds)
         complete(search, pyramid, regions)
+        if search.clear and not regions:
+            lying = [*search.fixed, *(verdict.pose for verdict in search.kept())]
+            search.consider(patches_like(search.evidence.look, pyramid, lying))
         if search.evidence.look.undivided:
             faces = [sighting(verdict, self.highest, 1) for verdict in search.kept() if not verdict.plain]
             try_double_blanks(search, pyramid, regions, [*faces, *fixed])

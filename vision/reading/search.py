@@ -32,7 +32,12 @@ class Search:
     """
 
     def __init__(
-        self, classifier: TileClassifier, weigher: Weigher, pyramid: Pyramid, fixed: Sequence[Pose], look: Look
+        self,
+        classifier: TileClassifier,
+        weigher: Weigher,
+        pyramid: Pyramid,
+        fixed: Sequence[Pose],
+        look: Look,
     ) -> None:
         self._classifier, self._weigher, self._pyramid, self.fixed = classifier, weigher, pyramid, fixed
         self._earlier = look
@@ -116,7 +121,13 @@ class Search:
         heats = self.evidence.heats(Poses(poses))
         clear = np.array(list(map(_is_clear, self.verdicts)), bool) & (heats.mean(1) > _CLEAR_HEAT)
         return Findings(
-            self._pyramid.shape, list(self.verdicts), heats, clashes(poses, poses), clear, self.fixed, self._earlier
+            self._pyramid.shape,
+            list(self.verdicts),
+            heats,
+            clashes(poses, poses),
+            clear,
+            self.fixed,
+            self._earlier,
         )
 
     def findings(self) -> Findings:

@@ -58,7 +58,10 @@ class Weighing:
         self.candidates = Case(candidate_clues(found), log(prior))
         self.kinds = softmax(weigher.answer("candidate", self.candidates))
         # Real halves are worth covering even if they seem wrongly paired.
-        real = self.kinds[:, [Kind.FACE, Kind.BACK, STANDING]].sum(1) + _BEYOND_DOUBT * self.kinds[:, Kind.STRADDLE]
+        real = (
+            self.kinds[:, [Kind.FACE, Kind.BACK, STANDING]].sum(1)
+            + _BEYOND_DOUBT * self.kinds[:, Kind.STRADDLE]
+        )
         self._worths = log(real, 1e-6) - log(self.kinds[:, Kind.NOTHING], _BEYOND_DOUBT)
         self._packing = Packing(found.clashing, self._worths.tolist())
         self.chosen = self._packing.chosen
@@ -78,7 +81,12 @@ class Weighing:
         face, back = kinds[:, Kind.FACE] + kinds[:, Kind.STRADDLE], kinds[:, Kind.BACK]
         there = 1 / (1 + np.exp(-margins)) / (face + back + kinds[:, STANDING] + 1e-6)
         prior = np.column_stack([face * there, back * there, 1 - (face + back) * there, np.ones(len(rows))])
-        clues = np.column_stack([self.candidates.clues[rows], log(kinds), margins.clip(-6, 7)])
+        around = (
+            self.found.nearness[rows][:, self.chosen] @ self.kinds[self.chosen]
+        )  # A rack goes as a whole.
+        clues = np.column_stack(
+            [self.candidates.clues[rows], log(kinds), margins.clip(-6, 7), np.log1p(around)]
+        )
         return Case(clues, log(prior))
 
     @cached_property
@@ -100,4 +108,8 @@ class Weighing:
 
     def overlooked(self) -> Array:
         """The chance of each half that is left over, that it belongs to a tile which should have been read."""
-        return softmax(self._weigher.answer("leftover", self.leftovers))[:, 1] if self.left.any() else np.zeros(0)
+        return (
+            softmax(self._weigher.answer("leftover", self.leftovers))[:, 1]
+            if self.left.any()
+            else np.zeros(0)
+        )

@@ -45,7 +45,9 @@ def too_small(width: float, highest: int) -> bool:
     return width < _NARROWEST[min(size for size in _NARROWEST if size >= highest)]
 
 
-def conclude(weighing: Weighing, highest: int, fixed: Sequence[Sighting] = (), *, least: float = 0.5) -> Reading:
+def conclude(
+    weighing: Weighing, highest: int, fixed: Sequence[Sighting] = (), *, least: float = 0.5
+) -> Reading:
     """A face whose presence is under `least` is left out, and counts towards what may have been missed."""
     found, doubts = weighing.found, set()
     tiles, plains, backs = [], [], []

@@ -41,7 +41,9 @@ def random_view(rng: Rng, shape: tuple[int, int], unit: float) -> Viewpoint:
 def random_scene(rng: Rng, view: Viewpoint, *, highest: int = 6, harshness: float = 1) -> Scene:
     tiles = any_tile_set(rng, highest)
     cloth = pick(rng, (random_surface, awkward_surface), (5, 1))
-    return scene_on(rng, Stage.lit(rng, view, tiles, cloth(rng, view.shape, view.unit, tiles.body), harshness))
+    return scene_on(
+        rng, Stage.lit(rng, view, tiles, cloth(rng, view.shape, view.unit, tiles.body), harshness)
+    )
 
 
 def scene_on(rng: Rng, stage: Stage) -> Scene:

@@ -93,6 +93,8 @@ def any_tile_set(rng: Rng, highest: int = 6) -> TileSet:
     if rng.random() < 0.12 and tiles.has_divider:
         tiles = replace(tiles, bevel=rng.uniform(0.06, 0.14), corner=rng.uniform(0.1, 0.2))
         tiles = replace(tiles, thickness=rng.uniform(0.36, 0.58), back=tiles.body)
+    if rng.random() < 0.1 and highest == 6:
+        tiles = pressed_black(rng, tiles)
     if rng.random() < 0.2 and tiles.body.max() < 0.25:
         dull = rng.uniform(0.5, 0.75)
         tiles = replace(tiles, pip_colours=tuple(colour * dull for colour in tiles.pip_colours))
@@ -100,6 +102,35 @@ def any_tile_set(rng: Rng, highest: int = 6) -> TileSet:
         pressed = tiles.back * rng.uniform(0.55, 0.8) + 0.1 * (tiles.back.max() < 0.3)
         tiles = replace(tiles, back_ink=pick(rng, (tiles.pip_colours[1], any_colour(rng), pressed)))
     return with_numerals(rng, tiles) if rng.random() < (0.4 if highest > 6 else 0.05) else tiles
+
+
+def pressed_black(rng: Rng, tiles: TileSet) -> TileSet:
+    """The cheapest sets: square-edged black wood, with no painted divider and pips out to the edges."""
+    radius, body = rng.uniform(0.07, 0.125), _body_colour(rng, "black")
+    corner, middle = tiles.pips[4][-1] - tiles.pips[1][0], rng.uniform(-0.01, 0.03)
+    along, across = (0.5 - radius - rng.uniform(0.01, 0.11) for _ in range(2))
+    stretched = (
+        [
+            (pip - tiles.pips[1][0]).real / corner.real * along + 1j * pip.imag / corner.imag * across
+            for pip in pips
+        ]
+        for pips in tiles.pips
+    )
+    return replace(
+        tiles,
+        body=body,
+        back=body,
+        bevel=log_uniform(rng, 0.006, 0.03),
+        corner=rng.uniform(0.01, 0.05),
+        thickness=rng.uniform(0.03, 0.33),
+        pips=tuple(tuple(pip + middle for pip in pips) for pips in stretched),
+        pip_radii=(radius,) * len(tiles.pips),
+        pip_colours=(hsv(rng.random(), rng.uniform(0, 0.2), rng.uniform(0.5, 0.95)),) * len(tiles.pips),
+        divider_width=0,
+        pin=0,
+        border=0,
+        relief=pick(rng, ("", "dimples", "hatch")),
+    )
 
 
 def with_numerals(rng: Rng, tiles: TileSet) -> TileSet:

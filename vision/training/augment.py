@@ -22,6 +22,8 @@ def recolour(picture: Array, rng: Rng) -> Array:
     elif choice < 0.55:
         mixing += (mixing - 1 / 3) * rng.uniform(-0.5, 0.7)
     gains = np.exp(rng.normal(0, 0.05, (3, 1)) + rng.normal(-0.03, 0.1))
+    if rng.random() < 0.15:  # A camera that meters a bright room leaves a dark table dark.
+        gains *= rng.uniform(0.35, 0.8)
     picture = cv2.transform(picture, mixing * gains)
     if rng.random() < 0.3:  # Phones deepen the blacks.
         mean = float(picture[::8, ::8].mean())

@@ -27,7 +27,7 @@ class Trial:
 
 def render_photo(rng: Rng, highest: int) -> tuple[Array, list[Truth]]:
     """A table as a photo or a frame shows it. Now and then it holds two sets."""
-    unit = log_uniform(rng, 14 if highest == 6 else 20, 34)
+    unit = log_uniform(rng, 12 if highest == 6 else 19, 34)
     shape = (round(unit * rng.uniform(10, 16)),) * 2
     view, harshness = random_view(rng, shape, unit), pick(rng, (0.2, 0.8), (3, 1))
     pictures, truths = [], []

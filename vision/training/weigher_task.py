@@ -10,7 +10,17 @@ from torch.nn import functional
 
 from vision.reading.encoding import HIDDEN, Kind
 from vision.reading.pose import Array, Pose
-from vision.reading.weigher import FACE_DOWN, FACE_UP, NEITHER, PARTS, SHARPNESS, STANDING, Case, Weigher, Weighing
+from vision.reading.weigher import (
+    FACE_DOWN,
+    FACE_UP,
+    NEITHER,
+    PARTS,
+    SHARPNESS,
+    STANDING,
+    Case,
+    Weigher,
+    Weighing,
+)
 from vision.reading.weighing import whole
 from vision.rendering.stage import Truth
 from vision.training.trials import Trial
@@ -35,7 +45,9 @@ def truth_of(pose: Pose, truths: Sequence[Truth]) -> tuple[int, int, int]:
     pairs = list(product(*(_halves_at(point, pose.width, truths) for point in pose.halves)))
     for (tile, first), (other, second) in pairs:
         if tile is other and first != second:
-            one, two = (HIDDEN if tile.hidden[half] > _COVERED else tile.pips[half] for half in (first, second))
+            one, two = (
+                HIDDEN if tile.hidden[half] > _COVERED else tile.pips[half] for half in (first, second)
+            )
             return (Kind.FACE, one, two) if tile.shows == "face" else (_KINDS[tile.shows], -1, -1)
     straddles = any(a is not b and a.shows == b.shows == "face" for (a, _), (b, _) in pairs)
     return Kind.STRADDLE if straddles else Kind.NOTHING, -1, -1
@@ -59,7 +71,9 @@ def _choices(weighing: Weighing, truths: Sequence[Truth]) -> tuple[Case, Array]:
 def _leftovers(weighing: Weighing, truths: Sequence[Truth]) -> tuple[Case, Array]:
     found = weighing.found
     read = [*found.fixed, *(found.candidates[index].pose for index in weighing.chosen)]
-    plain = (t for t in truths if t.shows == "face" and max(t.hidden) < _COVERED and whole(t.pose, found.shape))
+    plain = (
+        t for t in truths if t.shows == "face" and max(t.hidden) < _COVERED and whole(t.pose, found.shape)
+    )
     missed = [t.pose for t in plain if not any(t.pose.same_place(pose, _ON_HALF) for pose in read)]
     halves = (found.halves[index].pose for index in np.flatnonzero(weighing.left))
     labels = [any(t.covers(h.center) and 0.5 < h.width / t.width < 2 for t in missed) for h in halves]
@@ -72,7 +86,9 @@ def _kind_loss(logits: Tensor, labels: Tensor) -> Tensor:
 
 def _choice_loss(logits: Tensor, labels: Tensor) -> Tensor:
     values = labels[:, 3:].reshape(-1, 2, HIDDEN + 1) * logits[:, SHARPNESS, None, None].tanh().exp()
-    misread = functional.cross_entropy(values.swapaxes(1, 2), labels[:, 1:3].long(), ignore_index=-1, reduction="sum")
+    misread = functional.cross_entropy(
+        values.swapaxes(1, 2), labels[:, 1:3].long(), ignore_index=-1, reduction="sum"
+    )
     return _kind_loss(logits[:, :SHARPNESS], labels) + misread / len(labels)
 
 
@@ -94,9 +110,17 @@ def fit_weigher(trials: Sequence[Trial], seed: int, steps: int = 1500) -> Weighe
 
 def _fit(case: Case, labels: Array, loss: Callable[[Tensor, Tensor], Tensor], steps: int) -> list[Array]:
     mean, spread = case.clues.mean(0), case.clues.std(0) + 0.05
-    clues, prior, marks = (torch.tensor(a).float() for a in ((case.clues - mean) / spread, case.prior, labels))
+    clues, prior, marks = (
+        torch.tensor(a).float() for a in ((case.clues - mean) / spread, case.prior, labels)
+    )
     inputs, outputs = clues.shape[1], prior.shape[1]
-    sizes = ((inputs, _HIDDEN_UNITS), (1, _HIDDEN_UNITS), (_HIDDEN_UNITS, outputs), (inputs, outputs), (1, outputs))
+    sizes = (
+        (inputs, _HIDDEN_UNITS),
+        (1, _HIDDEN_UNITS),
+        (_HIDDEN_UNITS, outputs),
+        (inputs, outputs),
+        (1, outputs),
+    )
     parts = [torch.nn.Parameter(0.1 * torch.randn(_MEMBERS, *size)) for size in sizes]
     hidden, hidden_bias, output, direct, bias = parts
     optimizer = torch.optim.Adam(parts, _RATE, fused=True)

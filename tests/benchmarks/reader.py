@@ -32,7 +32,7 @@ def table(seed, highest, numerals, tilt):
 
 
 def judged(reading, scene):
-    """The tiles that should be read, and each one read with whether it is right. Covered ones are forgiven."""
+    """How many tiles should be read, and each one read with whether it is right. Covered ones pass."""
     faces = [truth for truth in scene.truths if truth.shows == "face"]
     plain = [t for t in faces if max(t.hidden) < 0.2 and whole(t.pose, scene.picture.shape[:2])]
     marks = []

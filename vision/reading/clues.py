@@ -53,7 +53,7 @@ class Findings:
 
     @cached_property
     def nearness(self) -> Array:
-        """For each two candidates that could both be tiles, 1 if they are in one place, falling with distance."""
+        """For each two candidates that could both be tiles, a weight that falls with their distance."""
         apart = np.abs(self.poses.center - self.poses.center[:, None]) / self.poses.width
         return np.asarray(np.exp(apart**2 / -8) * ~self.clashing)
 
@@ -66,7 +66,7 @@ def log(chances: Array, floor: float = 1e-4) -> Array:
 
 
 def candidate_clues(found: Findings) -> Array:
-    """What the two networks say of each candidate, and how like it is to the clear tiles other than itself."""
+    """What the two networks say of each candidate, and how like the other clear tiles it is."""
     poses, values, tones = found.poses, found.column("values", 2, HIDDEN + 1), found.column("tones", 2, 3)
     kinds, standing, divider = (
         found.column("kinds", len(Kind)),

@@ -1,4 +1,4 @@
-"""Patches of the set's colour and a tile's size: a second opinion on where tiles lie, beside the detector's."""
+"""Patches of the set's colour and a tile's size: a second opinion on where tiles lie."""
 
 import cmath
 import math
@@ -19,7 +19,7 @@ _MOST = 16
 
 
 def patches_like(look: Look, pyramid: Pyramid, explained: Sequence[Pose]) -> list[Pose]:
-    """Oblongs that lie apart from the `explained` tiles. Where the table has the tiles' colour there is none."""
+    """Oblongs that lie apart from the `explained` tiles. A table of the tiles' colour shows none."""
     halvings = max(0, math.floor(math.log2(median(look.widths) / _UNIT)))
     scale, tone = 0.5**halvings, np.median(look.tones, axis=0)
     unit = median(look.widths) * scale

@@ -107,7 +107,7 @@ class Weighing:
         return Case(clues, np.column_stack([np.zeros(len(clues)), clues[:, 0]]))
 
     def overlooked(self) -> Array:
-        """The chance of each half that is left over, that it belongs to a tile which should have been read."""
+        """For each half that is left over, the chance that its tile should have been read."""
         return (
             softmax(self._weigher.answer("leftover", self.leftovers))[:, 1]
             if self.left.any()

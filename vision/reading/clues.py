@@ -13,6 +13,7 @@ from vision.reading.pose import Array, Pose, Poses
 from vision.reading.results import Look
 
 _NEAREST = 3  # clear tiles with which a candidate's shape is compared
+_LEANING = (0.12, 0.3)  # slants, of cameras that lean 27 and 42 degrees
 _FAR = 12  # tile widths, past which distance says no more
 
 
@@ -57,6 +58,20 @@ class Findings:
         apart = np.abs(self.poses.center - self.poses.center[:, None]) / self.poses.width
         return np.asarray(np.exp(apart**2 / -8) * ~self.clashing)
 
+    @cached_property
+    def leaning(self) -> Array:
+        """From 0 to 1 for each candidate: whether the view is slanted enough to show a rack's faces.
+
+        Of a standing and a lying tile, one always looks squashed. A rack seen square-on is read whole.
+        """
+        slant = self.poses.slant
+        table = np.quantile(slant[self.clear], 0.75) if self.clear.any() else 0
+        return np.asarray(np.interp(np.maximum(slant, table), _LEANING, (0, 1)))
+
+    @cached_property
+    def standing(self) -> Array:
+        return np.asarray(self.column("standing") * self.leaning)
+
     def column(self, name: str, *shape: int) -> Array:
         return np.array([getattr(each, name) for each in self.candidates]).reshape(-1, *shape)
 
@@ -70,10 +85,10 @@ def candidate_clues(found: Findings) -> Array:
     poses, values, tones = found.poses, found.column("values", 2, HIDDEN + 1), found.column("tones", 2, 3)
     kinds, standing, divider = (
         found.column("kinds", len(Kind)),
-        found.column("standing"),
+        found.standing,
         found.column("divider"),
     )
-    depth, best = found.column("depth") / poses.width, values.argmax(2)
+    depth, best = found.column("depth") / poses.width * found.leaning, values.argmax(2)
     others = ~found.clashing[:, found.clear]
     company = np.column_stack([np.ones((len(best), len(found.earlier.dividers))), others])
     unlike, nearest = _shape_clues(found, poses, others)
@@ -88,7 +103,8 @@ def candidate_clues(found: Findings) -> Array:
             (best == 0).sum(1),
             (best == 1).sum(1),
             divider,
-            log(standing) - log(1 - standing),
+            found.leaning,
+            log(standing, 0.01) - log(1 - standing, 0.01),
             np.abs(depth),
             depth.imag,
             log(found.heats[:, 0], 0.03),

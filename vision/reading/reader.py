@@ -56,7 +56,7 @@ class Reader:
         pyramid = picture if isinstance(picture, Pyramid) else Pyramid(picture)
         weighing = Weighing(self.search(pyramid, look, regions, fixed, seeds), self._weigher)
         # A table that is being followed has more to go on, and later frames, so it hears of faint tiles too.
-        return conclude(weighing, self.highest, fixed, least=_WORTH_FOLLOWING if look else 0.5)
+        return conclude(weighing, self.highest, fixed, least=_WORTH_FOLLOWING if look and look.tones else 0.5)
 
     def search(
         self,

@@ -52,7 +52,7 @@ class Weighing:
 
     def __init__(self, found: Findings, weigher: Weigher) -> None:
         self.found, self._weigher = found, weigher
-        kinds, standing = found.column("kinds", len(Kind)), found.column("standing")
+        kinds, standing = found.column("kinds", len(Kind)), found.standing
         prior = np.column_stack([kinds, kinds[:, Kind.FACE] * standing])
         prior[:, Kind.FACE] *= 1 - standing
         self.candidates = Case(candidate_clues(found), log(prior))

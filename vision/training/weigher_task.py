@@ -9,7 +9,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from vision.reading.encoding import HIDDEN, Kind
-from vision.reading.pose import Array, Pose
+from vision.reading.plane import SLANTED
+from vision.reading.pose import Array, Pose, Poses
 from vision.reading.weigher import (
     FACE_DOWN,
     FACE_UP,
@@ -40,6 +41,12 @@ def _halves_at(point: complex, width: float, truths: Sequence[Truth]) -> list[tu
     return [(t, half) for t in showing for half in (0, 1) if abs(t.pose.local(point) + 0.5 - half) < _ON_HALF]
 
 
+def _is_square_on(tile: Truth, truths: Sequence[Truth]) -> bool:
+    """A rack with no play in view is a hand that was photographed to be counted."""
+    alone = not any(each.shows == "face" for each in truths)
+    return tile.facing and alone and bool(Poses([tile.pose]).slant[0] < SLANTED)
+
+
 def truth_of(pose: Pose, truths: Sequence[Truth]) -> tuple[int, int, int]:
     """The kind of thing at a pose, and the values of a face. Other kinds have -1 for those."""
     pairs = list(product(*(_halves_at(point, pose.width, truths) for point in pose.halves)))
@@ -48,7 +55,8 @@ def truth_of(pose: Pose, truths: Sequence[Truth]) -> tuple[int, int, int]:
             one, two = (
                 HIDDEN if tile.hidden[half] > _COVERED else tile.pips[half] for half in (first, second)
             )
-            return (Kind.FACE, one, two) if tile.shows == "face" else (_KINDS[tile.shows], -1, -1)
+            lying = tile.shows == "face" or (tile.shows == "standing" and _is_square_on(tile, truths))
+            return (Kind.FACE, one, two) if lying else (_KINDS[tile.shows], -1, -1)
     straddles = any(a is not b and a.shows == b.shows == "face" for (a, _), (b, _) in pairs)
     return Kind.STRADDLE if straddles else Kind.NOTHING, -1, -1
 

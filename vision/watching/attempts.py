@@ -13,7 +13,7 @@ from vision.reading.pose import Array, Pose
 from vision.reading.pyramid import Pyramid
 from vision.reading.reader import Reader
 from vision.reading.results import Look, Reading, Sighting
-from vision.reading.weighing import SURE, without_lone_guesses
+from vision.reading.weighing import SURE
 from vision.watching.motion import Box
 from vision.watching.thresholds import READING
 
@@ -70,7 +70,7 @@ def _read(
     if look.widths and attempt.width == median(look.widths):
         return read(look)
     guess = tuple(attempt.width * times for times in (1 / 1.2, 1, 1.4))  # all that one scale can find
-    reading = without_lone_guesses(read(Look(guess)))
+    reading = read(Look(guess))
     learnt = replace(reading.look, widths=reading.look.widths[len(guess) :])
     if learnt.widths and not guess[0] <= median(learnt.widths) <= guess[-1]:
         return read(learnt)  # At that scale the detector overlooks many.

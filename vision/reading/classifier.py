@@ -138,8 +138,7 @@ def _one_look_does(look: Classification, guess: Pose) -> bool:
     face = look.kinds[Kind.FACE]
     if face < _WORTH_A_SECOND_LOOK or look.kinds[Kind.STRADDLE] > 0.85:
         return True
-    real = face + look.kinds[Kind.STRADDLE]
-    return bool(face > 0.95 and min(real, look.legibility) > _CLEAR) and look.pose.same_place(guess, 0.17)
+    return bool(face > 0.8) and look.clear and look.pose.same_place(guess, 0.24)
 
 
 def _is_settled(looks: list[Classification]) -> bool:

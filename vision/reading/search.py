@@ -20,6 +20,7 @@ from vision.reading.weigher import STANDING, Weigher, Weighing
 _MOST_POSES = 900  # bounds the time spent on a picture of polka dots
 _MOST_WEAK = 20
 _MOST_HALVES = 150
+_NO_NEWS = 0.9  # Candidates this likely to be nothing do not change where to look next.
 _GOOD_COMPANY = 5  # clear tiles
 # A tile is clear, and shows what its set looks like, when it is this likely a face, this legible, this hot.
 _CLEAR_FACE, _CLEAR_VALUES, _CLEAR_HEAT = 0.9, 0.95, 0.25
@@ -94,7 +95,8 @@ class Search:
                 self._tried.append(pose)
         if len(self._tried) == start:
             return False
-        for verdict in self._classifier.examine(self._pyramid, self._tried[start:]):
+        new_verdicts = self._classifier.examine(self._pyramid, self._tried[start:])
+        for verdict in new_verdicts:
             twin = next((i for i, old in enumerate(self.verdicts) if verdict.pose.same_place(old.pose)), None)
             if twin is None:
                 self.verdicts.append(verdict)
@@ -102,7 +104,8 @@ class Search:
                 verdict.tile * verdict.legibility > self.verdicts[twin].tile * self.verdicts[twin].legibility
             ):
                 self.verdicts[twin] = verdict
-        self._choose()
+        if any(verdict.kinds[Kind.NOTHING] < _NO_NEWS for verdict in new_verdicts):
+            self._choose()
         return True
 
     def _choose(self) -> None:
@@ -139,7 +142,7 @@ class Search:
         return replace(self._findings(), halves=halves, colours=colours)
 
     def support(self, verdict: Classification) -> float:
-        return self._supports[verdict]
+        return self._supports.get(verdict, 0)
 
     def kept(self) -> list[Classification]:
         return self._kept

@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
-from vision.reading.classifier import softmax
+from vision.reading.classifier import like_tones, softmax
 from vision.reading.clues import Findings, candidate_clues, half_clues, log
 from vision.reading.encoding import Kind
+from vision.reading.evidence import CLEAR_HALF
 from vision.reading.packing import Packing
 from vision.reading.pose import Array, Poses
 
@@ -108,8 +110,12 @@ class Weighing:
 
     def overlooked(self) -> Array:
         """For each half that is left over, the chance that its tile should have been read."""
-        return (
-            softmax(self._weigher.answer("leftover", self.leftovers))[:, 1]
-            if self.left.any()
-            else np.zeros(0)
-        )
+        if not self.left.any():
+            return np.zeros(0)
+        found, halves = self.found, list(compress(self.found.halves, self.left))
+        fitted = softmax(self._weigher.answer("leftover", self.leftovers))[:, 1]
+        # The search is bounded, which no render shows. Where it never looked, the detector's word stands.
+        untried = ~found.poses.under(Poses([half.pose for half in halves]).center).any(1)
+        alike = like_tones(found.colours[self.left], np.array(found.look.tones)).any(1)
+        heats = np.array([half.heat for half in halves])
+        return np.where(untried & alike & (heats > CLEAR_HALF), heats, fitted)

@@ -95,6 +95,9 @@ def any_tile_set(rng: Rng, highest: int = 6) -> TileSet:
         tiles = replace(tiles, thickness=rng.uniform(0.36, 0.58), back=tiles.body)
     if rng.random() < 0.1 and highest == 6:
         tiles = pressed_black(rng, tiles)
+    if rng.random() < 0.1:  # An outsize 1 is easily taken for a marker.
+        none, one, *rest = tiles.pip_radii
+        tiles = replace(tiles, pip_radii=(none, min(0.26, one * rng.uniform(1.2, 1.9)), *rest))
     if rng.random() < 0.2 and tiles.body.max() < 0.25:
         dull = rng.uniform(0.5, 0.75)
         tiles = replace(tiles, pip_colours=tuple(colour * dull for colour in tiles.pip_colours))

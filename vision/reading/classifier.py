@@ -156,8 +156,11 @@ def _agree(one: Classification, other: Classification) -> bool:
 def _pooled(looks: list[Classification]) -> Classification:
     if len(looks) == 1:
         return looks[0]
-    kinds, values, divider, depth, standing = (
-        sum(getattr(look, part) for look in looks) / len(looks)
-        for part in ("kinds", "values", "divider", "depth", "standing")
+    return replace(
+        looks[-1],
+        kinds=np.mean([look.kinds for look in looks], axis=0),
+        values=np.mean([look.values for look in looks], axis=0),
+        divider=sum(look.divider for look in looks) / len(looks),
+        depth=sum(look.depth for look in looks) / len(looks),
+        standing=sum(look.standing for look in looks) / len(looks),
     )
-    return Classification(looks[-1].pose, kinds, values, divider, looks[-1].tones, depth, standing)

@@ -42,7 +42,7 @@ class Findings:
     @cached_property
     def examples(self) -> list[Classification]:
         """The clear tiles, which show what the set looks like."""
-        return [self.candidates[index] for index in np.flatnonzero(self.clear)]
+        return [self.candidates[index] for index in np.flatnonzero(self.clear).tolist()]
 
     @cached_property
     def look(self) -> Look:
@@ -124,7 +124,7 @@ def candidate_clues(found: Findings) -> Array:
 
 def half_clues(found: Findings, chances: Array, left: Array) -> Array:
     """For the halves that are `left` over: their looks, and the `chances` of candidates that lay on them."""
-    halves = [found.halves[index] for index in np.flatnonzero(left)]
+    halves = [found.halves[index] for index in np.flatnonzero(left).tolist()]
     poses, heats = Poses([half.pose for half in halves]), np.array([half.heat for half in halves])
     others = np.ones((len(halves), len(found.examples)), bool)
     apart = np.abs(poses.center - poses.center[:, None]) / poses.width
@@ -161,7 +161,7 @@ def _colour_clues(found: Findings, colours: Array, others: Array) -> Array:
     gaps = np.log1p(tone_gaps(colours, np.array(found.look.tones))).reshape(
         *colours.shape[:2], known.shape[1]
     )
-    nearest = np.where(known[:, None], gaps, 3).min(2, initial=3) * known.any(1)[:, None]
+    nearest = np.where(known[:, None], gaps, 3).min(2, initial=3) * known.any(1, keepdims=True)
     return np.column_stack([np.sort(nearest, 1), _mean(gaps.min(1), known)])
 
 

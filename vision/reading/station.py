@@ -33,7 +33,7 @@ def leaves(double: Pose, half: int, tile: Pose, near: int) -> float | None:
 
 
 def find_station(pixels: Array, tiles: Sequence[Sighting]) -> Station | None:
-    """A double in a train has two neighbours at most and no hub. Failing both signs, the highest wins."""
+    """A double in a train has two neighbours at most and no hub. Failing both, the highest clear one wins."""
     pyramid, detector, ranked = Pyramid(pixels), StationDetector(MODELS / "station.onnx"), []
     layout = max(groups([tile.pose for tile in tiles], HUB_REACH), key=len, default=[])
     for index, tile in enumerate(tiles):
@@ -48,7 +48,7 @@ def find_station(pixels: Array, tiles: Sequence[Sighting]) -> Station | None:
         hub = around.hub > 0.5 and around.start > _FAINT_START
         if hub or len(firsts) > 2 or (index in layout and (firsts or len(layout) == 1)):
             held_off = sum(width > 0.45 for _, width in firsts)
-            rank = (2 * hub + 1.2 * max(0, len(firsts) - 2) + held_off, value)
+            rank = (2 * hub + 1.2 * max(0, len(firsts) - 2) + held_off, both[value] > 0.5, value)
             unread = sum(
                 chance > _SURE_TRAIN and not any(pose.covers(point, 0.3) for pose, _ in firsts)
                 for point, chance in around.trains

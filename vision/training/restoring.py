@@ -1,5 +1,6 @@
 """Turns an exported network back into one that can be trained."""
 
+import copy
 from pathlib import Path
 
 import onnx
@@ -22,6 +23,19 @@ class _Folded(nn.Conv2d):
     def forward(self, x: Tensor) -> Tensor:
         out: Tensor = self._conv_forward(x, self.weight * self.gain.exp(), self.bias)
         return out
+
+
+@torch.no_grad()
+def with_plain_layers(network: nn.Module) -> nn.Module:
+    """A copy to export, whose kernels are stored as they are applied, as `restore` expects."""
+    network = copy.deepcopy(network)
+    for name, folded in list(network.named_modules()):
+        if isinstance(folded, _Folded):
+            outputs, inputs, side, _ = folded.weight.shape
+            conv = nn.Conv2d(inputs, outputs, side, folded.stride[0], side // 2)
+            conv.weight, conv.bias = nn.Parameter(folded.weight * folded.gain.exp()), folded.bias
+            network.set_submodule(name, conv)
+    return network
 
 
 @torch.no_grad()

@@ -83,7 +83,7 @@ def _leftovers(weighing: Weighing, truths: Sequence[Truth]) -> tuple[Case, Array
         t for t in truths if t.shows == "face" and max(t.hidden) < _COVERED and whole(t.pose, found.shape)
     )
     missed = [t.pose for t in plain if not any(t.pose.same_place(pose, _ON_HALF) for pose in read)]
-    halves = (found.halves[index].pose for index in np.flatnonzero(weighing.left))
+    halves = (found.halves[index].pose for index in np.flatnonzero(weighing.left).tolist())
     labels = [any(t.covers(h.center) and 0.5 < h.width / t.width < 2 for t in missed) for h in halves]
     return weighing.leftovers, np.array(labels).reshape(-1, 1)
 

@@ -39,7 +39,9 @@ def complete(search: Search, pyramid: Pyramid, regions: Sequence[Region]) -> Non
 
 def _pair_again(search: Search) -> None:
     for _ in range(_ROUNDS):
-        if not (search.consider(_near_doubts(search)) or search.consider(_for_leftovers(search))):
+        if not any(
+            search.consider(guesses(search)) for guesses in (_near_doubts, _for_leftovers, _every_pairing)
+        ):
             break
 
 
@@ -115,8 +117,7 @@ def _for_leftovers(search: Search) -> Iterator[Pose]:
     """For halves that are still in no tile at all."""
     kept = [verdict.pose for verdict in search.kept()]
     left = search.evidence.loose_halves(kept, FAIR_PEAK)
-    # A divider pins a tile down. Without one, a whole run may be paired off by one.
-    pinned = [v.pose for v in search.kept() if v in search.clear and v.divider > 0.8]
+    pinned = _pinned(search)
     for half in left:  # Its partner may be unseen by the detector, or wrongly paired with another.
         like, at = search.guide(half.pose), half.pose.center
         axes, twist = [like.along, like.across], (half.pose.along / like.along) ** 4
@@ -125,5 +126,14 @@ def _for_leftovers(search: Search) -> Iterator[Pose]:
         for step in (axis * sign for axis in axes for sign in (-1, 1)):
             if not any(tile.covers(at + step) for tile in pinned):
                 yield like.placed(at + step / 2, step)
-    if any(half.heat > STRONG_PEAK for half in left):
-        yield from _pairs(search, search.evidence.loose_halves(pinned))
+
+
+def _every_pairing(search: Search) -> Iterator[Pose]:
+    """The last resort, and the dearest."""
+    if search.evidence.loose_halves([verdict.pose for verdict in search.kept()], STRONG_PEAK):
+        yield from _pairs(search, search.evidence.loose_halves(_pinned(search)))
+
+
+def _pinned(search: Search) -> list[Pose]:
+    """A divider pins a tile down. Without one, a whole run may be paired off by one."""
+    return [v.pose for v in search.kept() if v in search.clear and v.divider > 0.8]

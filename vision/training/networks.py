@@ -118,7 +118,7 @@ def _for_opencv(classifier: TileClassifier) -> TileClassifier:
 
 def export(network: nn.Module, path: Path) -> None:
     """Write ONNX in the one form that cv2.dnn loads: a single file of opset 13."""
-    network = with_plain_layers(network).eval()
+    network = with_plain_layers(network.eval())
     sample = torch.zeros(1, 3, 64, 64)
     if isinstance(network, TileClassifier):
         network, sample = _for_opencv(network).eval(), torch.zeros(1, 3, *encoding.CROP_SIZE[::-1])

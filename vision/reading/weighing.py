@@ -72,6 +72,8 @@ def conclude(
             doubts.add(Doubt.BLANK)
         if chance <= 0.5 and face + back > SURE:
             backs.append(verdict.pose)
+    if least >= 0.5 and (strays := _stray_blanks(tiles)):
+        tiles, doubts = [tile for tile in tiles if tile not in strays], doubts | {Doubt.BLANK}
     cut = tuple(tile for tile in tiles if not whole(tile.pose, found.shape))
     tiles = _without_repeats(_with_neighbours([tile for tile in tiles if tile not in cut]))
     raised = {
@@ -86,6 +88,13 @@ def conclude(
     doubts |= {doubt for doubt, holds in raised.items() if holds}
     tiles.sort(key=lambda tile: (tile.pose.center.real, tile.pose.center.imag))
     return Reading(tuple(tiles), frozenset(doubts), tuple(backs), cut, found.look)
+
+
+def _stray_blanks(tiles: list[Sighting]) -> list[Sighting]:
+    """An unsure 0-0 has no pip to bear it out, so it needs a neighbour. Printed squares look just like it."""
+    unsure = [at for at, tile in enumerate(tiles) if not any(tile.pips) and tile.presence < SURE]
+    touching = contacts([tile.pose for tile in tiles], 0.35) if unsure else ()
+    return [tiles[at] for at in unsure if all(at not in (one, other) for _, (one, _), (other, _) in touching)]
 
 
 def _double_blank_chance(plain: Classification, faces: list[Sighting], look: Look) -> float:

@@ -72,8 +72,9 @@ def _read(
     guess = tuple(attempt.width * times for times in (1 / 1.2, 1, 1.4))  # all that one scale can find
     reading = read(Look(guess))
     learnt = replace(reading.look, widths=reading.look.widths[len(guess) :])
-    if learnt.widths and not guess[0] <= median(learnt.widths) <= guess[-1]:
-        return read(learnt)  # At that scale the detector overlooks many.
+    found = learnt.widths or tuple(tile.pose.width for tile in reading.tiles if tile.confidence >= SURE)
+    if found and not guess[0] <= median(found) <= guess[-1]:
+        return read(replace(learnt, widths=found))  # At that scale the detector overlooks many.
     return replace(reading, look=learnt)
 
 

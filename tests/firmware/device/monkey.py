@@ -102,6 +102,7 @@ def _show(rig, frame):
 
 def _check_exit(rig):
     """B leads out of any menu, and from the table's screen a new game is within reach."""
+    rig.settle()  # Lines still in the cable would close the menu.
     rig.wiring.panel.wake()
     for _ in range(_DEEPEST):
         if rig.console.stack or rig.topic in (Topic.CALLER, Topic.SUM):

@@ -1,4 +1,4 @@
-"""The manual's examples run, and it states every rule and every public name."""
+"""The manual's examples run, and it names every game, every option and every public name."""
 
 import doctest
 import re
@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import scoring
-from scoring import COMMON_RULES, COMMON_RULINGS, GAMES, Game, Why, read_record
+from scoring import GAMES, Game, Why, read_record
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 
@@ -35,11 +35,19 @@ def test_the_example_record_scores_as_the_manual_says():
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_the_manual_states_every_rule_and_ruling(name):
-    manual = " ".join(text_of("games.md").replace("`", "").split())
+def test_the_manual_lists_every_game_with_its_players_and_its_options(name):
+    manual = text_of("games.md")
     traits = GAMES[name].traits
-    sentences = (*COMMON_RULES, *COMMON_RULINGS, *traits.rules, *traits.rulings)
-    assert [sentence for sentence in sentences if sentence not in manual] == []
+    fewest = min(traits.deal)
+    most = max(traits.deal)
+    players = str(most) if fewest == most else f"{fewest}\N{EN DASH}{most}"
+    assert f"| `{name}` | {players} |" in manual
+
+    quoted = " ".join(re.findall(r"`([^`\n]+)`", manual))
+    words = set(re.split(r"[ =]", quoted))
+    for key, option in traits.options.items():
+        assert key in words
+        assert {choice for choice in option.choices if isinstance(choice, str)} <= words
 
 
 def listed(heading):

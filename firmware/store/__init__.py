@@ -4,6 +4,7 @@ from firmware.store.archive import Archive
 from firmware.store.dates import Period
 from firmware.store.errors import StoreError
 from firmware.store.games import Store
+from firmware.store.memory import TableMemory
 from firmware.store.results import Result
 from firmware.store.rows import Action, StoredGame
 from firmware.store.standings import Standing, Standings
@@ -18,4 +19,5 @@ __all__ = [
     "Store",
     "StoreError",
     "StoredGame",
+    "TableMemory",
 ]

@@ -7,13 +7,14 @@ from contextlib import closing, contextmanager
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from firmware.store import tables
 from firmware.store.dates import ALWAYS, Period
 from firmware.store.errors import FAILURES, DamageError, StoreError, is_damage
 from firmware.store.folder import check_quickly, has_store, reconciled, revision_elsewhere
 from firmware.store.kept import Reconciled
+from firmware.store.memory import NO_MEMORY, TableMemory
 from firmware.store.names import NewNames, key_of, names_today
 from firmware.store.recovery import fill
 from firmware.store.report import Report
@@ -94,12 +95,12 @@ class Archive:
         whole = self.whole(game)
         return [] if whole is None else list(whole.actions)
 
-    def memory(self, game: int) -> Any:
-        """The rest of what the table remembered, or None."""
+    def memory(self, game: int) -> TableMemory:
+        """What the table remembered besides the game's actions."""
 
-        def read(db: sqlite3.Connection) -> Any:
+        def read(db: sqlite3.Connection) -> TableMemory:
             heading = tables.heading(db, game)
-            return None if heading is None else _names(db, heading).memory(tables.memory(db, heading))
+            return NO_MEMORY if heading is None else _names(db, heading).memory(tables.memory(db, heading))
 
         return self._run(read)
 

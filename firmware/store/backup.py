@@ -1,7 +1,6 @@
 """All the games, the preferences and the settings file as one zip file, and back."""
 
 import io
-import json
 import zipfile
 import zlib
 from enum import StrEnum
@@ -14,6 +13,7 @@ import msgspec
 from firmware.store.earlier_formats import game_from_first_backup
 from firmware.store.errors import DamageError, StoreError
 from firmware.store.folder import has_store, reconciled
+from firmware.store.memory import TableMemory
 from firmware.store.names import NewNames
 from firmware.store.report import Report
 from firmware.store.rows import Action, Count, StoredGame, Text, WholeGame
@@ -147,7 +147,7 @@ def _unpacked(bundle: zipfile.ZipFile, largest: int) -> Backup:
 
 
 def _line_of(whole: WholeGame) -> bytes:
-    line = _Line(whole.game, list(whole.actions), json.dumps(whole.memory), whole.first_names)
+    line = _Line(whole.game, list(whole.actions), whole.memory.as_json(), whole.first_names)
     return msgspec.json.encode(line)
 
 
@@ -155,4 +155,4 @@ def _game_from(text: bytes) -> WholeGame:
     line = msgspec.json.decode(text, type=_Line)
     if not line.game.result.is_consistent():
         raise DamageError("a result names other players than its game")
-    return WholeGame(line.game, line.actions, json.loads(line.memory), line.first_names)
+    return WholeGame(line.game, line.actions, TableMemory.from_json(line.memory), line.first_names)

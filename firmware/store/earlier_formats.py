@@ -4,7 +4,6 @@ Their rows have no checksums, so each is held against its type instead. One that
 """
 
 import hashlib
-import json
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -18,6 +17,7 @@ from firmware.store import tables
 from firmware.store.dates import Dating
 from firmware.store.earlier_memory import upgraded_memory
 from firmware.store.errors import FAILURES, DamageError
+from firmware.store.memory import NO_MEMORY
 from firmware.store.results import Result
 from firmware.store.rows import (
     HIGHEST_NUMBER,
@@ -63,13 +63,13 @@ class _PreferenceRow(NamedTuple):
 class _BackupLine(NamedTuple):
     game: _GameRow
     actions: list[_ActionRow]
-    memory: Any
+    memory: msgspec.Raw
 
 
 def game_from_first_backup(line: bytes) -> WholeGame:
-    rows: _BackupLine = _checked(json.loads(line), _BackupLine)
+    rows: _BackupLine = msgspec.json.decode(line, type=_BackupLine)
     actions = [tables.action_from(row) for row in rows.actions]
-    return WholeGame(_game_from(rows.game), actions, upgraded_memory(rows.memory))
+    return WholeGame(_game_from(rows.game), actions, upgraded_memory(bytes(rows.memory)))
 
 
 def read_earlier_source(db: Connection, role: Role, version: int) -> Source:
@@ -168,8 +168,8 @@ def _read_game(db: Connection, game: StoredGame) -> Reading:
         has_all_actions = True
     try:
         row = db.execute("SELECT memory FROM places WHERE game = ?", (game.id,)).fetchone()
-        memory = None if row is None else upgraded_memory(json.loads(_checked(row[0], Text)))
-    except (*FAILURES, json.JSONDecodeError):
+        memory = NO_MEMORY if row is None else upgraded_memory(_checked(row[0], Text))
+    except FAILURES:
         return Reading(WholeGame(game, actions), has_all_actions, has_memory=False)
     return Reading(WholeGame(game, actions, memory), has_all_actions)
 

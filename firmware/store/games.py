@@ -10,6 +10,7 @@ from firmware.store.archive import Archive
 from firmware.store.database import Database
 from firmware.store.errors import DamageError
 from firmware.store.kept import Reconciled
+from firmware.store.memory import NO_MEMORY, TableMemory
 from firmware.store.names import names_today
 from firmware.store.reconciling import reconcile
 from firmware.store.report import Report
@@ -45,7 +46,7 @@ class Store(Archive):
         """A deleted game's id is not used again, so that an old link never means another game."""
         return self._run(tables.ledger).last_game + 1
 
-    def save(self, game: StoredGame, actions: Sequence[Action], memory: object = None) -> None:
+    def save(self, game: StoredGame, actions: Sequence[Action], memory: TableMemory = NO_MEMORY) -> None:
         """Store a game's result, its memory and whichever of its actions are new, all or nothing.
 
         Given every action, it can write the game in play again when a damaged file has just been rebuilt.

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
 
+import msgspec
 from msgspec import structs
 
+from firmware.store.memory import SavedCount, TableMemory
 from firmware.store.results import Result
 from firmware.store.rows import Action, Heading, Renaming, StoredGame, WholeGame
 from scoring import ScoringError, parse_event
@@ -77,7 +78,7 @@ class NewNames:
             scores=self._points(result.scores),
             rounds=[self._points(points) for points in result.rounds],
             winners=self._names(result.winners),
-            turn=result.turn and self.name(result.turn),
+            turn=self._name_if_any(result.turn),
             teams=tuple(map(self._names, result.teams)),
         )
 
@@ -89,10 +90,19 @@ class NewNames:
             for action in actions
         ]
 
-    def memory(self, memory: Any) -> Any:
-        if not (self._changes and isinstance(memory, dict)):
+    def memory(self, memory: TableMemory) -> TableMemory:
+        if not self._changes:
             return memory
-        return {field: self._remembered(field, value) for field, value in memory.items()}
+        tracker = self._every_text(msgspec.json.decode(memory.tracker))
+        return structs.replace(
+            memory,
+            tracker=msgspec.Raw(msgspec.json.encode(tracker)),
+            openers={number: self._name_if_any(name) for number, name in memory.openers.items()},
+            calls=tuple(
+                structs.replace(call, player=self._name_if_any(call.player)) for call in memory.calls
+            ),
+            hands=self._count(memory.hands) if memory.hands else None,
+        )
 
     def whole(self, whole: WholeGame) -> WholeGame:
         return WholeGame(
@@ -108,22 +118,25 @@ class NewNames:
     def _points(self, points: Mapping[str, int]) -> dict[str, int]:
         return {self.name(player): number for player, number in points.items()}
 
-    def _remembered(self, field: str, value: Any) -> Any:
-        """A player may also be called like an action's number, or like a kind of call."""
-        if field == "openers" and isinstance(value, Mapping):
-            return {number: self._value(name) for number, name in value.items()}
-        if field == "calls" and isinstance(value, list):
-            return [call[:1] + self._value(call[1:]) for call in value if isinstance(call, list)]
-        return self._value(value)
+    def _name_if_any(self, name: str | None) -> str | None:
+        return None if name is None else self.name(name)
 
-    def _value(self, value: Any) -> Any:
-        if isinstance(value, str):
-            return self.name(value)
-        if isinstance(value, dict):
-            return {self._value(key): self._value(each) for key, each in value.items()}
-        if isinstance(value, list | tuple):
-            return type(value)(map(self._value, value))
-        return value
+    def _count(self, count: SavedCount) -> SavedCount:
+        answers = tuple(
+            tuple(self._line(part) if isinstance(part, str) else part for part in answer)
+            for answer in count.answers
+        )
+        return structs.replace(count, answers=answers)
+
+    def _every_text(self, data: object) -> object:
+        """JSON data in which each text, key or value, is taken for a name."""
+        if isinstance(data, str):
+            return self.name(data)
+        if isinstance(data, dict):
+            return {self.name(key): self._every_text(value) for key, value in data.items()}
+        if isinstance(data, list):
+            return [self._every_text(value) for value in data]
+        return data
 
     def _lines(self, lines: Sequence[str]) -> tuple[str, ...]:
         return tuple(map(self._line, lines))
@@ -133,6 +146,7 @@ class NewNames:
             event = parse_event(line, self._old)
         except ScoringError:  # The rules have changed since, so it stays as it is.
             return line
-        player = self._value(event.player)
-        other = self._value(event.other)
-        return str(replace(event, player=player, other=other, points=self._value(event.points)))
+        player = self._name_if_any(event.player)
+        other = self._name_if_any(event.other)
+        points = tuple((self.name(name), number) for name, number in event.points)
+        return str(replace(event, player=player, other=other, points=points))

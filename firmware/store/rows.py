@@ -7,11 +7,12 @@ import datetime
 import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 
 from firmware.store.dates import Dating, date_of
+from firmware.store.memory import NO_MEMORY, TableMemory
 from firmware.store.results import Result
 from scoring import Game, GameResult
 
@@ -84,8 +85,7 @@ class WholeGame(NamedTuple):
 
     game: StoredGame
     actions: Sequence[Action]
-    memory: Any = None
-    """The rest of what the table remembers: any JSON."""
+    memory: TableMemory = NO_MEMORY
     first_names: tuple[str, ...] = ()
     """What each of its people was called on sitting down, as far as that is known."""
 

@@ -128,7 +128,7 @@ def _read_game(db: Connection, heading: Heading) -> Reading:
     with suppress(*FAILURES):
         actions.extend(tables.actions(db, heading))
     has_all_actions = len(actions) == heading.length
-    whole = WholeGame(heading.game, actions, None, heading.first_names)
+    whole = WholeGame(heading.game, actions, first_names=heading.first_names)
     try:
         return Reading(whole._replace(memory=tables.memory(db, heading)), has_all_actions)
     except FAILURES:

@@ -3,7 +3,6 @@
 Whatever reads raises DamageError rather than give a value that was not written.
 """
 
-import json
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from sqlite3 import Connection
@@ -14,6 +13,7 @@ import msgspec
 from firmware.store.checksums import Row, checksum, unsealed
 from firmware.store.dates import Dating
 from firmware.store.errors import DamageError
+from firmware.store.memory import TableMemory
 from firmware.store.names import names_in
 from firmware.store.results import Result
 from firmware.store.rows import Action, Deletion, Heading, Ledger, Preference, Renaming, StoredGame, WholeGame
@@ -184,12 +184,12 @@ def actions(db: Connection, heading: Heading) -> Iterator[Action]:
         raise DamageError(f"an action of game {heading.game.id} is missing")
 
 
-def memory(db: Connection, heading: Heading) -> Any:
+def memory(db: Connection, heading: Heading) -> TableMemory:
     row = db.execute("SELECT * FROM memories WHERE game = ?", (heading.game.id,)).fetchone()
     if row is not None:
         _, revision, text = unsealed(row)
         if revision == heading.revision:
-            return json.loads(text)
+            return TableMemory.from_json(text)
     raise DamageError(f"the memory of game {heading.game.id} is missing")
 
 

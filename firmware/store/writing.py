@@ -1,6 +1,5 @@
 """One write to one connection: rows with their checksums, and the ledger that accounts for them."""
 
-import json
 from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
 
@@ -49,7 +48,7 @@ class Write:
             for place, action in enumerate(whole.actions[first_new:], first_new)
         )
         self._db.executemany("INSERT INTO actions VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
-        memory = sealed((number, heading.revision, json.dumps(whole.memory)))
+        memory = sealed((number, heading.revision, whole.memory.as_json()))
         self._db.execute("INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?)", memory)
 
     def delete(self, deletion: Deletion) -> None:

@@ -1,12 +1,11 @@
 """What the table can be told, and what comes of it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from firmware.store import Action
+from firmware.store.memory import NO_MEMORY, TableMemory
 from firmware.table.dialogue import Form
-from firmware.table.memory import TableMemory
 from firmware.tracking import Memory, Verdict
 from firmware.translations.wording import Refusal
 from scoring import Event, Game, Tile
@@ -52,10 +51,9 @@ class Begin:
     @property
     def saved(self) -> "Saved":
         """What its table starts from."""
-        memory = TableMemory(totals=True).stored() if self.totals else {}
-        if self.seating:
-            memory["tracker"] = self.seating.as_json()
-        return Saved((), memory or None)
+        if self.seating is None:
+            return Saved(memory=TableMemory(totals=self.totals))
+        return Saved(memory=TableMemory(tracker=self.seating.as_json(), totals=self.totals))
 
 
 @dataclass(frozen=True)
@@ -84,13 +82,10 @@ Command = Choose | Add | Opens | Begin | Observe | CameraLost | Hold | Tick
 
 
 class Saved(NamedTuple):
-    """All that a table needs to resume.
-
-    `memory` is a `TableMemory` and the camera's readings as JSON data, which the store keeps unread.
-    """
+    """All that a table needs to resume."""
 
     actions: tuple[Action, ...] = ()
-    memory: Mapping[str, Any] | None = None
+    memory: TableMemory = NO_MEMORY
 
 
 class Misreading(NamedTuple):

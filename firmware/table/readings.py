@@ -1,10 +1,8 @@
 """What the camera shows beyond the log, and what of that must outlast a restart."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import msgspec
-
+from firmware.store.memory import SavedCount, TableMemory
 from firmware.tracking import Answer, Ask, Memory, Notice, Proposal, Tracker, Verdict
 from scoring import Game, Kind, Phase, Tile, parse_event
 from vision.watching import TableView, Visibility
@@ -23,39 +21,11 @@ class Found(NamedTuple):
     has_camera: bool = False
 
 
-class _StoredCount(msgspec.Struct, frozen=True):
-    """The camera's count of the hands. It is stored, since its tiles may be swept up before it is paid."""
-
-    answers: list[list[int | str]]  # Each is the number of events to undo, and then the lines to add.
-    sure: bool
-    ask: str | None
-    tiles: list[list[int]]
-
-    @classmethod
-    def of(cls, count: Proposal) -> "_StoredCount":
-        answers = [answer for answer in (count.answer, *count.choices) if answer]
-        return cls(
-            answers=[[answer.undo, *map(str, answer.events)] for answer in answers],
-            sure=is_sure(count),
-            ask=count.ask.name if count.ask else None,
-            tiles=[list(tile) for tile in count.tiles],
-        )
-
-    def proposal(self, game: Game) -> Proposal:
-        first, *others = (
-            Answer(tuple(parse_event(str(line), game.everyone) for line in lines), int(undo))
-            for undo, *lines in self.answers
-        )
-        ask = Ask[self.ask] if self.ask else None
-        tiles = tuple(Tile(*pips) for pips in self.tiles)
-        return Proposal("recalled hands", first, ask, tiles, tuple(others), confirm=not self.sure)
-
-
 class Readings:
-    """`memory` is the JSON data that the table has saved."""
+    """The tracker, and what people have answered to its proposals. It resumes from `memory`."""
 
-    def __init__(self, memory: Mapping[str, Any], game: Game, view: TableView | None = None) -> None:
-        remembered = Memory.from_json(memory.get("tracker"))
+    def __init__(self, memory: TableMemory, game: Game, view: TableView | None = None) -> None:
+        remembered = Memory.from_json(memory.tracker)
         self.tracker = Tracker(remembered)
         self.found = Found()
         self.failure: Exception | None = None
@@ -65,11 +35,11 @@ class Readings:
         """The key of a guess that somebody has asked to see."""
         self.view: TableView | None = None
         self._has_camera = bool(remembered.plays)
-        self._count = _count_from(memory.get("hands"))
+        self._count = memory.hands
         self._counted_after = game.events  # the log that the count follows
         self._count_is_recalled = True  # It is from before a restart, and has not been answered.
         self._ignored: list[Proposal] = []  # since the table was last empty
-        self._ignored_before = set(memory.get("ignored", ()))  # their gists, from before a restart
+        self._ignored_before = set(memory.ignored)  # their gists, from before a restart
         if view is not None:
             self.see(view)
 
@@ -100,19 +70,19 @@ class Readings:
         self._ignored = [each for each in self._ignored if each != proposal]
         self.tracker.reconsider(proposal)
 
-    def memory(self) -> dict[str, object]:
-        """The tracker's memory, and what was ignored and still lies there, as JSON data."""
+    def still_ignored(self) -> tuple[str, ...]:
+        """The gists of the proposals that were ignored, and whose tiles are still on the table."""
         tracks = self.view.tracks if self.view else ()
-        lying = {track.id for track in tracks if track.visibility is not Visibility.GONE}
-        gists = {_gist(each) for each in self._ignored if lying.issuperset(each.tracks)}
-        return {"tracker": self.tracker.memory().as_json(), "ignored": sorted(gists | self._ignored_before)}
+        on_the_table = {track.id for track in tracks if track.visibility is not Visibility.GONE}
+        gists = {_gist(each) for each in self._ignored if on_the_table.issuperset(each.tracks)}
+        return tuple(sorted(gists | self._ignored_before))
 
-    def hands(self, game: Game) -> dict[str, Any] | None:
-        """The count that the camera has made of this very log, as JSON data, or None."""
-        count = self._count_of(game)
-        return msgspec.structs.asdict(count) if count else None
+    def hands(self, game: Game) -> SavedCount | None:
+        """The camera's count of the hands, unless the log has changed since it was made."""
+        return self._count if self._counted_after == game.events else None
 
     def look(self, game: Game, opener: str | None, *, paused: bool) -> Found:
+        """Ask the tracker what the table shows beyond this log. While `paused`, nothing is proposed."""
         self.tracker.opens(opener)
         proposals: list[Proposal] = []
         notices: list[Notice] = []
@@ -145,20 +115,21 @@ class Readings:
                 return self._proposals(game)
         return proposals
 
-    def _count_of(self, game: Game) -> _StoredCount | None:
-        return self._count if self._count and self._counted_after == game.events else None
-
     def _with_the_count(self, proposals: list[Proposal], game: Game) -> list[Proposal]:
-        """A count from before a restart stands until it is answered, or the camera makes it again."""
-        stored = self._count_of(game)
+        """Keep a count of the hands that heads the proposals, so that it can be stored.
+
+        With none, a count from before a restart takes the place of all the proposals, until it is answered.
+        """
+        kept = self.hands(game)
         if proposals and _is_worth_storing(proposals[0]):
-            if stored is None or proposals[0] not in self.found.waiting:
-                self._count = _StoredCount.of(proposals[0])
+            is_new = kept is None or proposals[0] not in self.found.waiting
+            if is_new:
+                self._count = _as_saved(proposals[0])
                 self._counted_after = game.events
                 self._count_is_recalled = False
-        elif stored and self._count_is_recalled:
-            return [stored.proposal(game)]
-        elif stored:
+        elif kept and self._count_is_recalled:
+            return [_as_proposal(kept, game)]
+        elif kept:
             self._count = None
         return proposals
 
@@ -173,11 +144,25 @@ def is_sure(proposal: Proposal) -> bool:
     return proposal.answer is not None and not needs_a_person and not proposal.tentative
 
 
-def _count_from(data: object) -> _StoredCount | None:
-    try:
-        return msgspec.convert(data, _StoredCount)
-    except msgspec.ValidationError:
-        return None
+def _as_saved(count: Proposal) -> SavedCount:
+    answers = [answer for answer in (count.answer, *count.choices) if answer]
+    return SavedCount(
+        answers=tuple((answer.undo, *map(str, answer.events)) for answer in answers),
+        sure=is_sure(count),
+        ask=count.ask.name if count.ask else None,
+        tiles=tuple((tile.high, tile.low) for tile in count.tiles),
+    )
+
+
+def _as_proposal(count: SavedCount, game: Game) -> Proposal:
+    answers = []
+    for undo, *lines in count.answers:
+        events = tuple(parse_event(str(line), game.everyone) for line in lines)
+        answers.append(Answer(events, int(undo)))
+    likeliest, *others = answers
+    ask = Ask[count.ask] if count.ask else None
+    tiles = tuple(Tile(*pips) for pips in count.tiles)
+    return Proposal("recalled hands", likeliest, ask, tiles, tuple(others), confirm=not count.sure)
 
 
 def _gist(proposal: Proposal) -> str:

@@ -1,11 +1,13 @@
 """The table: it takes commands, does whatever has fallen due, and gives prompts."""
 
-from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from msgspec import structs
 
 from firmware.config.settings import Confirm
+from firmware.store.memory import SavedCall, SavedCount, TableMemory
 from firmware.table import amendments, corrections, evening, moves, naming, questions, undoing
 from firmware.table.calls import settle_a_call
 from firmware.table.commands import (
@@ -25,7 +27,6 @@ from firmware.table.corrections import plays
 from firmware.table.dialogue import ChangedError, Dialogue, UnansweredError
 from firmware.table.journal import Journal
 from firmware.table.legibility import is_readable
-from firmware.table.memory import SavedCall, TableMemory
 from firmware.table.offering import Deed, Offering
 from firmware.table.prompts import Calling, Offer, Prompt, Question, Remark, Role, Topic
 from firmware.table.readings import Readings, is_sure
@@ -57,8 +58,7 @@ class _Unjournalled(NamedTuple):
 
     calls: tuple[SavedCall, ...]
     totals: bool
-    hands: Mapping[str, Any] | None
-    """The camera's count of the hands, whose tiles may be swept up before it is paid."""
+    hands: SavedCount | None
 
     @classmethod
     def of(cls, state: State) -> "_Unjournalled":
@@ -169,9 +169,14 @@ class Table:
         state = self._state
         self._checkpoint = _Checkpoint(before, self._saved, self._unjournalled)
         self._unjournalled = _Unjournalled.of(state)
-        calls, totals, hands = self._unjournalled
-        own = TableMemory(dict(state.journal.openers), calls, totals)
-        memory = {**state.readings.memory(), **own.stored(), "hands": hands}
+        memory = TableMemory(
+            tracker=state.readings.tracker.memory().as_json(),
+            ignored=state.readings.still_ignored(),
+            openers=dict(state.journal.openers),
+            calls=self._unjournalled.calls,
+            totals=self._unjournalled.totals,
+            hands=self._unjournalled.hands,
+        )
         self._saved = Saved(state.journal.actions, memory)
         return self._saved
 
@@ -180,7 +185,7 @@ class Table:
         before, self._saved, self._unjournalled = self._checkpoint
         now = self._state.now
         hands = before.readings.hands(before.game) or self._unjournalled.hands
-        memory = {**(self._saved.memory or {}), "hands": hands}
+        memory = structs.replace(self._saved.memory, hands=hands)
         readings = Readings(memory, before.game, before.readings.view)
         self._state = replace(before, readings=readings, now=now, answered={})
         self._state.look()
@@ -319,11 +324,10 @@ class Table:
 
 
 def _resumed(game: Game, saved: Saved, now: float) -> State:
-    stored = saved.memory if isinstance(saved.memory, Mapping) else {}
-    memory = TableMemory.read(stored)
+    memory = saved.memory
     journal = Journal.read(saved.actions, memory.openers)
     log = journal.whole._replace(keep=len(game.events)).applied(game)
-    state = State(log, journal, Readings(stored, log.game), now, journal.whole.opener, totals=memory.totals)
+    state = State(log, journal, Readings(memory, log.game), now, journal.whole.opener, totals=memory.totals)
     state.calls = tuple(
         Call(call.kind, call.play, call.at, call.player, call.number, now) for call in memory.calls
     )

@@ -43,14 +43,14 @@ class Memory(Struct, frozen=True, array_like=True):
     seats_are_fresh: bool = False
     """Whether the same camera has only just seen the players in those seats, in their last game."""
 
-    def as_json(self) -> object:
-        return msgspec.to_builtins(self)
+    def as_json(self) -> msgspec.Raw:
+        return msgspec.Raw(msgspec.json.encode(self))
 
     @classmethod
-    def from_json(cls, data: object) -> "Memory":
+    def from_json(cls, data: msgspec.Raw) -> "Memory":
         """What cannot be read is forgotten, as the tracker can find the tiles again by their values."""
         try:
-            return msgspec.convert(data, cls)
+            return msgspec.json.decode(data, type=cls)
         except msgspec.ValidationError:
             return cls()
 

@@ -145,7 +145,7 @@ def test_a_store_of_the_first_format_opens_with_all_that_it_holds(rig):
     assert ("Tom", "partners", 1, 1, 32) in standings_of(archive)
     assert (rig.console.t.language, rig.host.confirm) == ("fr", "auto")
     assert rig.console.viewfinder.framing == Framing(Area(0.1, 0.2, 0.9, 0.8), 1.25)
-    assert [play.pips for play in Memory.from_json(rig.host.table.saved.memory["tracker"]).plays] == [(5, 5)]
+    assert [play.pips for play in Memory.from_json(rig.host.table.saved.memory.tracker).plays] == [(5, 5)]
 
     assert rig.held == ["Inès: play 3-0 on 5-1"]
     rig.press(Key.UP, Key.A, Key.A)
@@ -163,7 +163,7 @@ def test_a_store_of_the_second_format_opens_in_mid_round_with_its_seats(rig):
     assert (rig.console.t.language, rig.console.faults) == ("fr", {})
     assert rig.log[-2:] == ["C: pass", "A: play 2-0 on 5-2"]
 
-    tracker = Tracker(Memory.from_json(rig.host.table.saved.memory["tracker"]))
+    tracker = Tracker(Memory.from_json(rig.host.table.saved.memory.tracker))
     assert tracker.knows_seats(rig.game)
     assert [play.pips for play in tracker.memory().plays] == [(5, 5), (5, 2), (2, 0)]
 

@@ -10,7 +10,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from firmware.simulator.dealer import deal_game
-from firmware.store import Action, Archive, Result, Store, StoredGame, tables
+from firmware.store import Action, Archive, Result, Store, StoredGame, TableMemory, tables
 from scoring import GAMES, Game
 from tests.tables import brief_options
 
@@ -33,7 +33,7 @@ def play_on(store, number, events):
     lines = [line for action in actions for line in action.events] + [str(event) for event in events]
     result = Result.of(stored.before_its_first_event().after(*lines))
     actions = [Action(at, (line,)) for at, line in enumerate(lines)]
-    store.save(replace(stored, result=result), actions, {"places": []})
+    store.save(replace(stored, result=result), actions, TableMemory(openers={0: stored.players[0]}))
 
 
 def fill(folder, games=8):
@@ -75,7 +75,7 @@ def rewrite_in_format_2(folder):
             db.execute("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?)", row)
             rows = [(game.id, number, *tables.action_row(action)) for number, action in enumerate(actions)]
             db.executemany("INSERT INTO actions VALUES (?, ?, ?, ?, ?, ?)", rows)
-            db.execute("INSERT INTO places VALUES (?, ?)", (game.id, json.dumps(memory)))
+            db.execute("INSERT INTO places VALUES (?, ?)", (game.id, memory.as_json()))
 
 
 def contents(folder):

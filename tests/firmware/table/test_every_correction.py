@@ -3,7 +3,6 @@
 `python -m tests.firmware.table.test_every_correction FIRST LAST` tries those seeds of every kind of game.
 """
 
-import json
 import random
 import sys
 from collections import Counter
@@ -13,6 +12,7 @@ from typing import NamedTuple
 import pytest
 
 from firmware.simulator.dealer import deal_game
+from firmware.store import TableMemory
 from firmware.table import Add, Choose, Role, Table, Topic
 from firmware.table.commands import Saved
 from firmware.table.dialogue import YES, Check, NumberForm, Pick, PointsForm, Review, TileForm
@@ -207,7 +207,7 @@ def bonuses(game):
 def check_that_it_lasts(start, table, after):
     """A restart and an exported record both give the same game."""
     actions, memory = table.saved
-    restarted = Table(start, saved=Saved(actions, json.loads(json.dumps(memory))))
+    restarted = Table(start, saved=Saved(actions, TableMemory.from_json(memory.as_json())))
     assert Moment.of(restarted).whole == after.whole
     assert read_record(write_record(after.game)).summary() == after.game.summary()
 

@@ -1,12 +1,13 @@
 """The table alone, with views that are made up and no device around it."""
 
-import json
 import random
 from dataclasses import replace
 
 import pytest
 
 from firmware.config.settings import Confirm
+from firmware.store import TableMemory
+from firmware.store.names import NewNames
 from firmware.table import Add, Choose, Observe, Opens, Role, Table, Topic
 from firmware.table.commands import Saved
 from firmware.table.corrections import Log, correct
@@ -40,7 +41,8 @@ class Sitting:
     def restart(self):
         """The camera numbers its tracks afresh."""
         actions, memory = self.table.saved
-        saved, tracks = Saved(actions, json.loads(json.dumps(memory))), self.cloth.tracks
+        saved = Saved(actions, TableMemory.from_json(memory.as_json()))
+        tracks = self.cloth.tracks
         self.table = Table(self.table.prompt().game.copy(0), saved=saved, confirm=Confirm.AUTO)
         self.cloth.tracks = {name: replace(each, id=-each.id) for name, each in tracks.items() if each.seen}
 
@@ -129,7 +131,7 @@ def test_what_could_not_be_stored_is_taken_back_and_tried_again_later():
 def test_a_table_resumes_from_what_it_saved():
     sitting = Sitting()
     actions, memory = sitting.put(("6-3", 0)).save
-    resumed = Table(Game("muggins", "A,B"), saved=Saved(actions, json.loads(json.dumps(memory))))
+    resumed = Table(Game("muggins", "A,B"), saved=Saved(actions, TableMemory.from_json(memory.as_json())))
     assert resumed.prompt().offers == sitting.table.prompt().offers
 
 
@@ -149,6 +151,20 @@ def test_a_count_of_hands_outlasts_its_tiles(hands_shown, mishap, swept):
         hands_shown.table.revert()
     hands_shown.choose(Role.ANSWER)
     assert sorted(hands_shown.table.prompt().game.rounds[0].hands.values()) == [9, 10]
+
+
+def test_a_stored_count_of_hands_follows_a_player_to_a_new_name(hands_shown):
+    hands_shown.cloth.lose()  # The count is stored at the latest when its tiles are swept up.
+    hands_shown.put()
+    hands_shown.put()
+    renaming = NewNames(["A", "B"], ["Anne", "B"])
+    actions, memory = hands_shown.table.saved
+    saved = Saved(tuple(renaming.actions(actions)), renaming.memory(memory))
+    hands_shown.table = Table(Game("muggins", "Anne,B"), saved=saved)
+    hands_shown.choose(Role.ANSWER)
+    hands_shown.choose(Role.ANSWER)
+    hands = hands_shown.table.prompt().game.rounds[0].hands
+    assert (sorted(hands), sorted(hands.values())) == (["Anne", "B"], [9, 10])
 
 
 @pytest.mark.parametrize("tile", ["5-4", "3-2"])

@@ -10,7 +10,7 @@ import pytest
 
 from firmware.config.settings import Confirm
 from firmware.simulator.dealer import Dealer
-from firmware.store import Action
+from firmware.store import Action, TableMemory
 from firmware.store.earlier_memory import upgraded_memory
 from firmware.table import Add, Choose, Observe, Opens, Role, Table
 from firmware.table.commands import Saved
@@ -110,7 +110,7 @@ class Evening:
 
     def restart(self, saved=None):
         actions, memory = self.table.saved
-        saved = saved or Saved(actions, json.loads(json.dumps(memory)))
+        saved = saved or Saved(actions, TableMemory.from_json(memory.as_json()))
         self.table = Table(self.fresh, saved=saved, confirm=Confirm.AUTO)
         self.see_anew()
 
@@ -270,9 +270,10 @@ def test_a_game_that_the_second_release_stored_in_mid_round_goes_on():
     evening.sweep()
     evening.act(second[:9])
     actions = tuple(Action(keep, tuple(events), tuple(held)) for keep, events, held, _ in stored["actions"])
-    evening.restart(Saved(actions, upgraded_memory(stored["memory"])))
+    memory = upgraded_memory(json.dumps(stored["memory"]))
+    evening.restart(Saved(actions, memory))
     evening.act(second[9:])
     evening.sweep()
     assert (evening.game.rounds, evening.questions) == (truth.rounds, [])
     assert credits(evening.game.events) == credits(truth.events)
-    assert Tracker(Memory.from_json(upgraded_memory(stored["memory"])["tracker"])).knows_seats(truth)
+    assert Tracker(Memory.from_json(memory.tracker)).knows_seats(truth)

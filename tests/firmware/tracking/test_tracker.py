@@ -1,6 +1,5 @@
 """The tracker's reasoning, on views made by hand."""
 
-import json
 import random
 from dataclasses import replace
 
@@ -205,7 +204,7 @@ def test_play_goes_on_from_a_corrected_tile_and_after_a_restart():
     table = Table().line("1-2", "2-3")
     table.game = table.game.copy(1).after("B: play 2-5 on 1-2")
     assert table.look() == []
-    table.tracker = Tracker(Memory.from_json(json.loads(json.dumps(table.tracker.memory().as_json()))))
+    table.tracker = Tracker(Memory.from_json(table.tracker.memory().as_json()))
     assert table.put("5-6", 4).take() == (["A: play 6-5 on 5-2"], [])
 
 

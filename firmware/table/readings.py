@@ -81,9 +81,10 @@ class Readings:
         """The camera's count of the hands, unless the log has changed since it was made."""
         return self._count if self._counted_after == game.events else None
 
-    def look(self, game: Game, opener: str | None, *, paused: bool) -> Found:
+    def look(self, game: Game, opener: str | None, showing: tuple[str, ...], *, paused: bool) -> Found:
         """Ask the tracker what the table shows beyond this log. While `paused`, nothing is proposed."""
         self.tracker.opens(opener)
+        self.tracker.shows(showing)
         proposals: list[Proposal] = []
         notices: list[Notice] = []
         try:

@@ -50,6 +50,7 @@ class Unlogged(NamedTuple):
     calls: tuple[Call, ...]
     hands: Count | None
     totals: bool
+    showing: tuple[str, ...]
 
 
 class Step(NamedTuple):
@@ -84,6 +85,8 @@ class State:
     totals: bool = False
     calls: tuple[Call, ...] = ()
     count: Count | None = None
+    showing: tuple[str, ...] = ()
+    """Who has said, since the last tile, that they show a hand. They are in the order of their presses."""
     undos: tuple[Step, ...] = ()
     """Those since the journal's last action."""
     redos: tuple[Step, ...] = ()
@@ -104,7 +107,7 @@ class State:
 
     @property
     def unlogged(self) -> Unlogged:
-        return Unlogged(self.calls, self.count, self.totals)
+        return Unlogged(self.calls, self.count, self.totals, self.showing)
 
     @property
     def by_totals(self) -> bool:
@@ -149,7 +152,7 @@ class State:
         """Bring the readings up to date. While events are held, their tiles are not proposed as well."""
         game = self.game
         paused = bool(self.log.held) or game.finished or self.by_totals or not is_readable(game)
-        self.found = self.readings.look(game, self.opener, paused=paused)
+        self.found = self.readings.look(game, self.opener, self.showing, paused=paused)
         if self.count is None:
             return
         count_has_lapsed = self.reading is None or self.reading.answer not in self.count.owners
@@ -186,8 +189,9 @@ class State:
         self.change(self.log, opener=player)
 
     def name_next_hand(self, player: str) -> None:
-        self.readings.tracker.shows(player)
-        self.look()
+        """Any count that is under way starts again, since the name may change whose the hands are."""
+        after = self.unlogged._replace(hands=None, showing=(*self.showing, player))
+        self.step(_showing_words(player), after)
 
     def credit_next(self) -> None:
         """Move the turn on by one seat: with a pass or, before the first tile, by naming another opener."""
@@ -214,8 +218,11 @@ class State:
         self._restore(after)
 
     def recall_steps(self) -> None:
-        """Calls pressed since the log's last event are the next things to undo."""
+        """The next things to undo: a name whose hand is not in, and calls since the log's last event."""
         self.undos = ()
+        if self.showing and self.showing[-1] in self.game.to_show:
+            before = self.unlogged._replace(showing=self.showing[:-1])
+            self.undos += (Step(before, _showing_words(self.showing[-1])),)
         for place, call in enumerate(self.calls):
             if call.at == len(self.game.events):
                 before = self.unlogged._replace(calls=self.calls[:place])
@@ -256,16 +263,23 @@ class State:
         return way_back
 
     def _restore(self, unlogged: Unlogged) -> None:
-        switches = unlogged.totals != self.totals
-        self.calls, self.count, self.totals = unlogged
-        if switches:
+        bears_on_readings = self._bears_on_readings(unlogged)
+        self.calls, self.count, self.totals, self.showing = unlogged
+        if bears_on_readings:
             self.look()
+
+    def _bears_on_readings(self, unlogged: Unlogged) -> bool:
+        """Whether the camera's tiles would mean something else in that state than in this."""
+        return unlogged.totals != self.totals or unlogged.showing != self.showing
 
     def _become(self, log: Log, opener: str | None) -> None:
         self.written = self.written or self.log
         self._keep_calls(log)
-        if any(step.state.totals != self.totals for step in self.undos):
-            self.undos = ()  # The camera has moved the game on since the way of keeping it was changed.
+        if any(self._bears_on_readings(step.state) for step in self.undos):
+            self.undos = ()  # The camera has moved the game on since, and relied on that step.
+        play_goes_on = len(plays(log.game.events)) > len(plays(self.game.events))
+        if play_goes_on or rounds_ended(log.game) != rounds_ended(self.game):
+            self.showing = ()
         self.log = log
         self.opener = opener
         self.redos = ()
@@ -309,6 +323,10 @@ class State:
 
 def call_words(game: Game, call: Call) -> Phrase:
     return joined(call.player, kind_phrase(game, call.kind))
+
+
+def _showing_words(player: str) -> Phrase:
+    return joined(player, Phrase("Show a hand"))
 
 
 def _tiles(events: Iterable[Event]) -> frozenset[Tile]:

@@ -70,10 +70,11 @@ class Tracker:
         if player and self._events is not None:  # Tiles that left with the last answer come back with this.
             self._round.ledger.undone.clear()
 
-    def shows(self, player: str) -> None:
-        """Whose the next face-up group is."""
-        self._round.collector.named.append(player)
-        self._note_change()
+    def shows(self, players: tuple[str, ...]) -> None:
+        """Who has said, since the last tile, that they show a hand. Their groups come in this order."""
+        if players != self._round.collector.named:
+            self._round.collector.named = players
+            self._note_change()
 
     def credits(self, player: str) -> None:
         """Who laid the first tile that waits."""

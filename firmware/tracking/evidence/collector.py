@@ -36,7 +36,7 @@ class Evidence(NamedTuple):
 class Collector:
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
-        self.named: list[str] = []
+        self.named: tuple[str, ...] = ()
         """Who has said, since the last play, that they show a hand."""
         self.camera_may_have_moved = False
         """Since the last round, with no layout to show by how much."""
@@ -69,7 +69,6 @@ class Collector:
         if game.table and any(kind in LAYING for kind in kinds):
             track = self.ledger.tied.get(list(self.ledger.plays)[-1])
             self._last_play_at = track.clues.came_at if track else time
-            self.named = []
 
     def follow_view(self, game: Game, view: TableView, ignored: set[int]) -> Snapshot:
         self.ledger.follow_view(game, view, ignored, self._last_play_at)

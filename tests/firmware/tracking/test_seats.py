@@ -160,6 +160,21 @@ def test_a_person_can_say_whose_hand_comes_next():
     assert evening.question.answers[0].player == "C"
 
 
+@pytest.mark.parametrize(
+    ("presses", "owner"),
+    [([Role.UNDO], "A"), ([Role.UNDO, Role.REDO], "C"), ([Role.ANSWER, Role.UNDO, Role.UNDO], "A")],
+)
+def test_a_wrong_name_for_a_hand_can_be_undone(presses, owner):
+    evening = Evening("tally", "ABC", set=6)
+    evening.look()
+    evening.send(Choose(evening.table.prompt().offer(Role.SHOW).key, ("C",)))
+    show(evening, "A", (6, 6))
+    for role in presses:
+        offer = evening.question.answers[0] if role is Role.ANSWER else evening.table.prompt().offer(role)
+        evening.send(Choose(offer.key))
+    assert evening.question.answers[0].player == owner
+
+
 @pytest.mark.parametrize("sign", ["a gap in the row", "something unread"])
 def test_a_tile_that_is_overlooked_in_a_hand_with_draws_is_asked_about(sign):
     evening = Evening("muggins", "AB", deal=2)

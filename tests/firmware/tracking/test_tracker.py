@@ -23,6 +23,7 @@ class Table:
     def __init__(self, name="muggins", players="A,B", opener="A"):
         self.game, self.tracker = Game(name, players), Tracker()
         self.tracks, self.markers, self.time = {}, [], 0.0
+        self.showing = ()
         self.look()
         if opener:
             self.tracker.opens(opener)
@@ -39,6 +40,10 @@ class Table:
             number, TileReading(pose, chances, 1), Visibility.SEEN, since, since, cut=cut
         )
         return self
+
+    def shows(self, name):
+        self.showing += (name,)
+        self.tracker.shows(self.showing)
 
     def lose(self, *names, visibility=Visibility.GONE):
         for name in names or list(self.tracks):
@@ -286,7 +291,7 @@ def test_a_tile_that_lay_face_up_before_does_not_make_its_hand_the_first_shown(g
     gone_out.put("6-0", 14).take()
     gone_out.game = gone_out.game.after("blocked")
     for name, tile, at in (("A", "0-0", 7j - 9), ("B", "1-1", 7j + 9), ("C", "6-6", 5 - 8.2j)):
-        gone_out.tracker.shows(name)
+        gone_out.shows(name)
         gone_out.put(tile, at).look()
     gone_out.take()
     assert gone_out.game.rounds[0].hands == {"A": 0, "B": 2, "C": 22}
@@ -294,7 +299,7 @@ def test_a_tile_that_lay_face_up_before_does_not_make_its_hand_the_first_shown(g
 
 def test_an_unreported_pass_shows_in_who_has_a_hand(gone_out):
     for name, tile, at in (("A", "6-6", 7j), ("C", "1-1", -7j)):
-        gone_out.tracker.shows(name)
+        gone_out.shows(name)
         proposals = gone_out.put(tile, at).look()
     (proposal,) = proposals
     assert proposal.ask is Ask.HAND_SIZES
@@ -306,7 +311,7 @@ def test_who_passed_after_what_seemed_their_last_tile_did_not_go_out():
     table = Table("draw", "A,B,C,D,E").line(*names, start=-10)
     table.game = table.game.after(*(f"{name}: pass" for name in "BCDEA"))
     for index, (name, tile) in enumerate(zip("ABCDE", ["6-6", "5-5", "4-4", "3-3", "2-2"], strict=True)):
-        table.tracker.shows(name)
+        table.shows(name)
         table.put(tile, 7j + 6 * index - 12).look()
     assert table.take()[0][0] == "blocked"
 
@@ -314,7 +319,7 @@ def test_who_passed_after_what_seemed_their_last_tile_did_not_go_out():
 def test_a_hand_split_by_the_fingers_that_lay_it_down_is_one_hand():
     table = Table("tally", "A,B,C", opener=None)
     table.game = Game("tally", "A,B,C", {"set": 6})
-    table.tracker.shows("A")
+    table.shows("A")
     table.put("6-1", -3, 1j).put("4-2", 3, 1j)
     table.tracks["4-2"] = replace(table.tracks["4-2"], since=table.time + 1.8)
     assert table.look()[0].tentative

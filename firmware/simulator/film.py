@@ -16,7 +16,7 @@ from firmware.simulator.dealer import Dealer
 from firmware.simulator.disturbances import ALL, Disturbance, Luck, odds_of
 from firmware.simulator.rooms import Room, find_room
 from hardware.camera import Frame
-from scoring import Event, Game, Phase, full_set
+from scoring import Event, Game, Phase, Shape, full_set
 from vision.rendering.film_camera import FilmCamera
 from vision.rendering.film_room import room_stage, view_of_area
 from vision.rendering.film_shot import Shot
@@ -37,9 +37,11 @@ _SPREAD_FOR_PEOPLE = {6: 1.3, 7: 1.3, 8: 1.5}  # where so many bodies need a lar
 
 def _spread(game: Game, room: Room | str | None) -> float:
     """How many times wider the playing area is than for a double-six set."""
+    for_people = 1 if room is None else _SPREAD_FOR_PEOPLE.get(len(game.players), 1)
+    if room is not None and game.shape is Shape.HANDS:  # No layout is filmed, so none needs space.
+        return for_people
     tiles = len(full_set(int(game.options["set"])))
     for_tiles = float((tiles / _DOUBLE_SIX_TILES) ** 0.4)
-    for_people = 1 if room is None else _SPREAD_FOR_PEOPLE.get(len(game.players), 1)
     return max(for_tiles, for_people)
 
 

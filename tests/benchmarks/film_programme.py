@@ -64,8 +64,15 @@ def _showing(args, name, seed, settings):
     if is_long(game):
         smallest_set = 6 if len(game.players) <= MOST_WITH_DOUBLE_SIX else 9
         game = Game(name, game.players, {**game.chosen_options, "set": args.set or smallest_set})
-    is_steep = room != NO_ROOM and ROOMS[room].slant >= STEEP
-    width = args.width or (1920 if is_steep else 1280)
-    shape = legible_shape(game, width, None if room == NO_ROOM else room)
+    shape = legible_shape(game, args.width or _width(game, room), None if room == NO_ROOM else room)
     rounds = args.rounds or (1 if is_long(game) else 2)
     return Showing(game, seed, room, {"rounds": rounds, "shape": shape, **settings})
+
+
+def _width(game, room):
+    """In pixels, for a table of the size that a double-six set needs."""
+    is_steep = room != NO_ROOM and ROOMS[room].slant >= STEEP
+    if not is_steep:
+        return 1280
+    # Beyond nine, four pips must be told apart where there were three.
+    return 2560 if game.options["set"] > 9 else 1920

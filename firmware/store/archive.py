@@ -2,9 +2,8 @@
 
 import math
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import TypeVar
@@ -14,25 +13,21 @@ from firmware.store.dates import ALWAYS, Period
 from firmware.store.errors import FAILURES, DamageError, StoreError, is_damage
 from firmware.store.folder import check_quickly, has_store, reconciled, revision_elsewhere
 from firmware.store.kept import Reconciled
+from firmware.store.kept_standings import KeptStandings, VariantOf
 from firmware.store.memory import NO_MEMORY, TableMemory
 from firmware.store.names import NewNames, key_of, names_today
 from firmware.store.recovery import fill
 from firmware.store.report import Report
-from firmware.store.results import Result
 from firmware.store.rows import Action, Heading, StoredGame, WholeGame
 from firmware.store.schema import FILE, EarlierFormatError, check_format, connect, refuse_later_format
-from firmware.store.standings import GameKind, Standings, work_out
+from firmware.store.standings import Standings
 
 T = TypeVar("T")
 
-VariantOf = Callable[[str, Sequence[str], Mapping[str, int | str]], str]
-"""From a game's rules, players and options to `GameKind.variant`."""
 
 LARGEST_ID = 2**63 - 1
 BEFORE_ANY_WRITE = -1
 
-_IN_PERIOD = "started >= ? AND started < ?"
-_STANDINGS_KEPT = 4
 _BATCH = 500
 _GAMES_FOR_NAMES = 50
 
@@ -48,7 +43,7 @@ class Archive:
         self.on_damage = on_damage
         self._stand_in: sqlite3.Connection | None = None
         """A store in memory, for a file that cannot be read as it is."""
-        self._standings: dict[tuple[int, Period, VariantOf], Standings] = {}
+        self._standings = KeptStandings()
 
     def games(self, limit: int, before: int | None = None, period: Period = ALWAYS) -> list[StoredGame]:
         """The latest by date, newest first. With `before`, those that are listed after that game."""
@@ -80,10 +75,10 @@ class Archive:
 
     def games_of(self, rules: str, period: Period = ALWAYS) -> list[StoredGame]:
         """The games of one kind, in the order in which they were stored."""
-        return self._games(f"WHERE {_IN_PERIOD} AND game = ? ORDER BY id", *period.bounds(), rules)
+        return self._games(f"WHERE {tables.IN_PERIOD} AND game = ? ORDER BY id", *period.bounds(), rules)
 
     def series(self, game: StoredGame) -> list[StoredGame]:
-        """The games of its series, from the first to `game`. Of a fork, it has the side that was here."""
+        """The games of its series, from the first to `game`. A game that went two ways counts once."""
         first = game.series or game.identity
         by_identity: dict[str, StoredGame] = {}
         for earlier in self._games("WHERE series = ? AND id < ? ORDER BY id", first, game.id):
@@ -139,18 +134,7 @@ class Archive:
         return sorted(_each_once(chain.from_iterable(names.values())), key=key_of)
 
     def standings(self, period: Period = ALWAYS, variant_of: VariantOf = lambda *_: "") -> Standings:
-        """They read every result of the period, so the last few are kept until a result changes."""
-
-        def read(db: sqlite3.Connection) -> Standings:
-            question = tables.ledger(db).standings_revision, period, variant_of
-            known = self._standings
-            if question not in known:
-                recent = list(known.items())[-_STANDINGS_KEPT:]
-                known = {**dict(recent), question: work_out(_results(db, period, variant_of))}
-                self._standings = known  # Other threads may be reading the old one.
-            return known[question]
-
-        return self._run(read)
+        return self._run(lambda db: self._standings.of(db, period, variant_of))
 
     def preferences(self) -> dict[str, str]:
         return {preference.key: preference.value for preference in self._run(tables.preferences)}
@@ -183,7 +167,7 @@ class Archive:
         return connect(path)
 
     def _is_readable(self, db: sqlite3.Connection) -> bool:
-        """If not, it is in an earlier format, and now has a stand-in."""
+        """Whether the file is in today's format. An earlier one is upgraded into `_stand_in` instead."""
         db.execute("BEGIN")
         refuse_later_format(db, self.folder / FILE)
         try:
@@ -198,7 +182,7 @@ class Archive:
 
     def _games_before(self, place: tuple[float, int], limit: int, period: Period) -> list[StoredGame]:
         """`place` is a starting time and an id, which is the order of the history."""
-        clause = f"WHERE {_IN_PERIOD} AND (started, id) < (?, ?) ORDER BY started DESC, id DESC LIMIT ?"
+        clause = f"WHERE {tables.IN_PERIOD} AND (started, id) < (?, ?) ORDER BY started DESC, id DESC LIMIT ?"
         return self._games(clause, *period.bounds(), *place, limit)
 
     def _games(self, clause: str, *values: object) -> list[StoredGame]:
@@ -242,24 +226,6 @@ def _in_memory(contents: Reconciled) -> sqlite3.Connection:
     db = sqlite3.connect(":memory:")
     fill(db, contents)
     return db
-
-
-def _results(
-    db: sqlite3.Connection, period: Period, variant_of: VariantOf
-) -> Iterator[tuple[GameKind, Result]]:
-    """The kind and the result of each game of the period, the earliest first."""
-
-    @cache
-    def variant(game: str, players: str, options: str) -> str:
-        return variant_of(game, tables.decode_names(players), tables.decode_options(options))
-
-    renamings = tables.renamings(db)
-    for row in tables.game_rows(db, f"WHERE {_IN_PERIOD} ORDER BY started, id", *period.bounds()):
-        result = tables.decode_result(row.result)
-        if renamings:
-            names = tables.decode_names(row.names)
-            result = NewNames(names, names_today(names, row.revision, renamings)).result(result)
-        yield GameKind(row.game, result.goal, variant(row.game, row.players, row.options)), result
 
 
 def _each_once(names: Iterable[str]) -> list[str]:

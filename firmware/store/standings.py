@@ -112,23 +112,26 @@ class _League:
         return record
 
 
-def work_out(results: Iterable[tuple[GameKind, Result]]) -> Standings:
-    """From each game's kind and result, the earliest first."""
-    leagues: dict[GameKind, _League] = {}
-    games: Counter[GameKind] = Counter()
-    for kind, result in results:
-        if not result.finished:
-            continue
-        if kind not in leagues:
-            leagues[kind] = _League()
-        leagues[kind].add(result)
-        games[kind] += 1
+class Leagues:
+    """The records in every kind of game."""
 
-    standings = Standings(players=[], teams=[])
-    for kind in sorted(games, key=lambda kind: (-games[kind], kind)):
-        standings.players.extend(_ranked(kind, leagues[kind].players.values()))
-        standings.teams.extend(_ranked(kind, leagues[kind].teams.values()))
-    return standings
+    def __init__(self) -> None:
+        self._leagues: dict[GameKind, _League] = {}
+        self._games: Counter[GameKind] = Counter()
+
+    def add(self, kind: GameKind, result: Result) -> None:
+        """Count a finished game. They are to be added in the order of their dates."""
+        if kind not in self._leagues:
+            self._leagues[kind] = _League()
+        self._leagues[kind].add(result)
+        self._games[kind] += 1
+
+    def standings(self) -> Standings:
+        standings = Standings(players=[], teams=[])
+        for kind in sorted(self._games, key=lambda kind: (-self._games[kind], kind)):
+            standings.players.extend(_ranked(kind, self._leagues[kind].players.values()))
+            standings.teams.extend(_ranked(kind, self._leagues[kind].teams.values()))
+        return standings
 
 
 def _ranked(kind: GameKind, records: Iterable[_Record]) -> list[Standing]:

@@ -18,6 +18,9 @@ from firmware.store.names import names_in
 from firmware.store.results import Result
 from firmware.store.rows import Action, Deletion, Heading, Ledger, Preference, Renaming, StoredGame, WholeGame
 
+IN_PERIOD = "started >= ? AND started < ?"
+"""A condition on `games`, for the two `Period.bounds`."""
+
 decode_names = msgspec.json.Decoder(tuple[str, ...]).decode
 decode_result = msgspec.json.Decoder(Result).decode
 decode_options = msgspec.json.Decoder(dict[str, int | str]).decode

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from firmware.store import Archive, Result, Store
-from firmware.store.records import record_text
+from firmware.store.records import import_game, record_text
 from firmware.store.renaming import BothPlayedError, name_teams, rename, rename_in
 from scoring import Game, read_record
 from tests.firmware.store.stores import add, contents, play_on, sample
@@ -30,6 +30,37 @@ def rows(*words, data="data"):
 
 def record(players, *lines, game="muggins"):
     return "\n".join([f"game {game}", f"players {players}", *lines, ""])
+
+
+def test_standings_that_were_kept_are_those_of_a_fresh_count_after_each_kind_of_change(tmp_path):
+    def won_by(winner, loser):
+        return add(store, Game("muggins", [winner, loser]), [f"result {winner} 100"])
+
+    def take_back_the_result(number):
+        stored = store.game(number)
+        store.save(replace(stored, result=Result.of(stored.before_its_first_event())), [])
+
+    changes = [
+        lambda: won_by("Ann", "Bob"),
+        lambda: add(store, Game("muggins", "Bob, Cy"), []),
+        lambda: won_by("Cy", "Ann"),
+        lambda: play_on(store, 2, ["result Bob 100"]),
+        lambda: rename(store, "Ann", "Anna"),
+        lambda: won_by("Bob", "Anna"),
+        lambda: take_back_the_result(1),
+        lambda: store.delete(3),
+        lambda: import_game(
+            store, store.next_id(), read_record(to_100("Cy", "Bob", 5, "date 1999-01-01")), 0
+        ),
+    ]
+    with Store(tmp_path) as store:
+        archive = Archive(tmp_path)
+        games_won = []
+        for change in changes:
+            change()
+            assert archive.standings() == Archive(tmp_path).standings()
+            games_won.append(sum(standing.won for standing in archive.standings().players))
+    assert games_won == [1, 1, 2, 3, 3, 4, 3, 2, 3]
 
 
 def imported(*records, data="data", flags=()):

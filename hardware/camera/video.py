@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -19,6 +19,7 @@ from hardware.camera.mjpeg import END_OF_JPEG, START_OF_JPEG
 from hardware.errors import SourceError, describe
 
 _USUAL_FPS = 25.0
+_ROUNDING_SECONDS = 0.1  # by which a whole film may be shorter than it declares
 _TEXT_CODEC = "ansi"  # FFmpeg will play a .txt file, as a scrolling terminal.
 _OPTIONS = {"protocol_whitelist": "none"}  # So that a playlist opens nothing.
 _ONE_PICTURE = "a single picture, not a video or a folder of frames"
@@ -120,7 +121,8 @@ class VideoFile:
             except OSError as error:
                 raise SourceError(self.path, describe(error)) from error
             stream = cast(av.VideoStream | None, container.streams.best("video"))
-            if stream is None or not stream.codec_context or stream.codec_context.name == _TEXT_CODEC:
+            codec = stream.codec_context if stream else None
+            if stream is None or codec is None or codec.name == _TEXT_CODEC:
                 raise SourceError(self.path, _NO_VIDEO)
             yield container, stream
 
@@ -153,43 +155,62 @@ def _pictures(container: InputContainer, stream: av.VideoStream) -> Iterator[_Pi
 
 
 def _packets(container: InputContainer, stream: av.VideoStream) -> Iterator["av.Packet[Any]"]:
-    """The video's packets. FFmpeg ends a cut file as it does a whole one, so the length is checked too."""
-    frame_seconds = 1 / float(stream.guessed_rate or _USUAL_FPS)
-    end = 0.0
-    # With no length of the video's own, the file's is that of its longest track, which may be the sound.
-    for packet in container.demux(stream) if stream.duration else container.demux():
-        stamp = packet.dts if packet.pts is None else packet.pts
-        if stamp is not None:
-            seconds = float(packet.duration * packet.time_base) if packet.duration else frame_seconds
-            end = max(end, float(stamp * packet.time_base) + seconds)
+    """The video's packets. Raises _DamageError.
+
+    FFmpeg ends a cut file as it does a whole one. A whole one has all the frames that it declares, or lasts
+    as long as it declares: trimming and dropped frames upset the one, and a rough header the other.
+    """
+    frames = 0
+    seconds = 0.0
+    for packet in _packets_to_time(container, stream):
+        seconds = max(seconds, _end_of(packet, stream))
         if packet.stream is not stream:
             continue
         if packet.is_corrupt:
             raise _DamageError
+        if packet.size:
+            frames += 1
         yield packet
-    if end < _least_seconds(container, stream):
+
+    has_every_frame = 0 < stream.frames <= frames
+    if not has_every_frame and seconds < _least_seconds(container, stream):
         raise _DamageError
+
+
+def _packets_to_time(container: InputContainer, video: av.VideoStream) -> Iterator["av.Packet[Any]"]:
+    """The video's packets. With no count of its own, every track's, as the longest may give the length."""
+    tracks = [video] if video.frames else list(container.streams)
+    with suppress(IndexError):  # PyAV's, after the last packet, if FFmpeg has taken damage for a new track.
+        yield from container.demux(tracks)
+
+
+def _end_of(packet: "av.Packet[Any]", video: av.VideoStream) -> float:
+    """In seconds, or 0 if it has no time. One with no length is taken to last for a frame."""
+    stamp = packet.dts if packet.pts is None else packet.pts
+    if stamp is None:
+        return 0.0
+    if packet.duration:
+        return float((stamp + packet.duration) * packet.time_base)
+    return float(stamp * packet.time_base) + 1 / float(video.guessed_rate or _USUAL_FPS)
 
 
 def _least_seconds(container: InputContainer, stream: av.VideoStream) -> float:
     """How long the file lasts, at least, if it is whole."""
-    if container.format.name == "avi":  # FFmpeg shortens a cut AVI's length to fit, but not its count.
-        return float((stream.frames - 1) * (stream.time_base or 0))
-    if container.format.name == "matroska,webm":  # Its length is exact, and its only sign of a cut.
-        return _declared_seconds(container, stream) - 0.1
-    return _declared_seconds(container, stream) * 0.9 - 1  # It may be an estimate.
+    # FFmpeg may shorten a cut file's length to fit, but not its count of frames.
+    at_a_frame_a_tick = float((stream.frames - 1) * (stream.time_base or 0))
+    return max(_declared_seconds(container, stream) - _ROUNDING_SECONDS, at_a_frame_a_tick)
 
 
 def _whole_jpeg(packet: "av.Packet[Any]") -> bytes:
-    data = bytes(packet)
-    end = data.rfind(END_OF_JPEG)  # Cameras pad their frames.
-    if end < 0 or not data.startswith(START_OF_JPEG):
+    """The packet's picture, less any padding. Raises _DamageError."""
+    picture, end_mark, rest = bytes(packet).rpartition(END_OF_JPEG)
+    if not (end_mark and picture.startswith(START_OF_JPEG)):
         raise _DamageError
-    end += len(END_OF_JPEG)
-    is_bare_stream = packet.stream.container.format.name == "mjpeg"
-    if is_bare_stream and data.startswith(START_OF_JPEG[:1], end):  # The next picture was cut at its start.
+    # In a film that declares no length, the first bytes of a lost picture are the only sign of a cut.
+    next_has_begun = rest.startswith(START_OF_JPEG[:1])
+    if next_has_begun and not packet.stream.container.duration:
         raise _DamageError
-    return data[:end]
+    return picture + end_mark
 
 
 def _upright(frame: av.VideoFrame, converter: VideoReformatter) -> Pixels:

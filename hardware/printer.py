@@ -114,7 +114,8 @@ class Printer(Driver):
         return LINE_SECONDS if self._waiting else IDLE_SECONDS
 
     def _disconnect(self) -> None:
-        port, self._port = self._port, None
+        port = self._port
+        self._port = None
         self._waiting.clear()
         if port is not None:
             with suppress(*PORT_ERRORS):

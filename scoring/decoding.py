@@ -2,7 +2,7 @@
 
 import math
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from scoring.errors import Reason, RecordError
 
@@ -30,6 +30,14 @@ def _split(text: str) -> list[str]:
 
 
 def _decode(data: bytes) -> str:
-    # A record is no prose, so how much a reading looks like prose says nothing. Its header does.
+    """The reading in the most preferred encoding, of those in which the header can be seen if there are any.
+
+    The library's own choice goes by likeness to prose, and misreads short records that are full of accents.
+    """
+
+    def rank(reading: CharsetMatch) -> tuple[bool, int]:
+        lacks_header = "players" not in str(reading).lower()
+        return lacks_header, _ENCODINGS.index(reading.encoding)
+
     readings = from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
-    return str(min(readings, key=lambda r: ("players" not in str(r).lower(), _ENCODINGS.index(r.encoding))))
+    return str(min(readings, key=rank))

@@ -47,7 +47,8 @@ class Evening(State):
             self.deal_hands()
 
     def on_joins(self, player: str, event: Event) -> None:
-        worst = (max if self.goal() is Goal.LOWEST else min)(self.standing().values())
+        scores = self.standing().values()
+        worst = max(scores) if self.goal() is Goal.LOWEST else min(scores)
         start = worst if event.number is None else event.number
         seat = len(self.players) if event.other is None else self.players.index(event.other) + 1
         self._seat((*self.players[:seat], player, *self.players[seat:]))

@@ -165,9 +165,10 @@ class Event:
 
     def _arguments(self) -> list[str]:
         """The words that follow the kind in the record."""
-        if self.anyway and self.tiles and self.on:
+        anyway = self.anyway if self.tiles else None  # A malformed event is written too, for its error.
+        if anyway and self.on:
             # Written so that the first half of the tile touches the second half of `on`.
-            half, against = self.anyway
+            half, against = anyway
             tile = str(STAR) if self.tile == STAR else f"{half}-{self.tile.other_half(half)}"
             on = str(STAR) if self.on == STAR else f"{self.on.other_half(against)}-{against}"
             return [tile, "on", on, "anyway"]

@@ -102,6 +102,7 @@ class Game:
         return None if name is None else find_player(name, self.everyone)
 
     def _respelt(self, event: Event) -> Event:
+        """The event with its names spelt as this game has them."""
         joins = event.kind is Kind.JOINS
         player = find_newcomer(str(event.player), self.everyone) if joins else self._spelling(event.player)
         other = self._spelling(event.other)
@@ -303,9 +304,13 @@ class Game:
     def allowed(self, player: str | None = None) -> frozenset[Kind]:
         """The kinds of event to offer a player now or, with no player, those that carry no name."""
         player = self._spelling(player)
-        kinds = {kind for kind in self.traits.events - CHANGES if (kind in NAMELESS) == (player is None)}
-        undo = {Kind.UNDO} if player is None and self._log.events else set()
-        return self._offered(kinds - {Kind.UNDO} if player in (None, *self.seated) else (), player) | undo
+        kinds_of_play = self.traits.events - CHANGES - {Kind.UNDO}
+        if player is None:
+            offered = self._offered(kinds_of_play & NAMELESS, None)
+            return offered | {Kind.UNDO} if self._log.events else offered
+        if player not in self.seated:
+            return frozenset()
+        return self._offered(kinds_of_play - NAMELESS, player)
 
     def allowed_changes(self, player: str | None = None) -> frozenset[Kind]:
         """Which of `end`, `result`, `target` and a newcomer's `joins` may come now.

@@ -73,7 +73,8 @@ class Laying(State):
     def lay(self, player: str, event: Event) -> None:
         tile = event.tile
         excused = self._excused_place(event)
-        if self.to_cover and event.on not in (None, self.to_cover) and excused is None:
+        is_laid_elsewhere = event.on not in (None, self.to_cover) and excused is None
+        if self.to_cover and is_laid_elsewhere:
             raise IllegalEventError(Reason.COVER_EXPECTED, double=self.to_cover)
         self.reveal(event.tiles)
         if self.begins_line(player):
@@ -91,7 +92,7 @@ class Laying(State):
         self.layout = self.layout.opened(place).attach(tile, player, places, ends)
 
     def _excused_place(self, event: Event) -> End | None:
-        """The end of a tile that matches, and that the table lets stand there whatever bars it."""
+        """For a tile that matches its end and is let stand although a rule bars it, that end."""
         if event.anyway is None:
             return None
         half, against = event.anyway

@@ -50,9 +50,14 @@ class Layout(NamedTuple):
     def attach(self, tile: Tile, player: str, places: tuple[End, ...], ends: tuple[End, ...]) -> "Layout":
         """With a tile on the first of `places`, which all give the same game, and its new ends."""
         place = places[0]
-        guesses = self.guesses + ((_Guess(len(self.laid), place, places),) if len(places) > 1 else ())
-        at = self.ends.index(place)
-        kept = self.ends + ends if place.hub else self.ends[:at] + ends + self.ends[at + 1 :]
+        guesses = self.guesses
+        if len(places) > 1:
+            guesses += (_Guess(len(self.laid), place, places),)
+        if place.hub:  # It stays open.
+            kept = self.ends + ends
+        else:
+            at = self.ends.index(place)
+            kept = self.ends[:at] + ends + self.ends[at + 1 :]
         return Layout((*self.laid, Laid(tile, place.tile, player)), kept, guesses)
 
     def places(self) -> Iterator[End]:

@@ -31,7 +31,8 @@ class Log:
         while (state := self._states[kept]) is None:
             kept -= 1
         for at in range(kept, len(self.events)):
-            state = self._states[at + 1] = state.after(self.events[at])
+            state = state.after(self.events[at])
+            self._states[at + 1] = state
         self.state = state
 
     def copy(self) -> "Log":

@@ -49,7 +49,9 @@ def check_name(text: str) -> str:
     if not 1 <= len(name) <= LONGEST_NAME:
         raise SetupError(Reason.NAME_LENGTH, limit=LONGEST_NAME, text=name)
     spans_lines = bool(set(text.strip()) & set("\r\n"))
-    if not is_printable(name) or set(name) & set(",:;#") or spans_lines:
+    is_one_printable_line = is_printable(name) and not spans_lines
+    has_a_separator = bool(set(name) & set(",:;#"))
+    if has_a_separator or not is_one_printable_line:
         raise SetupError(Reason.NAME_CHARACTER, text=text.strip())
     return name
 

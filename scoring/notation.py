@@ -138,10 +138,14 @@ def _play(player: str | None, typed: re.Match[str]) -> Event:
 
 def _joins(player: str | None, action: str, players: Sequence[str]) -> Event | None:
     match = _JOINS.fullmatch(action)
-    number = _number(_plain(match[1] or "").strip()) if match else None
-    if match is None or (match[1] and number is None):
+    if match is None:
         return None
-    return Event(Kind.JOINS, player, number=number, other=match[2] and find_player(match[2], players))
+    typed_score, typed_neighbour = match.groups()
+    score = _number(_plain(typed_score).strip()) if typed_score else None
+    if typed_score and score is None:
+        return None
+    neighbour = find_player(typed_neighbour, players) if typed_neighbour else None
+    return Event(Kind.JOINS, player, number=score, other=neighbour)
 
 
 def _result(player: str | None, text: str, players: Sequence[str]) -> Event | None:

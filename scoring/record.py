@@ -73,7 +73,7 @@ def _at(line: int, error: ScoringError) -> RecordError:
 
 
 def _with_hash(entry: tuple[str, str], line: str) -> str:
-    """A # inside a word of the players line is a fault in a name, which must not be cut there silently."""
+    """A header line's value, with any # that stands inside a name, so that the name is refused, not cut."""
     word, value = entry
     before, mark, after = line.partition("#")
     is_inside_a_name = word in ("players", "teams") and mark and not before[-1].isspace()
@@ -141,8 +141,7 @@ class _Header:
             raise NotationError(Reason.HEADER_MISSING, form=_FORMS["players" if self.rules else "game"])
         try:
             return Game(self.rules, self.players, self.options, date=self.date, team_names=self.team_names)
-        except (
-            SetupError
-        ) as error:  # Options that clash or teams that differ, as only the whole header shows.
+        except SetupError as error:
+            # Options clash, or the teams' names do not fit, which only the whole header shows.
             key = error.details.get("key")
             raise _at(self.teams_line if key is None else self.option_lines[str(key)], error) from error

@@ -116,7 +116,8 @@ class Rules(Laying, Evening):
         if kind in _ON_TURN:
             state.begin_turn(str(player))
         getattr(state, f"on_{kind}")(player, event)
-        if (state.awards or state.closed) and state.phase is not Phase.OVER:
+        may_decide_the_game = bool(state.awards) or state.closed
+        if may_decide_the_game and state.phase is not Phase.OVER:
             state.finish_if_decided()
         return state
 

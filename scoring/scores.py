@@ -85,8 +85,11 @@ class Score(NamedTuple):
         )
         if self.cause is None:
             return text
+        if not terms:
+            return str(self.cause)
         # The cause already says who won and why, so only the arithmetic is left to give.
-        return f"{self.cause}; {text if self.why is Why.TENS else addition}" if terms else str(self.cause)
+        arithmetic = text if self.why is Why.TENS else addition
+        return f"{self.cause}; {arithmetic}"
 
 
 class Award(NamedTuple):

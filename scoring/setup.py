@@ -62,7 +62,7 @@ class Setup:
         pairs = options.items() if isinstance(options, Mapping) else map(split_option, options)
         chosen = dict(check_option(traits, key, value) for key, value in pairs)
         check_seats(traits, len(names), chosen)
-        defaults = {key: o.default for key, o in traits.options.items() if o.default is not None}
+        defaults = {key: each.default for key, each in traits.options.items() if each.default is not None}
         asked = cls(traits, names, MappingProxyType(chosen), defaults | chosen)
         styled = replace(asked, options={**defaults, **asked._style(), **chosen})
         in_force = {key: styled._reconciled(traits.options[key]) for key in styled.options}
@@ -73,11 +73,8 @@ class Setup:
 
     def with_target(self, target: int) -> "Setup":
         options = {**self.options, "target": target}
-        if (
-            self.traits.goal is Goal.LOWEST
-            and not self.traits.round_per_double
-            and "rounds" not in self.chosen
-        ):
+        is_one_round_by_default = self.traits.goal is Goal.LOWEST and not self.traits.round_per_double
+        if is_one_round_by_default and "rounds" not in self.chosen:
             options.pop("rounds", None)  # The default of one round would leave the target no part to play.
         return replace(self, options=MappingProxyType(options))
 
@@ -85,11 +82,14 @@ class Setup:
         return self.traits.styles.get(str(self.options.get("style")), {})
 
     def _reconciled(self, option: Option) -> int | str:
-        """Its value beside the others. Where it clashes, a style gives way and a choice is refused."""
+        """An option's value, made to agree with the others.
+
+        Where it clashes with them, a style's value is changed and a chosen one raises SetupError.
+        """
         key = option.key
         value = self.options[option.key]
         most = self._most(option.key, len(self.players))
-        if most is not None and isinstance(value, int) and value > most:
+        if most is not None and int(value) > most:
             if key in self.chosen:
                 raise SetupError(Reason.OPTION_RANGE, key=key, value=value, least=option.least, most=most)
             return most
@@ -114,7 +114,11 @@ class Setup:
         return int(self.options["set"]) if key == "first_double" else None
 
     def _share(self, seats: int) -> int:
-        return (len(full_set(int(self.options["set"]))) - self.traits.round_per_double) // seats
+        """The most tiles that each player can be dealt."""
+        tiles = len(full_set(int(self.options["set"])))
+        if self.traits.round_per_double:
+            tiles -= 1  # The round's double is set out.
+        return tiles // seats
 
     def deal(self, seats: int) -> int:
         """The tiles in each hand. A set too small for the deal is shared out equally."""
@@ -131,10 +135,15 @@ class Setup:
     def settings(self, seats: int) -> tuple[Setting, ...]:
         """The options that can be changed at this table, the game's own first."""
         values = {"first_double": self.first_double, **self.options, "deal": self.deal(seats) or None}
+        options = dict.fromkeys([*self.traits.own_options, *self.traits.options.values()])
         return tuple(
             Setting(
-                o, values.get(o.key), o.key in self.chosen, o.key in self._style(), self._most(o.key, seats)
+                option=option,
+                value=values.get(option.key),
+                chosen=option.key in self.chosen,
+                styled=option.key in self._style(),
+                most=self._most(option.key, seats),
             )
-            for o in dict.fromkeys([*self.traits.own_options, *self.traits.options.values()])
-            if o.suits(seats) and self._has_sense(o)
+            for option in options
+            if option.suits(seats) and self._has_sense(option)
         )

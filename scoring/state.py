@@ -220,9 +220,11 @@ class State:
         """Who has the best score. Among equal lowest totals, having gone out decides."""
         standing = self.standing()
         lowest = self.goal() is Goal.LOWEST
-        best = (min if lowest else max)(standing.values())
+        best = min(standing.values()) if lowest else max(standing.values())
         tied = [name for name, score in standing.items() if score == best]
-        if lowest and went_out is not None and went_out in tied:
+        if not lowest or went_out is None:
+            return tied
+        if went_out in tied:
             return [name for name in tied if name in self.team(went_out)]
         return tied
 
@@ -233,7 +235,8 @@ class State:
     def finish_if_decided(self) -> None:
         """End a game with points that has reached its target or played its rounds."""
         target_counts_now = self.closed or self.goal() is Goal.HIGHEST
-        if self.rounds_are_played() or (target_counts_now and self.target_reached()):
+        is_won_on_points = target_counts_now and self.target_reached()
+        if self.rounds_are_played() or is_won_on_points:
             self.finish_on_scores(self.went_out)
 
     def finish_on_scores(self, went_out: str | None) -> None:
@@ -244,7 +247,8 @@ class State:
     def judge_again(self) -> None:
         """After a score of a finished game has changed: the best wins, unless the game is no longer over."""
         assert self._stop is not None
-        if self.called_off or self.rounds_are_played() or self.target_reached():
+        is_over_whatever_the_scores = self.called_off or self.rounds_are_played()
+        if is_over_whatever_the_scores or self.target_reached():
             self.winners = tuple(self.best(self._stop.went_out))
         else:
             self.reopen()

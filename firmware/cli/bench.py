@@ -89,7 +89,7 @@ def bench(
 
 
 def _apart(work: Callable[..., T], *arguments: object) -> T:
-    """In a process of its own, so that the memory is the reader's and not the renderer's."""
+    """Do `work` in a process of its own, so that the memory is the reader's and not the renderer's."""
     # glibc would give each decoded picture fresh pages, which doubles the yardstick and flatters the rest.
     os.environ.update(MALLOC_MMAP_THRESHOLD_=str(1 << 25), MALLOC_TRIM_THRESHOLD_=str(1 << 27))
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as worker:

@@ -41,6 +41,7 @@ class FilmedGame:
         self._stand_in = StandIn(self._table, self._send, cues)
         self.questions = self._stand_in.questions
         self._plays: dict[tuple[Tile, int], Play] = {}
+        """By the tile, and by how many times it had then been laid in the game."""
         self._notices: tuple[Notice, ...] = ()
         self._frame = 0
         self._time = 0.0
@@ -99,6 +100,7 @@ class FilmedGame:
         return outcome
 
     def _date_plays(self) -> None:
+        """List the log's plays anew. One that was there before keeps its frame, and a new one gets this."""
         earlier = self._plays
         self._plays = {}
         laid = Counter[Tile]()

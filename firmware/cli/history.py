@@ -4,7 +4,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import datetime
+from datetime import date, datetime
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
@@ -149,9 +149,10 @@ def _print_standings(who: str, standings: Sequence[Standing]) -> None:
 
 
 def _period(since: datetime | None, until: datetime | None) -> Period:
-    if since and until and since > until:
+    period = Period(since.date() if since else None, until.date() if until else None)
+    if (period.since or date.min) > (period.until or date.max):
         raise typer.BadParameter("it is before the day of --since", param_hint="--until")
-    return Period(since.date() if since else None, until.date() if until else None)
+    return period
 
 
 @history.command()

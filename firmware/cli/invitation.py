@@ -19,7 +19,8 @@ _QUIET_MODULES = 2
 def invite(pairing: Pairing, secret: Secret) -> None:
     screen = console(stderr=True)
     addresses = pairing.addresses()
-    if addresses and screen.is_terminal and screen.encoding.startswith("utf"):
+    can_draw_codes = screen.is_terminal and screen.encoding.startswith("utf")
+    if addresses and can_draw_codes:
         _print_codes(screen, pairing, secret, addresses[0])
 
     lines = [("On a phone", f"http://{address}/") for address in addresses]

@@ -155,7 +155,7 @@ def _tile(tile: TileReading, reading: Reading, reduction: float) -> ReadTile:
 
 
 def _save(drawing: Array, folder: Path, stem: str, taken: set[Path]) -> Path:
-    """Never over one of the photos, nor over the drawing of another photo of the same name."""
+    """Write a drawing under a name that is not `taken` by a photo or by another drawing."""
     path = folder / f"{stem}.read.png"
     number = 1
     while path.absolute() in taken:

@@ -110,7 +110,7 @@ def reporting() -> Iterator[None]:
 
 
 def _hotspot(settings: Settings) -> Hotspot | None:
-    """It is of no use to a page that is served on one address alone."""
+    """The device's own network, if one is installed and the page is served on every address."""
     credentials = Credentials.read() if settings.host == Settings.host else None
     return Hotspot(credentials, automatic=settings.own_network) if credentials else None
 

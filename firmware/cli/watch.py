@@ -130,7 +130,7 @@ def _explain(frame: int, verdict: Verdict) -> None:
 
 
 def _obstacle(record: Path, inputs: list[str | None]) -> str | None:
-    """Found before the film is watched, so that nobody waits for a record that cannot be saved."""
+    """Why a file should not be written there, or None. It is asked before the film is watched."""
     if record.is_dir():
         return "it is a folder"
     if not record.parent.is_dir():

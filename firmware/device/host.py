@@ -93,7 +93,7 @@ class Scorekeeper:
         self.prefer(TABLES, with_table(self.preference(TABLES), name, table))
 
     def resume(self, number: int, *, returning: bool = False) -> None:
-        """Unless this is itself `returning` to a displaced game, the table offers the way back."""
+        """Put a stored game on the table, which offers the way back unless this is itself `returning`."""
         prompt = self.prompt
         if prompt and prompt.number == number:
             return
@@ -146,7 +146,7 @@ class Scorekeeper:
         return number
 
     def delete(self, number: int) -> None:
-        """If it is the latest game, the one before takes its place, as at a restart."""
+        """Delete a game. If it is the one in play, the one before takes its place, as at a restart."""
         with self._storing():
             self.store.delete(number)
             if self.latest is not None and self.latest.id == number:
@@ -254,7 +254,10 @@ class Scorekeeper:
             self.table, self.latest = replayed
 
     def _replayed(self, stored: StoredGame | None, displaces: int) -> tuple[Table, StoredGame] | None:
-        """With its result by today's rules. None if they refuse it, or would unfinish it."""
+        """A stored game's table, and the game with its result by today's rules.
+
+        None if those rules refuse it, or find a finished game unfinished.
+        """
         if stored is None:
             return None
         saved = Saved(tuple(self.store.actions(stored.id)), self.store.memory(stored.id))
@@ -284,7 +287,7 @@ class Scorekeeper:
         )
 
     def _free_id(self) -> int:
-        """A store that has just been rebuilt may have yet to get the game in play."""
+        """The id for a new game. It is above the one in play, which a store just rebuilt may still lack."""
         latest_id = self.latest.id if self.latest else 0
         return max(self.store.next_id(), latest_id + 1)
 

@@ -142,7 +142,10 @@ class Device:
             self.host.handle(Observe(seen.table))
 
     def _publish(self, serial_reply: str | None = None) -> None:
-        """The view first, so that whoever hears `ok` and then asks over HTTP finds the event there."""
+        """Show what has changed: on the panel, in the view, down the serial link and by the buzzer.
+
+        The view comes before the reply, so that whoever hears `ok` and asks over HTTP finds the event there.
+        """
         game_has_changed = self.host.revision != self._published_revision
         self._published_revision = self.host.revision
         old = self.view

@@ -9,7 +9,10 @@ LINGER_SECONDS = 60.0
 
 
 class Privacy:
-    """A game can leave the table and come back in two taps, with its hands still there in between."""
+    """Says when the camera's picture must be hidden.
+
+    It stays hidden for a while after a game has left the table, since two taps bring that game back.
+    """
 
     def __init__(self) -> None:
         self._game: int | None = None
@@ -17,7 +20,7 @@ class Privacy:
         self._until = -math.inf
 
     def holds(self, prompt: Prompt | None, now: float) -> bool:
-        """During a game, and for a while after one was put aside, displaced or ended early."""
+        """True during a game, and for a while after one was put aside, displaced or ended early."""
         if prompt is None:
             return now < self._until
         game = prompt.game

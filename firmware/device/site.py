@@ -54,7 +54,7 @@ def page_served(
 
 
 def _tls_for_phones(folder: Path, pairing: Pairing) -> ssl.SSLContext | None:
-    """Without it the game can still be kept, and this computer's own browser can be the camera."""
+    """What HTTPS needs, or None if no certificate can be kept. Only a phone's camera then fails."""
     from firmware.web.certificate import tls_context  # Slow to load, and most Pis have no use for it.
 
     try:

@@ -55,7 +55,8 @@ def _watch(bench: Bench, camera: Camera) -> Frame | None:
         camera.poll()
         frame = camera.take() or frame
         has_enough = frame is not None and frame.index + 1 >= wanted
-        if camera.fault or has_enough or bench.clock() >= deadline:
+        must_give_up = camera.fault is not None or bench.clock() >= deadline
+        if has_enough or must_give_up:
             return frame
         bench.sleep(_STEP_SECONDS)
 

@@ -55,7 +55,7 @@ class Aiming(Screen):
 
     def _latest_aim(self) -> Aim | None:
         seen = self._viewfinder.seen
-        return None if seen is None else seen[0]
+        return None if seen is None else seen.aim
 
     def _lock(self) -> None:
         framing = self._viewfinder.chosen(self._area)

@@ -20,7 +20,7 @@ from hardware.driver import Clock
 from hardware.errors import Fault
 from hardware.gpio import Key, Press
 from hardware.network import Hotspot
-from scoring import ScoringError
+from scoring import Game, ScoringError
 
 BANNER_SECONDS = 2.5
 RULING_SECONDS = 5.0
@@ -100,7 +100,7 @@ class Console:
         """Whether the buttons are wired as the OLED Bonnet's."""
         self.demo = False
         self.shutting_down = False
-        self.totals_seen: object = None
+        self.totals_seen: Game | None = None
         """The game as it stood when the last round's totals were acknowledged."""
         self.stack: list[Screen] = []
         self._choose_front = front
@@ -261,12 +261,12 @@ class Console:
         self.stack = [screen for screen in self.stack if screen.alive]
         if new is old:
             return
-        if old is None or new is None or new.number != old.number:  # It is another game.
+        if old and new and new.number == old.number:
+            self._announce_change(old, new)
+            self.stack = [screen for screen in self.stack if _outlasts_change(screen, old, new)]
+        else:  # It is another game, or none.
             self.stack = []
             self._holding_tiles = False
-            return
-        self._announce_change(old, new)
-        self.stack = [screen for screen in self.stack if _outlasts_change(screen, old, new)]
 
     def _announce_change(self, old: Prompt, new: Prompt) -> None:
         log_has_grown = len(new.game.events) > len(old.game.events)

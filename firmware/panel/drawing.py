@@ -100,7 +100,7 @@ def wrapped(text: str, most: int | None = None, columns: int = COLUMNS) -> tuple
 
 
 def _padded(text: str) -> str:
-    """A character that the panel spells with several letters is made as long as they are."""
+    """The text with each character padded to the number of letters that the panel spells it with."""
     return "".join(character.ljust(SMALL.measure(character) // SMALL.width, _PADDING) for character in text)
 
 
@@ -239,11 +239,12 @@ class _Sheet:
             self._bar(WIDTH - 2, _TOP + travel * chosen[0] // (len(lines) - 1), 2, 7)
 
     def _add_foreign_names(self, page: ListPage) -> None:
-        """A list may name people who are not playing. A label in another alphabet is a name, or a team."""
+        """Take each label in another alphabet for a name, so that it is told apart as a player's is."""
         for label, _ in page.rows:
             is_foreign = label[:1] > _LAST_LATIN
             is_team = "&" in label
-            if is_foreign and not is_team and label not in self._names:
+            is_a_name = is_foreign and not is_team
+            if is_a_name and label not in self._names:
                 self._names += (label,)
 
     def _lines(self, page: ListPage) -> list[_Line]:

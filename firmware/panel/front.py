@@ -41,7 +41,8 @@ def front_screen(console: Console) -> Screen:
 def _round_has_just_ended(prompt: Prompt) -> bool:
     """The last round has been scored, and there is no sign yet of the next."""
     game = prompt.game
-    if game.phase is not Phase.OPENING or not game.rounds or not game.rounds[-1].ending:
+    last_round_has_ended = bool(game.rounds) and game.rounds[-1].ending is not None
+    if game.phase is not Phase.OPENING or not last_round_has_ended:
         return False
     has_first_tile = game.table or prompt.reading or prompt.provisional
     return not has_first_tile and prompt.credited is None

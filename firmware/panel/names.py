@@ -17,7 +17,8 @@ def fit_apart(font: Font, text: str, pixels: int, names: Sequence[str]) -> str:
     def numbered_if_alike(found: re.Match[str]) -> str:
         name = found[0]
         index = names.index(name)
-        before, after = text[: found.start()], text[found.end() :]
+        before = text[: found.start()]
+        after = text[found.end() :]
         pictures = [font.looks(font.fit(before + each + after, pixels)) for each in names]
         has_look_alike = pictures.count(pictures[index]) > 1
         return f"{index + 1}·{name}" if has_look_alike else name

@@ -41,8 +41,10 @@ def _pages(console: Console, pairing: Pairing, wifi: WifiState | None) -> list[P
     t = console.t
     secret = pairing.secret
     addresses = pairing.addresses()
-    if wifi is not None and (wifi.kind is Wifi.STARTING or not addresses):
-        return text_pages("Wi-Fi", t(WIFI[wifi.kind], detail=wifi.detail))
+    if wifi is not None:
+        has_no_address_yet = wifi.kind is Wifi.STARTING or not addresses
+        if has_no_address_yet:
+            return text_pages("Wi-Fi", t(WIFI[wifi.kind], detail=wifi.detail))
     codes: list[Page] = []
     typed: list[Page] = []
     if console.hotspot and wifi == WifiState(Wifi.OWN):

@@ -10,7 +10,7 @@ Row = tuple[Any, ...]
 
 
 def checksum(values: Sequence[object], previous: int = 0) -> int:
-    """With `previous`, it also vouches for whatever that checksum does."""
+    """Given the `previous` checksum of a chain, the result covers the whole chain."""
     text = "\x1f".join(map(str, values))
     return zlib.crc32(text.encode(errors="surrogateescape"), previous)
 

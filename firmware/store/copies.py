@@ -25,7 +25,7 @@ def check(db: Connection, copies: Sequence[Source] = ()) -> None:
 
 
 def make_copy(folder: Path) -> None:
-    """For any thread. Raises one of FAILURES, and then the copies are as they were."""
+    """Copy the store, check the copy and keep it. For any thread. Raises one of FAILURES, and keeps none."""
     draft = folder / "copy.part"
     discard(draft)
     try:

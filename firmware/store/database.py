@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 
 
 class Database:
-    """Raises StoreError."""
+    """The one writable connection to a folder's store, with its mirror and its copies. Raises StoreError."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE
@@ -140,7 +140,7 @@ class Database:
                 self._mirror.renew(self.run(tables.ledger))
 
     def _check(self, _: Path) -> None:
-        """In place of a copy, which would take the room that the game needs."""
+        """Check the store where it is. On a full disk a copy would take the room that the game needs."""
         with closing(connect(self.path)) as db:
             db.execute("BEGIN")
             check(db)
@@ -164,7 +164,8 @@ class Database:
         if not self.path.exists():
             raise DamageError("it is missing")
         least_revision = revision_elsewhere(self._folder)
-        self._connection = connection = connect(self.path, "rw")
+        connection = connect(self.path, "rw")
+        self._connection = connection
         refuse_later_format(connection, self.path)
         check_quickly(connection, least_revision)
         try:
@@ -181,7 +182,8 @@ class Database:
         return all(os.access(file, os.W_OK) for file in self._folder.glob(f"{FILE}*"))
 
     def _disconnect(self) -> None:
-        connection, self._connection = self._connection, None
+        connection = self._connection
+        self._connection = None
         if connection is not None:
             with suppress(sqlite3.Error):
                 connection.close()

@@ -66,7 +66,7 @@ class Store(Archive):
         self._database.write(put_all, then_copy=True)
 
     def delete(self, game: int) -> None:
-        """Its identity and names are kept, by which a backup's version of it gets today's names."""
+        """Delete a game. Its identity and names are kept, to give today's names to a backup's copy of it."""
         heading = self._run(lambda db: tables.heading(db, game))
         if heading is None:
             return
@@ -89,7 +89,7 @@ class Store(Archive):
         self._database.write(lambda write: write.prefer_all({key: value}))
 
     def reconcile_with(self, backup: Source) -> tuple[Reconciled, list[WholeGame]]:
-        """It writes nothing. Also returns the games that are added or extended."""
+        """Work out, without writing, what a backup would make of the store, and the games to be written."""
 
         def compare(db: sqlite3.Connection) -> tuple[Reconciled, list[WholeGame]]:
             ours = read_source(db, Role.STORE)

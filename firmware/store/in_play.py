@@ -16,9 +16,9 @@ class Note(NamedTuple):
 
     game: int
     displaces: int
-    """Or 0."""
+    """The id of the game whose place it took, or 0."""
     newest: int
-    """A newer game outranks it, so beginning one is a single write, and undoing that brings this back."""
+    """The highest id when the note was made. A later game outranks the note, until that game is deleted."""
     aside: bool
 
     def __str__(self) -> str:

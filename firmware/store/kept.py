@@ -41,7 +41,7 @@ class KeptGame:
 
     @cached_property
     def merit(self) -> Merit:
-        """It takes reading the game, which a restore need not do for those that the backup lacks."""
+        """That of the best version. It is worked out only when needed, as it means reading the game."""
         return Merit.of(self.version)
 
     def consider(self, version: Version, source: Source, names: tuple[str, ...]) -> None:
@@ -50,7 +50,7 @@ class KeptGame:
         garbled = matching.garbled_one(self.version, version)
         if garbled is version:
             return
-        if garbled is self.version:
+        if garbled is self.version:  # The other is then kept, however short or old.
             if version.heading.length >= self.latest.length:
                 self.latest = version.heading
             self._keep(version, source, names)

@@ -24,7 +24,7 @@ def are_one_history(ours: Version, theirs: Version) -> bool:
 
 
 def have_same_newcomers(ours: Heading, theirs: Heading) -> bool:
-    """Two stores that each let somebody else join have forked, though it looks like a renaming."""
+    """Whether the same people joined both versions. If not it is a fork, though it looks like a renaming."""
     seated = len(ours.game.players)
     pairs = zip(ours.first_names[seated:], theirs.first_names[seated:], strict=False)
     return all(key_of(our_name) == key_of(their_name) for our_name, their_name in pairs)
@@ -37,7 +37,10 @@ def record_key(heading: Heading) -> Hashable:
 
 
 def are_one_record(ours: Version, theirs: Version, renamings: Sequence[Renaming]) -> bool:
-    """For versions of one `record_key`: a record carries no identity, so an import is known by its moves."""
+    """Whether two versions with one `record_key` are the same game, by their dates, players and moves.
+
+    A record carries no identity, so that is the only way to know a game that was imported.
+    """
     our_game = ours.heading.game
     their_game = theirs.heading.game
     datings = {our_game.dating, their_game.dating}

@@ -46,12 +46,13 @@ class Mirror:
                 return
 
     def renew(self, ledger: Ledger) -> None:
-        """For when a copy holds all that the store does."""
+        """Start it again empty, once a copy holds all that the store does."""
         self._drop()
         self.write(lambda _: None, ledger)
 
     def close(self) -> None:
-        db, self._db = self._db, None
+        db = self._db
+        self._db = None
         if db is not None:
             db.close()
 

@@ -34,7 +34,10 @@ def seats_of(theirs: Heading, our_names: Sequence[str]) -> Iterator[Seat]:
 
 
 class Namesakes:
-    """The name here stays, unless the backup has renamed that person and given the name to somebody else."""
+    """What each of a backup's players is called here, judged by the seats of the games that both know.
+
+    The name here stays, unless the backup has renamed that person and given the name to somebody else.
+    """
 
     def __init__(self, seats: Iterable[Seat], their_names: Iterable[str]) -> None:
         self._in_use_there = set(map(key_of, their_names))
@@ -50,7 +53,8 @@ class Namesakes:
         for their_key, names in called_here.items():
             is_one_person_here = len(names) == 1
             if is_one_person_here and their_key not in names:
-                [self._by_key[their_key]] = names.values()
+                [only_name] = names.values()
+                self._by_key[their_key] = only_name
         self.names_here = {spellings[key]: name for key, name in self._by_key.items()}
         """The backup's players who have another name here."""
 

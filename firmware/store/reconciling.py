@@ -47,7 +47,7 @@ class _Reconciler:
         """Games of ours in which somebody takes the name that a backup has for them."""
 
     def take_own(self, sources: Sequence[Source]) -> None:
-        """A store, its mirror and its copies, which share their numbers and their revisions."""
+        """Take in a store, its mirror and its copies, which share their numbers and their revisions."""
         for source in sources:
             self._take_all_but_games(source)
         self.result.renamings = sorted({renaming for source in sources for renaming in source.renamings})
@@ -99,12 +99,13 @@ class _Reconciler:
             # A file in an earlier format was written before any in today's, so it cannot know that game.
             could_know_it = source.has_checksums or not version.has_checksums
             is_of_this_game = deletion.identity in ("", heading.game.identity)
-            if could_know_it and is_of_this_game and deletion.revision >= heading.revision:
+            came_after_it = deletion.revision >= heading.revision
+            if could_know_it and is_of_this_game and came_after_it:
                 return True
         return False
 
     def _settle_deletions(self) -> None:
-        """A number that was noted as unused may since have been given to the game in play."""
+        """Keep the latest deletion of each number, unless a game has been given that number since."""
         for number, noted in self._deletions.items():
             if number not in self.result.games:
                 deletions = [deletion for deletion, _ in noted]
@@ -112,7 +113,10 @@ class _Reconciler:
                 self.result.deletions[number] = latest
 
     def take_backup(self, backup: Source) -> None:
-        """It has only its identities, and its moves, in common with this store. It deletes nothing."""
+        """Add or extend games from a backup, and delete none.
+
+        Its numbers may be another store's, so its games are known by their identities or their moves.
+        """
         twins = self._twins_of(backup)
         their_names = (name for version in backup.versions for name in version.heading.names)
         namesakes = Namesakes(self._shared_seats(backup, twins), their_names)
@@ -133,7 +137,7 @@ class _Reconciler:
             self.result.backup_numbers[number] = kept.number
 
     def _twins_of(self, backup: Source) -> Twins:
-        """By identity first. A record has none, so what is left is paired by its moves."""
+        """Pair the backup's games with ours: by identity, and then by moves, for those that were imported."""
 
         def is_same_game(kept: KeptGame, version: Version) -> bool:
             same_people = matching.have_same_newcomers(kept.version.heading, version.heading)
@@ -155,7 +159,7 @@ class _Reconciler:
         return twins | _paired(unpaired, with_a_like_record, is_same_record)
 
     def _shared_seats(self, backup: Source, twins: Twins) -> Iterator[Seat]:
-        """Those of the games that both sides know, which include forks and games deleted here."""
+        """The seats of the games that both sides know, which include forks and games deleted here."""
         deleted = {deletion.identity: deletion for deletion in self.result.deletions.values()}
         for version in backup.versions:
             game = version.heading.game
@@ -217,7 +221,7 @@ class _Reconciler:
 
 
 def _deletions_of(source: Source) -> list[Deletion]:
-    """Those that it notes. If it has all its games, also any number that it has passed and does not use."""
+    """The deletions that a source notes. If it has all its games, each gap in their numbers is one too."""
     has_all_games = source.role is not Role.MIRROR and Table.GAMES in source.complete
     if source.ledger is None or not has_all_games:
         return source.deletions

@@ -42,12 +42,13 @@ def stored_copies(archive: Archive, game: Game) -> Iterator[StoredGame]:
     for stored in candidates:
         same_setup = stored.players == game.players and stored.options == game.chosen_options
         same_scores = stored.result.scores == game.scores
-        if same_setup and same_scores and lines_of(archive.actions(stored.id)) == lines:
+        is_worth_reading = same_setup and same_scores
+        if is_worth_reading and lines_of(archive.actions(stored.id)) == lines:
             yield stored
 
 
 def record_text(archive: Archive, game: StoredGame) -> str:
-    """It needs no replay, so a log that today's rules refuse can still be taken out and mended."""
+    """A stored game as a record. It is not replayed, so even one that today's rules refuse can be saved."""
     header = [f"game {game.game}", f"players {', '.join(game.players)}"]
     if game.result.team_names:
         header.append(f"teams {', '.join(game.result.team_names)}".rstrip())

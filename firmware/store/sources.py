@@ -64,7 +64,7 @@ class Source:
     """The tables of which it has every row that it should."""
 
     def highest_revision(self) -> int:
-        """Its rows may be readable where its ledger is not."""
+        """The latest write that it knows of: by its ledger or, if that cannot be read, by its rows."""
         if self.ledger is not None:
             return self.ledger.revision
         revisions = [version.heading.revision for version in self.versions]

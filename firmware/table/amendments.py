@@ -20,7 +20,7 @@ from scoring import Event, Game, Kind
 _TILES = CORRECTABLE - {Kind.HAND, Kind.RESULT}
 _ENDINGS = frozenset({Kind.DOMINO, Kind.BLOCKED})
 _DECLARED = _ENDINGS | {Kind.ADJUST, Kind.JOINS}
-"""What is put right besides tiles and totals."""
+"""The events that can be put right although they hold no tiles and no hand's or round's total."""
 _FIXABLE = CORRECTABLE | _DECLARED
 
 Way = Callable[[State, int, Dialogue], None]
@@ -91,7 +91,7 @@ def _void(state: State, ask: Dialogue) -> None:
 
 
 def correct_a_play(state: State, ask: Dialogue) -> None:
-    """Among the latest round's tiles, newest first."""
+    """Ask which of the latest round's tiles is wrong, and then put it right."""
     game = state.game
     laid = [(at, step) for at, step in enumerate(game.steps) if step.event.kind in _TILES]
     choices = [
@@ -105,7 +105,7 @@ def correct_a_play(state: State, ask: Dialogue) -> None:
 
 
 def _correct_one_of(state: State, title: Phrase, kinds: Collection[Kind], ask: Dialogue) -> None:
-    """Among the whole game's events of these kinds, newest first."""
+    """Ask which of the whole game's events of these kinds is wrong, and then put it right."""
     game = state.game
     choices = []
     for at, step in enumerate(game.steps):
@@ -139,7 +139,8 @@ def _ways(game: Game, at: int) -> list[tuple[Phrase, Way]]:
         ways.append((another_players, _give))
     if kind is Kind.ADJUST and has_others:
         ways.append((another_players, _move_the_adjustment))
-    if kind is Kind.PLAY and has_others and call_kinds(game.copy(at + 1)):
+    is_a_play_against_others = kind is Kind.PLAY and has_others
+    if is_a_play_against_others and call_kinds(game.copy(at + 1)):
         ways.append((Phrase("Said in time"), _said_in_time))
     if kind in _DECLARED:
         ways.append((Phrase("Drop it"), _drop))
@@ -155,7 +156,7 @@ def _correct(state: State, at: int, ask: Dialogue) -> None:
 
 
 def _correct_the_points(state: State, at: int, ask: Dialogue) -> None:
-    """Of an adjustment, or those on which a player joined."""
+    """Correct the points of an adjustment, or the score on which a player joined."""
     old = corrections.with_starting_scores(state.game, at)[0]
     label = KINDS[Kind.ADJUST] if old.kind is Kind.ADJUST else Phrase("Score")
     points = ask.number(NumberForm(joined(old.player), label, old.number or 0, least=-LARGEST_NUMBER))
@@ -185,7 +186,10 @@ def _other_ending(game: Game, at: int) -> Event | None:
 
 
 def _end_otherwise(state: State, at: int, ask: Dialogue) -> None:
-    """In a round that has been paid, it asks for any hand that the other ending needs."""
+    """Change a domino into a block, or the reverse.
+
+    If the round has been paid, it asks for any hand that the new ending needs and that was not shown.
+    """
     game = state.game
     events = state.log.events
     ending = _other_ending(game, at)
@@ -202,7 +206,7 @@ def _end_otherwise(state: State, at: int, ask: Dialogue) -> None:
 
 
 def _give(state: State, at: int, ask: Dialogue) -> None:
-    """Of a play or, for a domino, of the play that it was said on."""
+    """Give a play to another player. For a domino, that is the play with which they went out."""
     game = state.game
     play = corrections.plays(game.events[: at + 1])[-1]
     given = corrections.give(state.log, play, ask.player(Phrase("Who laid it?"), _others(game, play)))
@@ -213,6 +217,7 @@ def _give(state: State, at: int, ask: Dialogue) -> None:
 
 
 def _said_in_time(state: State, at: int, ask: Dialogue) -> None:
+    """Put into the log a call about the play at `at`, which was spoken in time but not pressed."""
     game = state.game
     call = _ask_for_a_call(ask, game, at)
     place = corrections.place_in_time(game.events, at, call.kind)

@@ -163,7 +163,7 @@ def _moved_on(state: State, call: Call, grace_seconds: float) -> Call | None:
 
 
 def _put_in_the_log(state: State, call: Call, caller: str) -> None:
-    """Where it was pressed, and not at the end."""
+    """Insert the call where the log stood when it was pressed, and announce what came of it."""
     game = state.game
     place = _place(game, call)
     layer = game.events[_place_of_its_tile(game, call)].player
@@ -181,7 +181,10 @@ def _place_of_its_tile(game: Game, call: Call) -> int:
 
 
 def _place(game: Game, call: Call) -> int:
-    """Where the log ended at the press, but between the call's tile and the next, and after other calls."""
+    """Where a call goes in the log.
+
+    That is where the log ended at the press, but after its own tile and any other calls, and before the next.
+    """
     earliest = _place_of_its_tile(game, call) + 1
     later_tiles = plays(game.events)[call.play :]
     latest = later_tiles[0] if later_tiles else len(game.events)
@@ -216,6 +219,7 @@ def verdict(before: Game, call: Event) -> Phrase:
 
 
 def _plays_seen(state: State) -> int:
+    """How many tiles have been laid in this game: those in the log, and those that wait to be confirmed."""
     return len(plays(state.game.events)) + len(state.readings.players)
 
 

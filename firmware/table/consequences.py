@@ -25,7 +25,8 @@ class SideEffects(NamedTuple):
 
 def take(state: State, ask: Dialogue, correction: Correction) -> None:
     """Make a correction: at once if nothing else changes, and otherwise once somebody has seen what does."""
-    old, new = state.log, correction.log
+    old = state.log
+    new = correction.log
     if new.events == old.events and new.held == old.held:
         return
     _show_what_follows(ask, old, correction)
@@ -33,7 +34,10 @@ def take(state: State, ask: Dialogue, correction: Correction) -> None:
 
 
 def take_from_camera(state: State, ask: Dialogue, reading: Proposal, new: Log) -> None:
-    """Answer a question about what the camera saw. Of a rewritten log, the first change is the one meant."""
+    """Answer a question about what the camera saw.
+
+    If the answer rewrites the log, its first change is taken as meant, and any other is shown for review.
+    """
     old = state.log
     were = [(event.player, gist(event)) for event in old.events]
     are = [(event.player, gist(event)) for event in new.events]
@@ -48,16 +52,19 @@ def take_from_camera(state: State, ask: Dialogue, reading: Proposal, new: Log) -
 
 
 def _if_absent(at: int, events: Sequence[Event], others: Sequence[Event]) -> range:
-    """The place `at`, if its event is nowhere among the others from there on. Else an empty range there."""
+    """The range of the one place `at` if `others` lacks that event from there on, and else an empty range."""
     is_absent = at < len(events) and gist(events[at]) not in map(gist, others[at:])
     return one(at) if is_absent else none(at)
 
 
 def _show_what_follows(ask: Dialogue, old: Log, correction: Correction) -> None:
-    before, after = old.game, correction.log.game
+    """Have a correction reviewed if it does more than was asked for."""
+    before = old.game
+    after = correction.log.game
     notes = _notes(old, correction)
     ends_otherwise = (before.finished, before.winners) != (after.finished, after.winners)
-    if notes or ends_otherwise or _pays_more(old, correction):
+    does_more = bool(notes) or ends_otherwise or _changes_other_points(old, correction)
+    if does_more:
         ask.review(review(Phrase("Go ahead?"), before, after, notes))
 
 
@@ -80,9 +87,10 @@ def _outcome(old: Game, new: Game) -> Phrase | None:
     return Phrase("Won by {names}", names=winning_sides(new.sides, new.winners))
 
 
-def _pays_more(old: Log, correction: Correction) -> bool:
+def _changes_other_points(old: Log, correction: Correction) -> bool:
     """Whether the scores change otherwise than by what the corrected events are worth themselves."""
-    before, after = old.game.scores, correction.log.game.scores
+    before = old.game.scores
+    after = correction.log.game.scores
     was_worth = _own_points(old.game, correction.old)
     is_worth = _own_points(correction.log.game, correction.new)
     changes = {name: after.get(name, 0) - before.get(name, 0) for name in before | after}
@@ -111,12 +119,15 @@ def _is_house_rule(score: Score) -> bool:
 
 
 def _notes(old: Log, correction: Correction) -> list[Phrase]:
+    """A line for each thing that a correction changes besides what was meant."""
     new = correction.log
     effects = _side_effects(old, correction)
     notes = [Phrase("Added: {event}", event=named_event(new.game, event)) for event in effects.added]
     notes += [Phrase("Removed: {event}", event=named_event(old.game, event)) for event in effects.removed]
-    old_events, new_events = old.events, new.events
-    old_steps, new_steps = old.game.steps, new.game.steps
+    old_events = old.events
+    new_events = new.events
+    old_steps = old.game.steps
+    new_steps = new.game.steps
     moved = [was for was, now in effects.kept if old_events[was].player != new_events[now].player]
     if moved:
         notes.append(Phrase("Other moves that change player: {count}", count=len(moved)))
@@ -141,13 +152,16 @@ def _later_rounds_changed(old: Log, correction: Correction) -> int:
 
 def _side_effects(old: Log, correction: Correction) -> SideEffects:
     """Match the events before the corrected ones, and then those after them."""
-    old_events, new_events = old.events, correction.log.events
-    was, now = correction.old, correction.new
-    shared = shared_length(old_events[: was.start], new_events[: now.start])
-    before = range(shared, was.start), range(shared, now.start)
-    after = range(was.stop, len(old_events)), range(now.stop, len(new_events))
-    effects = SideEffects([], [], [])
-    for old_places, new_places in (before, after):
+    old_events = old.events
+    new_events = correction.log.events
+    old_meant = correction.old
+    new_meant = correction.new
+    shared = shared_length(old_events[: old_meant.start], new_events[: new_meant.start])
+    places_before = range(shared, old_meant.start), range(shared, new_meant.start)
+    places_after = range(old_meant.stop, len(old_events)), range(new_meant.stop, len(new_events))
+
+    effects = SideEffects(added=[], removed=[], kept=[])
+    for old_places, new_places in (places_before, places_after):
         pairs = _matched([old_events[at] for at in old_places], [new_events[at] for at in new_places])
         kept = {old_places[first]: new_places[second] for first, second in pairs}
         found = set(kept.values())
@@ -159,7 +173,8 @@ def _side_effects(old: Log, correction: Correction) -> SideEffects:
 
 def _matched(old: Sequence[Event], new: Sequence[Event]) -> list[tuple[int, int]]:
     """The places of the events that are in both, whoever is credited with them."""
-    old_gists, new_gists = [*map(gist, old)], [*map(gist, new)]
+    old_gists = [gist(event) for event in old]
+    new_gists = [gist(event) for event in new]
     if old_gists == new_gists:
         return [(at, at) for at in range(len(old))]
     blocks = SequenceMatcher(None, old_gists, new_gists, autojunk=False).get_matching_blocks()

@@ -16,7 +16,7 @@ _OF_A_TILE = CALLS | {Kind.DOMINO, Kind.TOPPLE}
 _SHOWING = CALLS | {Kind.HAND, Kind.ADJUST}
 
 Swap = tuple[str, str]
-"""Who had a part in the old log, and who has it in the new one."""
+"""Who laid a tile in the old log, and who lays it in the new one."""
 
 
 class Log(NamedTuple):
@@ -36,16 +36,18 @@ class Correction(NamedTuple):
 
     log: Log
     old: range
-    """Their places among the old log's events. Empty, and where it goes, for an event that is put in."""
+    """Their places among the old log's events. For an insertion, it is an empty range at that place."""
     new: range
     """The places of what stands for them in the new log."""
 
 
 def one(at: int) -> range:
+    """The places of the one event at `at`."""
     return range(at, at + 1)
 
 
 def none(at: int) -> range:
+    """The places of no event: the gap just before `at`."""
     return range(at, at)
 
 
@@ -82,7 +84,7 @@ def left_of(game: Game, player: str) -> str:
 def follow_turns(game: Game, events: Sequence[Event], laid: Swap | None = None) -> Log:
     """Add the events, crediting each turn to whoever now has it. No event is added, and none is dropped.
 
-    `laid` says whose the last tile before `events` was, and is.
+    `laid` says who had the last tile before `events`, and who has it now.
     """
     game = game.copy()
     waiting = _with_their_tile(events, laid) if laid else list(events)
@@ -95,8 +97,10 @@ def follow_turns(game: Game, events: Sequence[Event], laid: Swap | None = None) 
             game.apply(replace(event, player=player))
         except ScoringError:
             break
-        changes_hands = event.kind is Kind.PLAY and player != event.player
-        waiting = _with_their_tile(rest, (str(event.player), str(player))) if changes_hands else rest
+        waiting = rest
+        tile_has_changed_player = event.kind is Kind.PLAY and player != event.player
+        if tile_has_changed_player:
+            waiting = _with_their_tile(rest, (str(event.player), str(player)))
     return Log(game, tuple(waiting))
 
 
@@ -111,7 +115,8 @@ def _with_their_tile(events: Sequence[Event], laid: Swap) -> list[Event]:
         if event.kind is Kind.PLAY:
             break
         went_out = went_out or event.kind is Kind.DOMINO
-        if event.kind in _OF_A_TILE or (event.kind is Kind.HAND and went_out):
+        is_a_hand_after_going_out = event.kind is Kind.HAND and went_out
+        if event.kind in _OF_A_TILE or is_a_hand_after_going_out:
             followed[at] = _swapped(event, *laid)
     return followed
 
@@ -160,14 +165,15 @@ def with_starting_scores(game: Game, start: int) -> list[Event]:
 def placed(game: Game, start: int, *, guesses: bool = True) -> list[Event]:
     """The events from `start`, with each play of that round naming the tile that it was laid against.
 
-    A guess is a play that fitted several places alike, and named none.
+    A play that fitted several places alike was put on one by a guess. Without `guesses` it names none.
     """
     events = with_starting_scores(game, start)
     then = game.copy(start)
     unplaced: list[int] = []
     table = then.table
     for at, event in enumerate(events):
-        if event.kind is Kind.PLAY and event.on is None and game.shape is not Shape.PILE:
+        names_no_place = event.kind is Kind.PLAY and event.on is None
+        if names_no_place and game.shape is not Shape.PILE:
             places = {play.on for play in then.legal_plays(event.player) if play.tile == event.tile}
             if guesses or len(places) == 1:
                 unplaced.append(at)
@@ -183,7 +189,10 @@ def placed(game: Game, start: int, *, guesses: bool = True) -> list[Event]:
 
 
 def correct(now: Log, at: int, event: Event) -> Correction:
-    """Later tiles stay where they were laid. One whose place was a guess moves, if that helps."""
+    """Put `event` in place of the one at `at`.
+
+    Later tiles stay where they were laid. Those whose places were guesses move, if fewer are then held.
+    """
     before = now.game.copy(at)
     logs = []
     for guesses_stay in (True, False):
@@ -260,9 +269,9 @@ def _turn_brought_to(game: Game, at: int, player: str) -> Game:
 
 
 def with_passes_moved(now: Log, given: Correction) -> Correction | None:
-    """`given`, where the passes that it puts in are the round's next ones, which were reported too late.
+    """The correction `given`, less as many of the round's next passes as it has put in before the play.
 
-    None if it puts in none, or if the round has too few.
+    Those may be the same passes, pressed too late. None if it has put in none, or too few come later.
     """
     at = given.old.start
     new_at = given.new.start
@@ -300,7 +309,7 @@ def insert(now: Log, at: int, event: Event) -> Correction:
 
 
 def place_in_time(events: Sequence[Event], play: int, kind: Kind) -> int:
-    """For a call that was spoken but not pressed. The player's own goes before any challenge."""
+    """Where to put a call that was spoken but not pressed. The player's own goes before any challenge."""
     return play + 1 if kind in OWN_CALLS else past_calls(events, play + 1)
 
 

@@ -61,7 +61,7 @@ class Review:
 
     @property
     def answer(self) -> str:
-        """It stands for all that is shown, so nobody agrees to figures that they have not seen."""
+        """A digest of all that is shown, so that nobody agrees to figures that they have not seen."""
         return blake2s(ascii(self).encode(), digest_size=8).hexdigest()
 
 
@@ -151,7 +151,7 @@ class Dialogue:
         raise ChangedError
 
     def among(self, title: Phrase, choices: Iterable[tuple[Phrase, T]], *, brief: bool = True) -> T:
-        """Of choices that their labels tell apart. A lone one is taken without asking."""
+        """As `pick`, with each label as its answer. A lone choice is taken without asking."""
         named = [(Choice(str(label), label), value) for label, value in choices]
         return named[0][1] if len(named) == 1 else self.pick(title, named, brief=brief)
 

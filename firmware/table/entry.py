@@ -78,7 +78,8 @@ def _place(ask: Dialogue, game: Game, player: str, tile: Tile, old: Event | None
         in_the_same_place = [play for play in plays if play.on == old.on]
         plays = in_the_same_place or plays
     is_being_moved = old is not None and old.tile == tile
-    if is_being_moved and plays and (barred := _barred_places(game, player, tile)):
+    barred = _barred_places(game, player, tile) if is_being_moved and plays else []
+    if barred:
         return _which_place(ask, game, [*plays, *barred])
     if len(plays) == 1:
         return plays[0]
@@ -109,7 +110,11 @@ def _barred_places(game: Game, player: str, tile: Tile) -> list[Event]:
 
 
 def let_stand(ask: Dialogue, game: Game, play: Event, error: IllegalEventError) -> Event:
-    """The table lets an illegal tile stand: where a rule bars it, or where it does not match."""
+    """Ask where an illegal tile lies, and return the play that lets it stand there.
+
+    That is an end which it matches but which a rule bars, or one that it does not match.
+    Raises `error` if it can stand nowhere.
+    """
     ways = misfits(game, str(play.player), play.tile)
     if not ways:
         raise error
@@ -117,7 +122,8 @@ def let_stand(ask: Dialogue, game: Game, play: Event, error: IllegalEventError) 
     mismatches = [way for way in ways if way not in barred]
     if reason := what_bars(game, error):
         ask.check(Phrase("Let it stand?"), reason)
-    if barred and (reason or not mismatches):
+    was_meant_for_a_barred_end = reason is not None or not mismatches
+    if barred and was_meant_for_a_barred_end:
         places: list[tuple[Phrase, Event | None]] = [(_place_name(game, way), way) for way in barred]
         if mismatches:
             places.append((Phrase("Somewhere else"), None))

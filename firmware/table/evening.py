@@ -42,7 +42,7 @@ def changes(offering: Offering) -> list[Offer]:
 
 
 def _results(offering: Offering) -> list[Offer]:
-    """Any result and, in totals only, a short way to give the round to each side."""
+    """The offer to enter a round's result. A game kept by totals also has a short one for each side."""
     state = offering.state
     game = state.game
     meaning = offering.round, game.seated

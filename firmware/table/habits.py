@@ -28,7 +28,7 @@ class Habits:
 
     @classmethod
     def recalled(cls, archive: Archive) -> "Habits":
-        """They only save typing, so a game can be set up though the earlier ones cannot be read."""
+        """From the stored games. If those cannot be read there are no habits, as they only save typing."""
         try:
             return cls(archive.games(GAMES_RECALLED), archive.recent_names())
         except StoreError:

@@ -19,7 +19,7 @@ class _Doubt(NamedTuple):
 
     text: Phrase
     place: int | None = None
-    """Of the tile at fault, if one is."""
+    """The place in the hand of the tile at fault, if one is."""
 
 
 def counting(game: Game, label: Phrase) -> Counting | None:

@@ -25,7 +25,8 @@ def about_held(offering: Offering) -> Question:
         ways.append((Role.ANSWER, Phrase("Keep it"), partial(_keep, state)))
     if event.kind in CORRECTABLE and not game.finished:
         ways.append((Role.FIX, Phrase("Correct it"), partial(_correct, state)))
-    if event.kind is Kind.PLAY and game.turn is not None and not can_be_kept:
+    is_an_illegal_play = event.kind is Kind.PLAY and not can_be_kept
+    if is_an_illegal_play and game.turn is not None:
         ways.append((Role.ANSWER, Phrase("Let it stand"), partial(_let_stand, state)))
     ways.append((Role.IGNORE, Phrase("Drop it"), partial(_drop, state, 1)))
     if len(held) > 1:

@@ -59,7 +59,7 @@ def special_costs(game: Game) -> dict[Tile, int]:
 
 
 def unwon_blocks(game: Game) -> dict[int, Cause]:
-    """Why nobody won, by the number of the round. No award is there to say it."""
+    """For each blocked round that went to nobody, by its number, the reason."""
     return {each.number: each.verdict for each in game.rounds if each.verdict and not each.verdict.player}
 
 
@@ -69,10 +69,12 @@ def ruling(game: Game) -> Phrase | None:
     if any(award.score.why is Why.LOVE for award in step.awards):
         return SCORES[Why.LOVE]
     causes = [award.score.cause for award in step.awards]
-    causes += [unwon_blocks(game).get(step.round)] if step.event.kind is Kind.HAND else []
+    if step.event.kind is Kind.HAND:
+        causes.append(unwon_blocks(game).get(step.round))
     return next(map(cause_phrase, filter(None, causes)), None)
 
 
 def rounds_ended(game: Game) -> int:
-    """One whose hands are still being shown has not."""
-    return sum(each.ending is not None for each in game.rounds[: -1 if game.phase is Phase.SHOWING else None])
+    """How many rounds are over. One whose hands are still being shown is not."""
+    rounds = game.rounds[:-1] if game.phase is Phase.SHOWING else game.rounds
+    return sum(each.ending is not None for each in rounds)

@@ -49,6 +49,7 @@ class Journal:
         return self._with(Action(keep, _lines(events[keep:]), _lines(new.held), reverts), opener)
 
     def _with(self, action: Action, opener: str | None) -> "Journal":
+        """The journal after this action, where `opener` is then named to open the round."""
         before = self.whole
         way_back = Revision(action.keep, before.lines[action.keep :], before.held, before.opener)
         if action.reverts:
@@ -75,7 +76,7 @@ def _parsed(lines: Sequence[str], game: Game) -> tuple[Event, ...]:
 
 
 def _event(line: str, names: tuple[str, ...]) -> Event:
-    """It may name somebody who has yet to join. Whether they have is for the replay to say."""
+    """The event of a line, even if it names a player who joins later. The replay checks the names."""
     try:
         return parse_event(line, names)
     except NotationError as error:

@@ -48,7 +48,8 @@ def moves(offering: Offering) -> list[Offer]:
         heed = partial(_heed, state, guess.key)
         offers.append(offering.make(Role.COUNT, Phrase("Count the hands"), heed, guess.key))
     hands_may_come = Kind.HAND in game.traits.events and bool(game.table or game.to_show)
-    if hands_may_come and state.found.has_camera and len(game.seated) > 1:
+    camera_sees_several_players = state.found.has_camera and len(game.seated) > 1
+    if hands_may_come and camera_sees_several_players:
         offers.append(offering.make(Role.SHOW, Phrase("Show a hand"), partial(_show, state), offering.round))
     if _turn_can_move_on(state):
         label = Phrase("Next player")
@@ -59,7 +60,8 @@ def moves(offering: Offering) -> list[Offer]:
 def _turn_can_move_on(state: State) -> bool:
     game = state.game
     awaits_a_play = not game.to_show and Kind.START not in game.allowed()
-    if state.credited is None or len(game.seated) == 1 or not awaits_a_play:
+    has_a_next_player = state.credited is not None and len(game.seated) > 1
+    if not (awaits_a_play and has_a_next_player):
         return False
     return game.turn is None or Kind.PASS in game.allowed(game.turn)
 
@@ -90,7 +92,7 @@ def _plain(state: State, kind: Kind, players: list[str], ask: Dialogue) -> None:
 
 
 def _catch(state: State, ask: Dialogue) -> None:
-    """Of anybody, where a callout is about whoever laid the last tile."""
+    """Enter a catch of any player. The callout button can catch only whoever laid the last tile."""
     players = state.game.seated
     other = ask.player(Phrase("Who is caught?"), players)
     caller = ask.player(Phrase("Who called?"), [name for name in players if name != other])
@@ -108,7 +110,10 @@ def _heed(state: State, key: str, _: Dialogue) -> None:
 
 
 def callouts(offering: Offering, asked: Question | None) -> list[Offer]:
-    """Each call with no name and with each, and each seat's button. They stay, since people tap in haste."""
+    """An offer of each call for each player and for "somebody", and one for each seat's button.
+
+    Their keys last for the whole round, so that a call made in haste is not refused as out of date.
+    """
     state = offering.state
     game = state.game
     kinds = call_kinds(game)

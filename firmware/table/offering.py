@@ -12,7 +12,7 @@ from firmware.translations import Phrase
 from scoring import Event, Kind
 
 Deed = Callable[[Dialogue], Outcome | None]
-"""It changes the state only once it has every answer."""
+"""What taking up an offer does. It changes the state only once it has every answer."""
 
 
 class Offering:

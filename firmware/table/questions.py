@@ -184,7 +184,9 @@ def _fix_reading(state: State, reading: Proposal, ask: Dialogue) -> None:
     answer = reading.answer
     old = _main_event(answer)
     player = next(iter(game.to_show), state.credited)
-    if answer and old and old.kind in CORRECTABLE:
+    can_be_corrected = old is not None and old.kind in CORRECTABLE
+    kind_to_enter = kind_due(game, player) if player and answer is None else None
+    if answer and old and can_be_corrected:
         at = answer.events.index(old)
         before = Answer(answer.events[:at], answer.undo).after(game)
         # An answer that rewrites the log holds its later events. Any others are proposed afresh.
@@ -192,8 +194,8 @@ def _fix_reading(state: State, reading: Proposal, ask: Dialogue) -> None:
         take_from_camera(state, ask, reading, substitute(before, old, other_event(ask, before, old), later))
     elif player and game.to_show:
         state.add(new_event(ask, game, Kind.HAND, player))
-    elif player and answer is None and (kind := kind_due(game, player)):
-        state.change(Log(game.after(new_event(ask, game, kind, player))), reading)
+    elif player and kind_to_enter:
+        state.change(Log(game.after(new_event(ask, game, kind_to_enter, player))), reading)
     else:
         correct_a_play(state, ask)
 
@@ -247,9 +249,11 @@ def _about_the_hands(offering: Offering, reading: Proposal, count: Count) -> Ask
 
 
 def _text(state: State, reading: Proposal) -> Phrase:
+    """The question about a reading. For a tile that a rule bars, it is that rule."""
     if reading.ask is None:
         return Phrase("Is this right?")
-    if reading.ask in (Ask.MISFIT, Ask.LET_STAND) and reading.tiles and state.credited:
+    is_about_a_misfit = reading.ask in (Ask.MISFIT, Ask.LET_STAND) and bool(reading.tiles)
+    if is_about_a_misfit and state.credited:
         play = _main_event(reading.answer) if reading.ask is Ask.LET_STAND else None
         try:
             state.game.after(Event.play(state.credited, reading.tiles[0], play.on if play else None))

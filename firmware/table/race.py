@@ -40,7 +40,8 @@ def _leaders(game: Game) -> tuple[str, ...]:
 
 def _needs(game: Game, score: int) -> int | None:
     target = game.options.get("target")
-    if game.finished or game.goal is not Goal.HIGHEST or target is None:
+    is_racing_upwards = game.goal is Goal.HIGHEST and not game.finished
+    if target is None or not is_racing_upwards:
         return None
     return int(target) - score
 

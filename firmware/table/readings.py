@@ -177,7 +177,9 @@ def _is_worth_storing(proposal: Proposal) -> bool:
 
 
 def _is_guess(proposal: Proposal) -> bool:
-    if not proposal.tentative or proposal.ask is None or proposal.answer is None:
+    """Whether it is only a doubtful guess that the round is over."""
+    is_in_doubt = proposal.tentative and proposal.ask is not None
+    if proposal.answer is None or not is_in_doubt:
         return False
     kinds = {event.kind for event in proposal.answer.events}
     return Kind.BLOCKED in kinds or (Kind.DOMINO in kinds and proposal.ask is Ask.UNCLEAR)

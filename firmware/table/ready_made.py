@@ -19,7 +19,7 @@ class ReadyMade:
     name: Phrase
     about: Phrase
     options: Mapping[str, int | str]
-    """Those by which it is known again."""
+    """The options that tell it from any other tally."""
     targets: tuple[int, ...] = ()
     """The usual ones, the commonest first, unless the options fix it."""
 

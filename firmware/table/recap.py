@@ -84,7 +84,8 @@ def _winner(game: Game, last: Round, awards: Sequence[Award]) -> Side | None:
             gains[side_of(game, player)] += score.points
     best = min(gains.values()) if game.goal is Goal.LOWEST else max(gains.values())
     best_off = [side for side, gain in gains.items() if gain == best]
-    return best_off[0] if len(best_off) == 1 < len(gains) else None
+    has_rivals = len(gains) > 1
+    return best_off[0] if has_rivals and len(best_off) == 1 else None
 
 
 def _ending(last: Round) -> Phrase | None:

@@ -23,7 +23,7 @@ class Call(NamedTuple):
 
     kind: Kind
     play: int
-    """How many plays the game has with the tile that this is about."""
+    """Which of the game's plays it is about, counting from 1."""
     at: int
     """How long the log was at the press. Nothing that came later makes it late."""
     player: str | None = None
@@ -91,7 +91,7 @@ class State:
     """Those since the journal's last action."""
     redos: tuple[Step, ...] = ()
     answered: Mapping[int, Answered] = field(default_factory=dict)
-    """For each action, by the number of those that stand before it."""
+    """What each action settled with the camera, by the number of actions that stand before it."""
     said: tuple[Phrase, ...] = field(default=(), compare=False)
     """The verdicts of the command in hand."""
     remark: Remark | None = None
@@ -111,7 +111,7 @@ class State:
 
     @property
     def by_totals(self) -> bool:
-        """A round that the serial link has begun is played out even so."""
+        """Whether the next round is given by its result. One that the serial link has begun is played out."""
         return self.totals and (self.game.finished or Kind.RESULT in self.game.allowed_changes())
 
     @property
@@ -140,7 +140,8 @@ class State:
     def needs_opener(self) -> bool:
         """Whether a play could not be credited, as nobody has said who opens and the arms cannot."""
         game = self.game
-        if game.phase is not Phase.OPENING or game.to_show or self.by_totals:
+        awaits_the_first_tile = game.phase is Phase.OPENING and not game.to_show
+        if self.by_totals or not awaits_the_first_tile:
             return False
         is_known = self.opener is not None or len(game.seated) == 1 or self.found.seats_known
         return not is_known and Kind.START not in game.allowed()
@@ -158,7 +159,8 @@ class State:
         count_has_lapsed = self.reading is None or self.reading.answer not in self.count.owners
         if count_has_lapsed:
             self.count = None
-            self.undos = self.redos = ()
+            self.undos = ()
+            self.redos = ()
 
     # An action is every change up to the next `write`, and one undo reverts it.
 
@@ -212,7 +214,7 @@ class State:
             self.written = None
 
     def step(self, what: Phrase, after: Unlogged) -> None:
-        """An action that the log does not hold yet."""
+        """Make a change that is not in the log, as one step that can be undone."""
         self.undos += (Step(self.unlogged, what),)
         self.redos = ()
         self._restore(after)
@@ -256,7 +258,7 @@ class State:
         self.write()
 
     def _go_to(self, step: Step) -> Step:
-        """Returns the step that leads back. A call that comes back has its time again."""
+        """Undo or redo a step, and return the one that leads back. Any calls start their wait afresh."""
         way_back = Step(self.unlogged, step.what)
         calls = tuple(call._replace(since=self.now) for call in step.state.calls)
         self._restore(step.state._replace(calls=calls))
@@ -286,7 +288,7 @@ class State:
         self.look()
 
     def _keep_calls(self, log: Log) -> None:
-        """A call that waits outlasts a shorter log, unless a tile has gone. The table is then told."""
+        """Fit the calls that wait to a new log. One whose tile is gone is dropped, and people are told."""
         length = len(log.game.events)
         tile_has_gone = len(plays(log.game.events)) < len(plays(self.game.events))
         kept = []
@@ -298,7 +300,7 @@ class State:
         self.calls = tuple(kept)
 
     def _tell_what_goes(self, log: Log) -> None:
-        """An answer to the camera speaks of tiles, so any call or adjustment that goes with them is named."""
+        """Announce each call or adjustment that `log` loses, as the camera's question named only tiles."""
         keep = shared_length(self.game.events, log.events)
         staying = Counter((event.kind, event.number) for event in log.events[keep:])
         for event in self.game.events[keep:]:

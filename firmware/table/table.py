@@ -198,11 +198,12 @@ class Table:
         return self._offered().prompt
 
     def _in_the_same_seats(self, begin: Begin) -> Begin:
-        """The same players, going straight on to another game, need not be learned again."""
+        """Add where everybody sits, if the same players go straight on to another game."""
         state = self._state
         have_just_played = self._acted_at is not None and state.now - self._acted_at < SITTING_SECONDS
         seating = state.readings.tracker.seating()
-        if have_just_played and seating.seats and begin.game.seated == state.game.seated:
+        same_players_go_on = have_just_played and begin.game.seated == state.game.seated
+        if same_players_go_on and seating.seats:
             return replace(begin, seating=seating)
         return begin
 
@@ -236,21 +237,31 @@ class Table:
         return None
 
     def _settle(self) -> None:
-        """What a person's action sets off belongs to it. Anything else is an action of its own."""
+        """Count the calls and confirm the tiles that are due, and close the open action.
+
+        Whatever a person's action sets off is part of it. Anything else is an action of its own.
+        """
         state = self._state
         by_person = state.written is not None
-        while state.now >= self._retry_at and (settle_a_call(state, self._grace_seconds) or self._confirm()):
+        while self._do_next_thing_due():
             if not by_person:
                 state.write()
         state.write()
+
+    def _do_next_thing_due(self) -> bool:
+        """Returns whether there was one."""
+        if self._state.now < self._retry_at:
+            return False
+        return settle_a_call(self._state, self._grace_seconds) or self._confirm()
 
     def _confirm(self) -> bool:
         """Accept the reading that waits, if nobody needs to. Returns whether it did."""
         state = self._state
         reading = state.reading
-        if reading is None or reading.answer is None or not is_sure(reading) or state.needs_opener:
+        if reading is None or reading.answer is None:
             return False
-        if not self._confirms_itself(reading.answer):
+        needs_a_person = not is_sure(reading) or state.needs_opener
+        if needs_a_person or not self._confirms_itself(reading.answer):
             return False
         state.accept(reading, reading.answer)
         return True

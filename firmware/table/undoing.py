@@ -79,21 +79,21 @@ def _redo_words(state: State) -> tuple[Words, Phrase]:
 
 def _only_dropped(old: Log, new: Log) -> Phrase | None:
     """What an action took out of the log, if it put nothing in. The rest may have changed player."""
-    shared = shared_length(old.events, new.events)
-    were, are = old.events[shared:], new.events[shared:]
+    were, are = _after_what_is_shared(old, new)
     lost = Counter(map(gist, were)) - Counter(map(gist, are))
     gained = Counter(map(gist, are)) - Counter(map(gist, were))
     # Passes also go when a play is given to another player, and a hand when a round ends otherwise.
     only_passes = all(event.kind is Kind.PASS for event in were if gist(event) in lost)
-    if not lost or gained or (only_passes and are):
+    only_takes_out = bool(lost) and not gained
+    was_given_to_another = only_passes and bool(are)
+    if was_given_to_another or not only_takes_out:
         return None
     return named_event(old.game, next(event for event in were if gist(event) in lost))
 
 
 def _action(old: Log, old_opener: str | None, new: Log, opener: str | None) -> Words:
     """In words, the action that led from `old` to `new`."""
-    shared = shared_length(old.events, new.events)
-    were, are = old.events[shared:], new.events[shared:]
+    were, are = _after_what_is_shared(old, new)
     if opener not in (None, old_opener) and not were:
         return (Phrase("{name} opens", name=opener),)
     added = _not_among(are, were)
@@ -105,6 +105,12 @@ def _action(old: Log, old_opener: str | None, new: Log, opener: str | None) -> W
     no_longer_held = new.game.events[len(old.game.events) :]
     named = tuple(named_event(new.game, event) for event in (added or no_longer_held)[-_MOST_NAMED:])
     return named or (Phrase("Ignore it"),)
+
+
+def _after_what_is_shared(old: Log, new: Log) -> tuple[Sequence[Event], Sequence[Event]]:
+    """The events of each log, from the first at which they differ."""
+    shared = shared_length(old.events, new.events)
+    return old.events[shared:], new.events[shared:]
 
 
 def _not_among(events: Sequence[Event], others: Sequence[Event]) -> list[Event]:

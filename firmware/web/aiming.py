@@ -55,7 +55,7 @@ class StepAsked(Message):
 
 
 class Aiming:
-    """Like the panel's screen, it tells where tiles lie and never their pips. The picture is `Pictures`'."""
+    """The route of the aiming dialog. It tells where tiles lie, and never their pips."""
 
     def __init__(self, loop: Loop, dispatcher: Dispatcher, lock: Lock) -> None:
         self._loop = loop
@@ -87,11 +87,14 @@ class Aiming:
         self._loop.aim_for(0 if is_last else LEASE_SECONDS)
 
         if aim is not None:
-            verdict, hint = t(ADVICE[aim.advice]), t(ADVICE_HINTS[aim.advice])
+            verdict = t(ADVICE[aim.advice])
+            hint = t(ADVICE_HINTS[aim.advice])
         elif broken:
-            verdict, hint = t(FAULTS[broken]), view.faults[broken].detail
+            verdict = t(FAULTS[broken])
+            hint = view.faults[broken].detail
         else:
-            verdict, hint = t(_NO_PICTURE), ""
+            verdict = t(_NO_PICTURE)
+            hint = ""
         aspect = seen.framing.aspect if seen else None
         return Sighting(
             verdict=verdict,

@@ -173,7 +173,7 @@ def _sides(game: Game) -> list[SideShown]:
 
 
 def _last_round(game: Game) -> int | None:
-    """Void rounds are numbered, but played again."""
+    """The number of the game's last round, if it has one. Each void round makes it one later."""
     most = game.options.get("rounds")
     if most is None:
         return None
@@ -186,7 +186,7 @@ def _ends(game: Game) -> list[int]:
 
 
 def _recap(t: Translator, game: Game, looking_back: Recap) -> RecapShown:
-    """A bare result needs no reason."""
+    """The points of a round that was given by its result are shown with no reason."""
     awards = [
         AwardShown(
             player=_side_name(game, player),
@@ -218,6 +218,7 @@ def _rounds(game: Game, steps: Sequence[Step], fixes: Mapping[int, Offer]) -> li
 
 
 def _race(game: Game, steps: Sequence[Step]) -> list[list[int]]:
+    """Each side's score at the start and after each award, thinned to about MOST_RACE_POINTS."""
     sides = game.sides
     places = {player: place for place, side in enumerate(sides) for player in side.players}
     race = [[0] * len(sides)]
@@ -253,7 +254,10 @@ def _moves(t: Translator, game: Game, steps: Sequence[Step], fixes: Mapping[int,
 
 
 def _what_a_pass_lacked(game: Game, step: Step) -> Phrase | None:
-    if step.event.kind is not Kind.PASS or not step.ends or game.shape is not Shape.LINE or game.hides_sum:
+    """The values that were open at a pass, which everybody may remember that the player lacks."""
+    is_a_pass_on_tiles = step.event.kind is Kind.PASS and bool(step.ends)
+    may_show_ends = game.shape is Shape.LINE and not game.hides_sum
+    if not (is_a_pass_on_tiles and may_show_ends):
         return None
     values = sorted({end.value for end in step.ends})
     return Phrase("Open ends: {ends}", ends=", ".join(map(str, values)))

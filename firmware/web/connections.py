@@ -86,7 +86,7 @@ class Connection:
 
 
 async def _first_byte(client: socket.socket) -> bytes:
-    """It is left for the next reader."""
+    """Wait for the first byte, and leave it in the socket for the next reader."""
     loop = asyncio.get_running_loop()
     readable = asyncio.Event()
     loop.add_reader(client, readable.set)
@@ -98,7 +98,7 @@ async def _first_byte(client: socket.socket) -> bytes:
 
 
 async def accept_for_ever(listener: socket.socket, speaker: Speaker, tls: ssl.SSLContext | None) -> None:
-    """Past the limit, the address that holds most connections loses its idlest."""
+    """Accept every client. Past the limit, the address that holds most connections loses its idlest."""
     listener.setblocking(False)
     connections: list[Connection] = []
     while True:

@@ -43,7 +43,7 @@ def lines_of(game: Game) -> list[Line]:
 
 
 class _Layout:
-    """Tiles are known by their place in `game.table`."""
+    """Cuts a line, a tree or trains into lines. Tiles are known by their place in `game.table`."""
 
     def __init__(self, game: Game) -> None:
         self._game = game
@@ -60,7 +60,8 @@ class _Layout:
             if on is not None:
                 self._laid_on[places[on]].append(at)
                 shared = tile.high if tile.high in on else tile.low
-                self._contacts[at] = _Contact(*(let_stand.get(tile) or (shared, shared)))
+                own, other = let_stand.get(tile) or (shared, shared)
+                self._contacts[at] = _Contact(own, other)
 
     def lines(self) -> list[Line]:
         lines = [self._trunk(at) for at, laid in enumerate(self._table) if laid.on is None]

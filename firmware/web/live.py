@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import msgspec
 from starlette.requests import Request
 from starlette.responses import StreamingResponse
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from firmware.web.loop import View
-from firmware.web.messages import plain
 from firmware.web.play import table
 from firmware.web.replies import refusal, translator
 
@@ -59,7 +59,7 @@ class _Stream:
 
 
 class Live:
-    """A page is sent only the latest board, so a slow one has no queue to fill."""
+    """The two streams. A page is sent only the latest board, so a slow one has no queue to fill."""
 
     def __init__(self, view: Callable[[], View]) -> None:
         self._view = view
@@ -81,7 +81,8 @@ class Live:
 
     def notify(self) -> None:
         """The view has changed. For the device's thread."""
-        state, last = self._view().state, self._states[-1]
+        state = self._view().state
+        last = self._states[-1]
         if state != last.json:
             self._states = (*self._states, _State(last.number + 1, state))[-MOST_STATES:]
         if self._loop is not None:
@@ -114,7 +115,7 @@ class Live:
         while not self._closed:
             change = self._next_change()
             if t.language not in self._boards:
-                board = json.dumps(plain(table(t, self._view(), self._edition)))
+                board = json.dumps(msgspec.to_builtins(table(t, self._view(), self._edition)))
                 self._boards[t.language] = f"data: {board}\n\n".encode()
             if self._boards[t.language] != sent:
                 sent = self._boards[t.language]

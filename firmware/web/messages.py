@@ -1,6 +1,6 @@
 """What the page and the server say to each other: typed records, sent as JSON with names in camel case."""
 
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 from starlette.exceptions import HTTPException
@@ -26,9 +26,3 @@ def decode(body: bytes, kind: type[M]) -> M:
         return msgspec.json.decode(body, type=kind)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise HTTPException(400, f"expected other JSON: {error}") from None
-
-
-def plain(message: Message) -> dict[str, Any]:
-    """As JSON data."""
-    fields: dict[str, Any] = msgspec.to_builtins(message)
-    return fields

@@ -31,7 +31,8 @@ class Once:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
         key = request.headers.get(HEADER)
-        if key is None or request.method == "GET" or not self._lock.is_open(request):
+        may_change_something = request.method != "GET" and self._lock.is_open(request)
+        if key is None or not may_change_something:
             await self._app(scope, receive, send)
             return
         while first_try := self._under_way.get(key):

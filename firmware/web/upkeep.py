@@ -77,7 +77,7 @@ class Upkeep:
             raise StoreError("the store is damaged; try again when the device has rebuilt it")
 
     def _settings(self) -> bytes | None:
-        """Every guest has the PIN, which is no reason to have the camera's password."""
+        """The settings for a backup, without the camera's password: every guest has the PIN."""
         if not self._host.settings_file:
             return None
         try:
@@ -106,7 +106,8 @@ class Upkeep:
 
     async def _rename(self, request: Request) -> Response:
         names = await receive(request, Renaming)
-        old, new = names.old, names.new
+        old = names.old
+        new = names.new
         try:
             with self._renaming.entered():
                 surveyed = await run_in_threadpool(survey, self._archive, old, new)

@@ -36,7 +36,7 @@ logging.getLogger("httpcore").setLevel(logging.WARNING)
 
 
 class HttpFeed:
-    """From one connection to the next it remembers which kind of login the camera takes."""
+    """A camera's pictures over HTTP. It remembers which kind of login the camera takes."""
 
     def __init__(self, address: Address, certificates: KnownCertificates, timeout: float) -> None:
         self._address = address
@@ -98,7 +98,8 @@ class HttpFeed:
                 return response, path
             response.close()
         # To a path that was only a guess, any error is a no: mjpg-streamer's are 400, 404 and 501.
-        if response.is_error and response.status_code != HTTPStatus.NOT_FOUND and not is_home:
+        is_a_fault_of_its_own = response.is_error and response.status_code != HTTPStatus.NOT_FOUND
+        if is_a_fault_of_its_own and not is_home:
             raise DeviceError(FaultKind.FAILED, f"{address} answers with error {response.status_code}")
         reason = f"{address} has no video there: check the path, often /video, and close other viewers"
         raise DeviceError(FaultKind.MISSING, reason)

@@ -8,6 +8,13 @@ from hardware.camera.frame import Frame, Pixels
 from hardware.driver import Clock, Driver, OnStatus
 
 
+def frame_period(fps: float) -> float:
+    """The seconds from one frame to the next. Raises ValueError."""
+    if not fps > 0:
+        raise ValueError(f"fps must be above 0, not {fps}")
+    return 1 / fps
+
+
 class Camera(Driver):
     """A live source of frames. A slow reader misses frames; it never works through a backlog."""
 

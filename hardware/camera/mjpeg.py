@@ -42,7 +42,10 @@ class JpegSplitter:
         return frames
 
     def _reach_scan(self) -> bool:
-        """Step over the headers by their lengths: a thumbnail inside one has an end mark of its own."""
+        """Move on to a frame's picture data. Returns False if more bytes are needed first.
+
+        Headers are stepped over by their lengths, since a thumbnail inside one has an end mark of its own.
+        """
         while not self._in_scan:
             if self._followed == 0 and not self._find_start():
                 return False

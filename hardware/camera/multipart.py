@@ -52,7 +52,10 @@ class PartSplitter:
         return None if end_by_length is None else self._take(end_by_length)
 
     def _end_by_length(self) -> int | None:
-        """The next boundary may come only with the next picture. A true Content-Length saves that wait."""
+        """Where the part ends by its Content-Length, if a JPEG does end there.
+
+        It saves waiting for the next boundary, which may come only with the next picture.
+        """
         blank_line = _BLANK_LINE.search(self._buffer, 0, _LONGEST_HEADERS)
         if blank_line is None:
             return None

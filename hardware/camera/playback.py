@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from hardware.camera.frame import Frame
-from hardware.camera.live import Camera
+from hardware.camera.live import Camera, frame_period
 from hardware.camera.recording import open_recording
 from hardware.driver import Clock, OnStatus
 from hardware.errors import DeviceError, FaultKind, SourceError
@@ -28,14 +28,12 @@ class PlaybackCamera(Camera):
         on_status: OnStatus | None = None,
         clock: Clock = time.monotonic,
     ) -> None:
-        if not fps > 0:
-            raise ValueError(f"fps must be above 0, not {fps}")
         super().__init__(clock, on_status)
         self.finished = False
         """Whether the last frame has had its turn."""
         self._path = path
         self._seconds_per_still = seconds_per_still
-        self._period = 1 / fps
+        self._period = frame_period(fps)
         self._frames: Iterator[Frame] = iter(())
         self._shown: Frame | None = None
         self._coming: Frame | None = None

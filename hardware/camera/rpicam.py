@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from hardware.camera.live import Camera
+from hardware.camera.live import Camera, frame_period
 from hardware.camera.metering import Metering, MeteringLog
 from hardware.camera.mjpeg import JpegSplitter
 from hardware.camera.sensor import Sensor, picture_size
@@ -45,8 +45,7 @@ class PiCameraSettings:
     """Where autofocus looks: left, top, right and bottom, in shares of the picture."""
 
     def __post_init__(self) -> None:
-        if not self.fps > 0:
-            raise ValueError(f"fps must be above 0, not {self.fps}")
+        frame_period(self.fps)  # It refuses a rate that cannot be.
 
     def arguments(self, sensor: Sensor | None = None) -> list[str]:
         """For rpicam-vid. With a `sensor`, the picture has its whole field, and about `size`'s pixels."""
@@ -244,7 +243,8 @@ class PiCamera(Camera):
             self._metadata = None
         self._metering = MeteringLog()
         self._pipes = []
-        process, self._process = self._process, None
+        process = self._process
+        self._process = None
         if process is None:
             return
         process.kill()  # It traps SIGPIPE and retries a dead sensor for ever, so nothing gentler is sure.

@@ -34,7 +34,7 @@ _CATCH_UP_SECONDS = 0.3
 
 
 class RtspFeed:
-    """FFmpeg's errors quote the whole address, so none is quoted or chained."""
+    """A camera's pictures over RTSP. FFmpeg's errors hold the whole address, so none is quoted or chained."""
 
     def __init__(
         self, address: Address, certificates: KnownCertificates, timeout: float, clock: Clock
@@ -117,18 +117,30 @@ def _pixels(frame: av.VideoFrame) -> Pixels:
     return cast(Pixels, frame.to_ndarray(format="bgr24"))
 
 
+def _time_of(packet: "av.Packet[Any]") -> float | None:
+    """In seconds on the camera's clock."""
+    if packet.pts is None or not packet.time_base:
+        return None
+    return float(packet.pts * packet.time_base)
+
+
 def _timely(packets: Iterator["av.Packet[Any]"], clock: Clock) -> Iterator["av.Packet[Any] | None"]:
-    """None for those passed over: a decoder that falls behind skips what has queued, to a key frame."""
+    """The packets, with None for each that is skipped.
+
+    Decoding begins at a key frame. When it has fallen behind, it skips what has queued, up to another.
+    """
     skipping = True
     skip_until = -inf
     least_delay = inf  # The camera's clock has another origin than ours, so only a growing delay tells.
     for packet in packets:
         now = clock()
-        if skipping and packet.is_keyframe and now >= skip_until:
+        can_start_here = packet.is_keyframe and now >= skip_until
+        if skipping and can_start_here:
             skipping = False
             least_delay = inf
-        if not skipping and packet.pts is not None and packet.time_base:
-            delay = now - float(packet.pts * packet.time_base)
+        filmed_at = _time_of(packet)
+        if not skipping and filmed_at is not None:
+            delay = now - filmed_at
             least_delay = min(least_delay, delay)
             if delay > least_delay + _LATEST_SECONDS:
                 skipping = True

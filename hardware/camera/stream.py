@@ -6,7 +6,7 @@ from typing import Protocol
 
 from hardware.camera.address import Address
 from hardware.camera.certificates import KnownCertificates
-from hardware.camera.live import Camera
+from hardware.camera.live import Camera, frame_period
 from hardware.camera.refusal import REFUSED_SECONDS, LoginRefusedError
 from hardware.camera.rtsp_feed import Picture, RtspFeed
 from hardware.driver import Clock, OnStatus
@@ -44,9 +44,7 @@ class StreamCamera(Camera):
         on_status: OnStatus | None = None,
         clock: Clock = time.monotonic,
     ) -> None:
-        if not fps > 0:
-            raise ValueError(f"fps must be above 0, not {fps}")
-        super().__init__(clock, on_status, shortest_step=1 / fps)
+        super().__init__(clock, on_status, shortest_step=frame_period(fps))
         self._address = address if isinstance(address, Address) else Address.parse(address)
         self._feed = _feed_for(self._address, certificates or KnownCertificates(), timeout, clock)
         self._pictures: Generator[Picture | None] | None = None
@@ -83,7 +81,8 @@ class StreamCamera(Camera):
         return 0.0
 
     def _disconnect(self) -> None:
-        pictures, self._pictures = self._pictures, None
+        pictures = self._pictures
+        self._pictures = None
         if pictures is not None:
             pictures.close()
 

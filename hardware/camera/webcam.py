@@ -10,7 +10,7 @@ from typing import Self, cast
 import cv2
 
 from hardware.camera.frame import Pixels
-from hardware.camera.live import Camera
+from hardware.camera.live import Camera, frame_period
 from hardware.camera.quiet import silence_opencv
 from hardware.driver import Clock, OnStatus
 from hardware.errors import DeviceError, FaultKind
@@ -22,7 +22,7 @@ _BROKEN_SECONDS = 2.0
 
 
 def _number_of(wanted: int | Path | None) -> int:
-    """Asked at each attempt, as a webcam that is plugged in again may get another."""
+    """The system's number for a webcam, which may change when it is plugged in again. Raises DeviceError."""
     if isinstance(wanted, Path):
         if node := re.fullmatch(r"video(\d+)", Path(os.path.realpath(wanted)).name):
             return int(node[1])
@@ -51,13 +51,11 @@ class Webcam(Camera):
         on_status: OnStatus | None = None,
         clock: Clock = time.monotonic,
     ) -> None:
-        if not fps > 0:
-            raise ValueError(f"fps must be above 0, not {fps}")
         super().__init__(clock, on_status)
         self._wanted = number
         self._number = 0
         self._size = size
-        self._period = 1 / fps
+        self._period = frame_period(fps)
         self._open_device = open_device
         self._capture: cv2.VideoCapture | None = None
         self._passes_jpeg = False
@@ -72,7 +70,8 @@ class Webcam(Camera):
     def _connect(self) -> None:
         silence_opencv()
         self._number = _number_of(self._wanted)
-        self._capture = capture = self._open_device(self._number)
+        capture = self._open_device(self._number)
+        self._capture = capture
         if not capture.isOpened():
             raise DeviceError(FaultKind.MISSING, f"webcam {self._number} is absent, busy or not permitted")
         # Uncompressed frames this large do not fit through USB 2.
@@ -103,6 +102,7 @@ class Webcam(Camera):
         return 0.0
 
     def _disconnect(self) -> None:
-        capture, self._capture = self._capture, None
+        capture = self._capture
+        self._capture = None
         if capture is not None:
             capture.release()

@@ -11,7 +11,8 @@ ARM = 500
 BAR = 20
 FOOT = 18
 HINGE = 30  # above the lens
-LAMP_HEIGHT, LAMP_WIDTH = 750, 400
+LAMP_HEIGHT = 750
+LAMP_WIDTH = 400
 BESIDE_LAMP = 320  # from the lens to the table's middle
 TILT = 20  # degrees
 

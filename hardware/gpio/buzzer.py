@@ -99,7 +99,8 @@ class Buzzer(Driver):
     def _disconnect(self) -> None:
         with self._lock:
             self._sound = None
-        output, self._output = self._output, None
+        output = self._output
+        self._output = None
         if output is not None:
             with suppress(*pin_errors()):
                 output.close()

@@ -97,7 +97,8 @@ class SerialLink(Driver):
 
     def _disconnect(self) -> None:
         with self._lock:
-            port, self._port = self._port, None
+            port = self._port
+            self._port = None
             # Whoever is there next would take an old reply for the answer to a new request.
             self._outbox.clear()
         if port is not None:

@@ -188,7 +188,8 @@ class Hotspot(Driver):
         if self._is_switched_off(radios):
             self._alone_since = self._clock()
             return WifiState(Wifi.OFF)
-        if request is _Request.START or (self._automatic and self._has_waited_enough(radios)):
+        is_due_by_itself = self._automatic and self._has_waited_enough(radios)
+        if request is _Request.START or is_due_by_itself:
             self._start()
             return WifiState(Wifi.OWN)
         joined = [radio.connection for radio in radios if radio.is_connected]

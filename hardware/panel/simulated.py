@@ -158,7 +158,8 @@ class SimulatedBus(LockableBus):
             controller = self._answering(address)
             while rest:
                 cut = 2 if rest[0] & CONTROL_ONE_BYTE else len(rest)
-                control, payload = rest[0], rest[1:cut]
+                control = rest[0]
+                payload = rest[1:cut]
                 rest = rest[cut:]
                 if control & CONTROL_DATA:
                     whole_frame = controller.page * WIDTH + len(payload) >= PAGES * WIDTH

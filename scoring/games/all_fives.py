@@ -66,9 +66,14 @@ class AllFives(Multiples):
         return End(tile, tile.high), End(tile, tile.low)
 
     def new_ends(self, player: str, tile: Tile, value: int, place: End) -> tuple[End, ...]:
+        """A tile that covers the spinner's second long side also opens its two tips."""
         spinner = next((laid.tile for laid in self.layout.laid if laid.tile.is_double), None)
-        last_side = place.tile == spinner and not place.tip and self.layout.ends.count(place) == 1
-        return (End(tile, value),) + (place._replace(tip=True),) * (2 if last_side else 0)
+        is_a_long_side = place.tile == spinner and not place.tip
+        own_end = End(tile, value)
+        if is_a_long_side and self.layout.ends.count(place) == 1:
+            tip = place._replace(tip=True)
+            return own_end, tip, tip
+        return (own_end,)
 
     def settle(self, pips: Mapping[str, int]) -> None:
         winner = self.went_out or self.lightest(pips)

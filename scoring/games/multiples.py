@@ -76,8 +76,15 @@ def add_ends(ends: Sequence[End]) -> Score:
     return Score.adding(Why.ENDS, terms)
 
 
+def _ways_to_count(term: Tile | int) -> tuple[Tile | int, ...]:
+    """With doubles=best, a double counts both halves or one."""
+    if isinstance(term, Tile) and term.is_double:
+        return term, term.high
+    return (term,)
+
+
 class _Chance(NamedTuple):
-    """A play that is open to calls, even if it scores nothing, or the buttons would give the sum away."""
+    """A play that is open to calls. So is one that scores nothing, or the buttons would give that away."""
 
     player: str
     score: Score | None
@@ -100,7 +107,7 @@ class Multiples(Rules):
     def score_position(self, ends: Sequence[End]) -> Score | None:
         if self.options.get("doubles") != "best":
             return self.score_ends(ends)
-        ways = [(t, t.high) if isinstance(t, Tile) and t.is_double else (t,) for t in add_ends(ends).terms]
+        ways = [_ways_to_count(term) for term in add_ends(ends).terms]
         scores = (self._if_multiple(Score.adding(Why.ENDS, terms)) for terms in product(*ways))
         return max(filter(None, scores), key=lambda score: score.points, default=None)
 
@@ -114,7 +121,8 @@ class Multiples(Rules):
     def offers(self, kind: Kind, player: str | None) -> bool:
         if kind not in CALLOUTS:
             return super().offers(kind, player)
-        if self.chance is None or self.closed or self.winners:
+        is_too_late = self.closed or bool(self.winners)
+        if self.chance is None or is_too_late:
             return False
         if kind is Kind.ANNOUNCE:
             return player == self.chance.player and not self.chance.announced
@@ -149,6 +157,8 @@ class Multiples(Rules):
 
     def on_claim(self, player: str, event: Event) -> None:
         score = self.chance.score if self.chance else None
-        if score and self.offers(Kind.CLAIM, player) and self.may_score(player, score):
+        if score is None:
+            return
+        if self.offers(Kind.CLAIM, player) and self.may_score(player, score):
             self.award(player, score._replace(why=Why.CLAIMED))
             self.chance = None

@@ -11,7 +11,7 @@ from scoring.translations import Text
 
 
 class _Pile(NamedTuple):
-    """Linked, as repeats leave its height unbounded and no play should cost more than the one before."""
+    """The pile as a linked list, since tiles may repeat without end and a play must not copy them all."""
 
     top: Laid
     below: "_Pile | None"
@@ -76,7 +76,8 @@ class Pilomino(Rules):
 
     def check(self, kind: Kind, player: str | None) -> None:
         super().check(kind, player)
-        if kind is Kind.PASS and (self._top() != STAR or player != self.last_player):
+        has_just_laid_the_star = self._top() == STAR and player == self.last_player
+        if kind is Kind.PASS and not has_just_laid_the_star:
             raise IllegalEventError(Reason.PASS_WITHOUT_STAR)
         if kind is Kind.TOPPLE:
             suspects = [name for name in self.players if name in (self.turn, self.last_player)]

@@ -51,9 +51,12 @@ class QuickTrain(Rules):
 
     def ends(self) -> tuple[End, ...]:
         # Derived here, since revising a guess can move tiles from one bonus train to another.
-        trains: dict[Tile | None, Tile | None] = {}
+        trains: dict[Tile, Tile | None] = {}  # For each tile, the first of its train. The hub is in none.
         for laid in self.layout.laid:
-            trains[laid.tile] = laid.on and (trains[laid.on] or laid.tile)
+            if laid.on is None:
+                trains[laid.tile] = None
+            else:
+                trains[laid.tile] = trains[laid.on] or laid.tile
         return tuple(
             end._replace(train=trains[end.tile], marker=end.owner in self.markers) for end in self.layout.ends
         )
@@ -140,5 +143,6 @@ class QuickTrain(Rules):
         if other == player:
             raise IllegalEventError(Reason.CATCH_SELF, player=player)
         # An estimate can be too low but not too high, so a hand above one tile was wrongly caught.
-        if other not in self.warned and self.hand_sizes[other] <= 1 and not self._too_late(Kind.CATCH):
+        forgot_to_warn = other not in self.warned and self.hand_sizes[other] <= 1
+        if forgot_to_warn and not self._too_late(Kind.CATCH):
             self.take_from_boneyard(other, 1)

@@ -69,7 +69,7 @@ class Sides(Rules):
             if self.passes == 1 and len(self.layout.laid) == 1:
                 self._pass_bonus(last, "first_pass", Cause(Why.FIRST_PASS, last, other=player))
             all_others_have_passed = self.passes == len(self.players) - 1
-            if all_others_have_passed and (self.options["locked_pass"] == "on" or not self._locked()):
+            if all_others_have_passed and self._pays_for_all_passing():
                 self._pass_bonus(last, "all_pass", Cause(Why.ALL_PASS, last))
         super().on_pass(player, event)
 
@@ -82,8 +82,11 @@ class Sides(Rules):
             return
         self._bonus(player, points, cause)
 
-    def _locked(self) -> bool:
-        return not any(self.can_be_covered(Tile(end.value, end.value)) for end in self.layout.ends)
+    def _pays_for_all_passing(self) -> bool:
+        """With locked_pass=off, it pays only while some tile could still be laid."""
+        if self.options["locked_pass"] == "on":
+            return True
+        return any(self.can_be_covered(Tile(end.value, end.value)) for end in self.layout.ends)
 
     def _bonus(self, player: str, points: int | str, cause: Cause) -> None:
         self.award(player, Score(Why.BONUS, int(points), cause=cause))
@@ -141,7 +144,7 @@ class Sides(Rules):
         return Why.OUT_ON_BOTH_ENDS if both_ends and len(set(self.met)) > 1 else None
 
     def _judge_block(self, pips: Mapping[str, int]) -> Cause:
-        """The verdict names the winner as its player."""
+        """Who wins a blocked round, and why. The locker is whoever laid the last tile."""
         rule = self.options["block"]
         locker = str(self.last_player)
         if rule == "side":
@@ -172,7 +175,8 @@ class Sides(Rules):
             return Cause(Why.TIE_OPENER, opener, pips)
         if rule == "locker" and self.team(locker) in sides:
             return Cause(Why.TIE_LOCKER, locker, pips)
-        if rule == "against" and self.team(locker) in sides and len(sides) == 2:
+        locker_has_one_rival = self.team(locker) in sides and len(sides) == 2
+        if rule == "against" and locker_has_one_rival:
             rival = next(name for name in level if name not in self.team(locker))
             return Cause(Why.TIE_AGAINST, rival, pips, locker)
         return Cause(Why.TIE_NOBODY, number=pips)

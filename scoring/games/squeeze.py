@@ -20,10 +20,15 @@ _THREE = Option.among(
 
 
 def _two_or_more(tiles: tuple[Tile, ...], value: int, anywhere: bool) -> Iterator[tuple[Tile, ...]]:
-    """The groups that hold a value: any such tiles, or only runs from the first."""
-    alike = tuple((filter if anywhere else takewhile)(lambda tile: value in tile, tiles))
-    for size in range(2, len(alike) + 1):
-        yield from combinations(alike, size) if anywhere else [alike[:size]]
+    """Each group of two or more tiles that hold a value: from `anywhere`, or side by side from the first."""
+    if anywhere:
+        alike = [tile for tile in tiles if value in tile]
+        for size in range(2, len(alike) + 1):
+            yield from combinations(alike, size)
+    else:
+        run = tuple(takewhile(lambda tile: value in tile, tiles))
+        for size in range(2, len(run) + 1):
+            yield run[:size]
 
 
 class Squeeze(Rules):

@@ -1,6 +1,6 @@
 // Aiming the camera: its picture, the tiles that it finds, the play area and the verdict.
 
-import { action, attempt, post, toast } from "./api.js";
+import { action, attempt, pause, post, toast } from "./api.js";
 import { ask } from "./dialogs.js";
 import { card, html, refresh, row } from "./dom.js";
 import { feed } from "./feed.js";
@@ -39,7 +39,7 @@ function drawSteps({ area, ready, seen }, propose) {
   return row(save, action(t("Limit to the tiles"), () => propose("limit"), { disabled: !seen }));
 }
 
-/** The device follows no game for as long as this goes on asking. */
+/** The aiming dialog. It keeps asking what the camera sees, and meanwhile the device follows no game. */
 export async function aim(fitted) {
   const help = html("p", { class: "soft" });
   const picture = html("div");
@@ -52,7 +52,7 @@ export async function aim(fitted) {
   let refusedAt = null;
   let situation = null;
 
-  /** One at a time, so that a late look cannot take the camera back after the last step. */
+  /** Sends a step once the one before is answered, so that a late look cannot take the camera back. */
   function send(step) {
     const answer = asked.then(() => post("api/aim", { step }));
     asked = answer.catch(() => {});
@@ -78,7 +78,7 @@ export async function aim(fitted) {
     );
     const began = Date.now();
     while (true) {
-      await new Promise((resolve) => setTimeout(resolve, LOOK_MS));
+      await pause(LOOK_MS);
       if (!verdict.isConnected) return;
       if (Date.now() - began > FORGOTTEN_MS) return propose("leave");
       if (!document.hidden) await look();

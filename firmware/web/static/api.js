@@ -29,7 +29,7 @@ async function tryOnce(url, options) {
 /** The commands that may or may not have reached the device, by what each was meant to do. */
 const inDoubt = new Map();
 
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
  * A command carries a key, by which the device knows it again, so it is safe to send it until a reply comes.
@@ -56,7 +56,10 @@ async function sendCommand(url, method, body, intent) {
   return reply;
 }
 
-/** `intent` tells one command from another, where its text may change though a person means the same. */
+/**
+ * Gives the reply's JSON, or throws a Refusal.
+ * Two commands with one `intent` are the same to a person, even if their bodies differ. It defaults to the body.
+ */
 export async function request(path, { method = "GET", query, body, intent } = {}) {
   const url = address(path, query);
   const content = body instanceof Blob ? [body.name, body.size, body.lastModified] : body;

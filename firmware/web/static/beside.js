@@ -20,8 +20,11 @@ export function showBeside(table, fitted) {
   const lacksItsPhone = fitted.phoneCamera && !!table.cameraFault;
   const isTheComputer = fitted.local && !fitted.panel;
   const wantsPhones = isBetweenGames || (lacksItsPhone && !table.totals);
-  const showsCodes = fitted.unlocked && wantsPhones && (isTheComputer || (isBetweenGames && lacksItsPhone));
-  const showsCamera = fitted.unlocked && fitted.camera && !table.private && !lacksItsPhone;
+  const awaitsItsCamera = isBetweenGames && lacksItsPhone;
+  const mayInvite = fitted.unlocked && (isTheComputer || awaitsItsCamera);
+  const showsCodes = mayInvite && wantsPhones;
+  const hasCamera = fitted.camera && !lacksItsPhone;
+  const showsCamera = fitted.unlocked && hasCamera && !table.private;
 
   function draw() {
     const codes = showsCodes && card(t("Phones"), drawPhones(lacksItsPhone));

@@ -51,8 +51,10 @@ function labelOf({ role, label, player }, { credited }) {
   return [label, isAnothers && html("span", { class: "name" }, ` · ${player}`)];
 }
 
-/** *Pass* is the same button whoever's turn it has become. */
-const takeUp = ({ key, role, label, player }) => take(key, [role, label, role !== "move" && player]);
+function takeUp({ key, role, label, player }) {
+  const whose = role === "move" ? null : player; // *Pass* is the same button whoever's turn it has become.
+  return take(key, [role, label, whose]);
+}
 
 const offerButton = (offer, label, className) =>
   action(label, () => takeUp(offer), { class: className, title: offer.details.join(", ") || null });

@@ -28,6 +28,7 @@ export function historyView(update) {
   /** The game whose *Older games* was tapped, until they have come. */
   let wantedAfter = null;
 
+  /** Whether these games stop short of the oldest on show, or of the older ones that were asked for. */
   function needsMore(games) {
     const last = games.at(-1);
     const wasOnShow = oldestShown && isLater(last, oldestShown);

@@ -64,7 +64,7 @@ function tellWhatChanged(before, now) {
   speakChanges(before, now, remark);
 }
 
-/** One request at a time, and then another if anything has changed meanwhile. */
+/** Draws the page. A view of the history is loaded first, and again if anything has changed meanwhile. */
 async function update() {
   viewIsStale = true;
   if (!mayLoadView()) draw();

@@ -2,7 +2,7 @@
 
 import { byId, html, refresh } from "./dom.js";
 import { Stream } from "./stream.js";
-import { sideName, signed } from "./words.js";
+import { signed } from "./words.js";
 
 const overlay = byId("overlay");
 
@@ -11,7 +11,7 @@ function drawSide(side, { board, credited }) {
   return html(
     "div",
     { class: isMarked ? "side marked" : "side" },
-    html("span", { class: "name" }, sideName(side)),
+    html("span", { class: "name" }, side.name),
     board.scored && html("b", { class: "score" }, `${side.score}`),
   );
 }

@@ -1,6 +1,6 @@
 // Sends a lens's pictures to the device. Each is taken once the last has been answered, so none ever queues.
 
-import { address, post } from "./api.js";
+import { address, pause, post } from "./api.js";
 import { recall, remember } from "./storage.js";
 
 const STEP_MS = 190; // Five a second, without falling behind a camera that gives just so many.
@@ -16,8 +16,6 @@ const QUICK_MS = 150;
 const LOCKED = 403;
 const TAKEN = 409;
 const FORGOTTEN = 410; // The device has restarted.
-
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** The device knows this browser again by it, after a reload. */
 function browserName() {

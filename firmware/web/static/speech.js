@@ -2,7 +2,7 @@
 
 import { button, html } from "./dom.js";
 import { recall, remember } from "./storage.js";
-import { language, sideName, t } from "./words.js";
+import { language, t } from "./words.js";
 
 /** From the quietest. Each says all that those before it do. */
 const LEVELS = ["results", "points", "turns"];
@@ -77,7 +77,7 @@ function* news(before, now, remark) {
 
   const scoresHaveChanged = board.sides.some((side, at) => side.score !== before.board.sides[at]?.score);
   if (scoresHaveChanged) {
-    const totals = board.sides.map((side) => `${sideName(side)} ${side.score}`);
+    const totals = board.sides.map((side) => `${side.name} ${side.score}`);
     yield { level: added.some(endsRound) ? "results" : "points", text: `${totals.join(", ")}.` };
   }
 
@@ -108,7 +108,7 @@ function* newsOfMove(move, board) {
 
 function awardSentence({ player, points }, board) {
   const side = board.sides.find((each) => each.name === player);
-  if (side?.names.length > 1) return t("{points} for {side}.", { points, side: sideName(side) });
+  if (side?.names.length > 1) return t("{points} for {side}.", { points, side: side.name });
   return t("{player} scores {points}.", { player, points });
 }
 

@@ -1,6 +1,6 @@
 // The browser's own webcam, read picture by picture. Browsers allow it on localhost, where the workbench is.
 
-import { attempt } from "./api.js";
+import { attempt, pause } from "./api.js";
 import { ask } from "./dialogs.js";
 import { fill, html } from "./dom.js";
 import { Lens } from "./lens.js";
@@ -24,7 +24,7 @@ export async function tryWebcam(highest) {
     while (result.isConnected) {
       const jpeg = lens.snapshot(QUALITY);
       if (jpeg) await read(jpeg);
-      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+      await pause(PAUSE_MS);
     }
   } finally {
     lens.close();

@@ -18,5 +18,3 @@ export function t(phrase, values = {}) {
 }
 
 export const signed = (points) => (points > 0 ? `+${points}` : `${points}`);
-
-export const sideName = (side) => side.name;

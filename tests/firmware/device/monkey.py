@@ -5,12 +5,13 @@ import random
 from collections import Counter
 from itertools import cycle, islice
 
+from msgspec import to_builtins
+
 from firmware.panel.drawing import hints_width
 from firmware.panel.turn import Turn
 from firmware.simulator.dealer import deal_game
 from firmware.simulator.film import Film
 from firmware.table import Opens, Topic
-from firmware.web.messages import plain
 from firmware.web.play import table
 from hardware.camera import Frame
 from hardware.gpio import Key
@@ -82,7 +83,7 @@ def thrash(rig, presses, seed, films):
         elif dice < 0.06:
             rig.wait(luck.choice([1, 3, 3, 25, 700]))
         elif dice < 0.065:
-            json.dumps(plain(table(rig.console.t, rig.device.view)))
+            json.dumps(to_builtins(table(rig.console.t, rig.device.view)))
             _check_exit(rig)
         else:
             rig.press(luck.choice(_BUTTONS))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from firmware.camera.viewfinder import Aimed
 from firmware.config.pairing import Pairing, Secret
 from firmware.device.inbox import Seen
 from firmware.simulator.disturbances import Disturbance
@@ -335,7 +336,7 @@ def aiming(rig, t):
     corners = ((0.2, 0.2), (0.8, 0.22), (0.22, 0.75), (0.78, 0.77))
     for advice in Advice:
         places = corners if advice in (Advice.LOWER, Advice.HIGHER, Advice.READY) else ()
-        rig.console.viewfinder.seen = Aim(advice, places, Area(0.12, 0.1, 0.9, 0.9)), None
+        rig.console.viewfinder.seen = Aimed(Aim(advice, places, Area(0.12, 0.1, 0.9, 0.9)), None)
         rig.settle()
         yield advice.name.lower().replace("_", " ")
     rig.press(Key.DOWN)

@@ -3,10 +3,11 @@
 import json
 
 import msgspec
+from msgspec import to_builtins
 
 from firmware.translations import Translator
 from firmware.web import play
-from firmware.web.messages import decode, plain
+from firmware.web.messages import decode
 from firmware.web.replies import EXPECTED, explanation
 
 
@@ -17,7 +18,7 @@ class Taps:
         self.rig, self.t = rig, Translator(language)
 
     def live(self):
-        return _sent(plain(play.table(self.t, self.rig.device.view)))
+        return _sent(to_builtins(play.table(self.t, self.rig.device.view)))
 
     def choose(self, key, *answers):
         return self._send(key=key, answers=answers)
@@ -34,7 +35,7 @@ class Taps:
         try:
             outcome = self.rig.device.host.handle(decode(json.dumps(values).encode(), play.Tap).command())
             self.rig.settle()
-            return _sent(plain(play.reply(self.t, outcome)))
+            return _sent(to_builtins(play.reply(self.t, outcome)))
         except EXPECTED as error:
             return msgspec.to_builtins(explanation(self.t, error))
 

@@ -7,6 +7,7 @@ from contextlib import closing
 from itertools import pairwise
 
 import pytest
+from msgspec import to_builtins
 
 from firmware.simulator.dealer import deal_game
 from firmware.table import Table
@@ -14,7 +15,6 @@ from firmware.translations import Translator
 from firmware.web.board import board
 from firmware.web.lines import lines_of
 from firmware.web.loop import View
-from firmware.web.messages import plain
 from firmware.web.play import table
 from hardware.gpio import Key
 from scoring import GAMES, Game, Tile
@@ -29,7 +29,7 @@ def prompted(served, tile):
 
 
 def sent(game, language="en"):
-    return json.dumps(plain(table(Translator(language), View(Table(game).prompt(), None, None, {}))))
+    return json.dumps(to_builtins(table(Translator(language), View(Table(game).prompt(), None, None, {}))))
 
 
 def test_an_open_page_is_sent_each_change_in_its_language(served):
@@ -46,7 +46,7 @@ def test_an_open_page_is_sent_each_change_in_its_language(served):
 
 def test_the_moves_credit_a_team_and_not_one_partner():
     game = Game("partners", "A, B, C, D", ["style=dominican"], team_names="Tigres, Leones")
-    shown = plain(board(Translator("en"), game.after("A: play 6-6", "B: pass"), {}))
+    shown = to_builtins(board(Translator("en"), game.after("A: play 6-6", "B: pass"), {}))
     [award] = shown["moves"][-1]["awards"]
     assert (award["player"], award["points"]) == ("Tigres", 25)
 
@@ -125,7 +125,7 @@ def test_every_layout_is_drawn_with_each_tile_once_touching_and_its_ends_marked(
     game = Game(rules, list("ABCDEFGHIJKL"[: max(rules.traits.deal)]))
     for event, _ in zip(deal_game(game, 2), range(150), strict=False):
         game.apply(event)
-        lines = [plain(line) for line in lines_of(game)]
+        lines = [to_builtins(line) for line in lines_of(game)]
         tiles = [tile for line in lines for tile in line["tiles"]]
         assert len(tiles) == len(game.table)
         if not any(line.get("loose") for line in lines):

@@ -22,7 +22,8 @@ TILES = [(high, low) for high in range(1, 7) for low in range(high + 1)]
 def table(seed, *, harsh=False):
     """A well placed camera, and a tile towards each corner, as the guide asks. The pixels, tiles and unit."""
     rng = np.random.default_rng(seed)
-    shape, across = SHAPES[seed % len(SHAPES)], rng.uniform(43, 50)
+    shape = SHAPES[seed % len(SHAPES)]
+    across = rng.uniform(43, 50)
     view = Viewpoint(shape, shape[1] / across, across * 0.75, rng.uniform(0, 12), rng.uniform(-2, 2))
     stage = Stage.random(rng, view) if harsh else legible_stage(rng, view, legible_tile_set(rng))
     tiles = [TILES[index] for index in rng.choice(len(TILES), 4, replace=False)]
@@ -52,7 +53,10 @@ def main():
     parser.add_argument("--harsh", action="store_true", help="any light, cloth and set, as in training")
     args = parser.parse_args()
     cv2.setNumThreads(1)
-    reader, sharp, soft, seed = Reader(12), Counter(), {True: Counter(), False: Counter()}, args.seed
+    reader = Reader(12)
+    sharp = Counter()
+    soft = {True: Counter(), False: Counter()}
+    seed = args.seed
     while sharp.total() < args.count:
         pixels, tiles, unit = table(seed, harsh=args.harsh)
         if is_exact(reading := reader.read(picture := filmed(pixels)), tiles):

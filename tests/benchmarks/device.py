@@ -65,7 +65,8 @@ class _Relentless:
     """Two photos in turn, so that the reader reads a whole table without a pause."""
 
     def __init__(self, frames):
-        self._frames, self._times = cycle(frames), count()
+        self._frames = cycle(frames)
+        self._times = count()
         self.taken = 0
 
     def take(self, timeout):
@@ -77,8 +78,10 @@ def latency(folder, number=1000, seed=1):
     game = Game("muggins", "A, B")
     film = Film(game, seed, rounds=1, shape=(1296, 2304)).stills()
     frames = [frame for frame in film if frame.index in (film.plays[-2].frame, film.plays[-1].frame)]
-    arrived, camera = threading.Event(), _Relentless(frames)
-    simulated, luck = Simulated(Settings()), random.Random(seed)
+    arrived = threading.Event()
+    camera = _Relentless(frames)
+    simulated = Simulated(Settings())
+    luck = random.Random(seed)
     with Store(folder) as store:
         bus = SimulatedBus(on_frame=arrived.set)
         wiring = Wiring(simulated.settings, store, bus, simulated.pins.factory, frames=camera)
@@ -90,7 +93,8 @@ def latency(folder, number=1000, seed=1):
             loop.start()
             time.sleep(3)
             # Two in six store an action: a pass, and its undoing.
-            keys, delays = cycle([Key.RIGHT, Key.LEFT, Key.A, Key.CENTRE, Key.DOWN, Key.B]), []
+            keys = cycle([Key.RIGHT, Key.LEFT, Key.A, Key.CENTRE, Key.DOWN, Key.B])
+            delays = []
             for _ in range(number):
                 time.sleep(luck.uniform(0.02, 0.05))
                 arrived.clear()

@@ -56,7 +56,8 @@ def seconds(data):
 def measure(rules):
     """Events a second on the long record, and its time against the short one's: medians of several tries."""
     short, long = records(rules)
-    speeds, growths = [], []
+    speeds = []
+    growths = []
     for _ in range(REPEATS):
         # Short runs on both sides of the long one, and as long in all, so that a busy spell slows both alike.
         before = [seconds(short) for _ in range(TIMES // 2)]

@@ -57,7 +57,9 @@ cp "$PIP_CONSTRAINT" "$(dirname "$0")/.."
 
 class ScratchPi:
     def __init__(self, folder, model="Raspberry Pi 4 Model B Rev 1.5", release="bookworm"):
-        self.root, self.checkout, self._state = folder / "root", folder / "my checkout", folder / "state"
+        self.root = folder / "root"
+        self.checkout = folder / "my checkout"
+        self._state = folder / "state"
         self.write("proc/device-tree/model", f"{model}\0")
         self.write("etc/os-release", f'NAME="Debian GNU/Linux"\nVERSION_CODENAME={release}\n')
         self.write("boot/firmware/config.txt", BOOT)

@@ -10,11 +10,9 @@ from tests.deploy.scratch import BOOT, ScratchPi
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the script needs GNU tools")
 
-CONFIG, SETTINGS, GAMES = (
-    "boot/firmware/config.txt",
-    "etc/dominoscope.toml",
-    "var/lib/dominoscope/games.sqlite",
-)
+CONFIG = "boot/firmware/config.txt"
+SETTINGS = "etc/dominoscope.toml"
+GAMES = "var/lib/dominoscope/games.sqlite"
 HOTSPOT = "etc/dominoscope-hotspot.toml"
 PROFILE = "etc/NetworkManager/system-connections/dominoscope-hotspot.nmconnection"
 PI_5 = "Raspberry Pi 5 Model B Rev 1.0"
@@ -154,7 +152,8 @@ def test_the_own_network_has_a_secret_password_that_the_device_can_read_and_an_u
 
 def test_a_restore_stops_the_service_and_a_backup_does_not(pi):
     pi.install()
-    data, before = f"--data {pi.root}/var/lib/dominoscope", len(pi.calls)
+    data = f"--data {pi.root}/var/lib/dominoscope"
+    before = len(pi.calls)
     assert pi.dominoscope("backup", "mine").stdout == f"1.0 backup {data} mine\n"
     assert not [call for call in pi.calls[before:] if call.startswith("systemctl")]
     assert pi.dominoscope("restore", "mine").stdout == f"1.0 restore {data} mine\n"

@@ -20,8 +20,12 @@ class Pi:
     """A sound device, in a folder, with somebody at its buttons."""
 
     def __init__(self, folder):
-        self.folder, self.now, self.lit = folder, 0.0, []
-        self.bus, self.pins, self.cable = SimulatedBus(), SimulatedPins(), SimulatedCable(folder / "port")
+        self.folder = folder
+        self.now = 0.0
+        self.lit = []
+        self.bus = SimulatedBus()
+        self.pins = SimulatedPins()
+        self.cable = SimulatedCable(folder / "port")
         self.wires = {**BONNET, "seat 1": 12}
         self.bench = Bench(
             folder, lambda _: self.bus, lambda: self.pins.factory, lambda: self.now, self._sleep

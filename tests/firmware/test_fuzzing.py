@@ -47,7 +47,8 @@ _CUES = st.builds("{} {}".format, st.integers(0, 9) | _WORDS, _EVENTS)
     st.lists(_CUES, max_size=3), st.sampled_from(["utf-8", "utf-16", "cp1252"]), st.just(b"") | st.binary()
 )
 def test_an_events_file(lines, encoding, tail):
-    game, data = Game("muggins", "A, Zoé"), "\n".join(lines).encode(encoding, "replace") + tail
+    game = Game("muggins", "A, Zoé")
+    data = "\n".join(lines).encode(encoding, "replace") + tail
     try:
         cues = read_cues(record_lines(data), game)
     except (CueError, RecordError) as error:

@@ -126,7 +126,8 @@ def test_a_frame_cut_short_is_named_and_the_plays_before_it_are_kept(stills, tmp
 
 def test_a_replay_ends_in_the_fault_of_its_film(stills, tmp_path):
     (film := tmp_path / "film").mkdir()
-    frames, saved = sorted(stills[0].iterdir()), tmp_path / "seen"
+    frames = sorted(stills[0].iterdir())
+    saved = tmp_path / "seen"
     for frame in frames:
         (film / frame.name).write_bytes(frame.read_bytes()[: 3000 if frame == frames[-1] else None])
     seen = run("watch", film, *GAME, "--json", "--save-observations", saved)
@@ -136,7 +137,8 @@ def test_a_replay_ends_in_the_fault_of_its_film(stills, tmp_path):
 
 
 def test_saved_observations_and_other_files_outlive_a_mistaken_command(stills, tmp_path):
-    saved, video = tmp_path / "seen", tmp_path / "my.mov"
+    saved = tmp_path / "seen"
+    video = tmp_path / "my.mov"
     run("watch", stills[0], *GAME, "--save-observations", saved)
     video.write_bytes(b"an evening")
     before = saved.read_bytes()

@@ -17,7 +17,8 @@ def heard(systemd):
 
 @pytest.mark.parametrize("address", ["{folder}/notify", "@dominoscope-test-{pid}"])
 def test_beats_come_well_within_the_limit_and_no_oftener(tmp_path, address):
-    address, now = address.format(folder=tmp_path, pid=os.getpid()), 0
+    address = address.format(folder=tmp_path, pid=os.getpid())
+    now = 0
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(address.replace("@", "\0"))
         watchdog = Watchdog({"NOTIFY_SOCKET": address, "WATCHDOG_USEC": "30000000"}, lambda: now)

@@ -26,7 +26,9 @@ class Module3(FakeRpicam):
 
     def __init__(self, folder, scene, sharp_at):
         super().__init__(folder)
-        self.scene, self.sharp_at, self.gives = scene, sharp_at, None
+        self.scene = scene
+        self.sharp_at = sharp_at
+        self.gives = None
         self.does("echo $$ >ready; exec sleep 60")
 
     def film(self, camera, until):
@@ -36,11 +38,13 @@ class Module3(FakeRpicam):
         self.options = options = dict(pairwise(self.noted("args").split()))
         state, self.lens = self._focus(options)
         if "--shutter" in options:
-            shutter, gain = int(options["--shutter"]), float(options["--gain"])
+            shutter = int(options["--shutter"])
+            gain = float(options["--gain"])
         else:
             rows, columns = self.scene.shape[:2]  # Its metering is weighted to the centre.
             mean = self.scene[rows // 4 : -rows // 4, columns // 4 : -columns // 4].mean()
-            shutter, gain = round(1e4 * MEAN_TARGET * 2 ** float(options.get("--ev", 0)) / mean), 1
+            shutter = round(1e4 * MEAN_TARGET * 2 ** float(options.get("--ev", 0)) / mean)
+            gain = 1
         light = cv2.GaussianBlur(self.scene, (0, 0), 0.3 + BLUR * abs(self.lens - self.sharp_at))
         self.picture = cv2.convertScaleAbs(cv2.pow(light * (shutter * gain / 1e4), 1 / 2.2), alpha=255)
         block = (

@@ -59,8 +59,14 @@ class Phone:
     video = "/video"
 
     def __init__(self, jpeg, *, fps=10, login=None, digest=False, chunked=False):
-        self.jpeg, self.fps, self.login, self.digest, self.chunked = jpeg, fps, login, digest, chunked
-        self.frozen, self.sent, self.connections = False, 0, 0
+        self.jpeg = jpeg
+        self.fps = fps
+        self.login = login
+        self.digest = digest
+        self.chunked = chunked
+        self.frozen = False
+        self.sent = 0
+        self.connections = 0
         self._cut = threading.Event()
         self.proofs = []
         """The Authorization header of each request."""
@@ -86,11 +92,13 @@ class Phone:
 
     def drop(self):
         """Cut each stream in the middle of a picture."""
-        cut, self._cut = self._cut, threading.Event()
+        cut = self._cut
+        self._cut = threading.Event()
         cut.set()
 
     def parts(self):
-        cut, head = self._cut, b"\r\n--frame\r\nContent-Type: image/jpeg\r\n\r\n"
+        cut = self._cut
+        head = b"\r\n--frame\r\nContent-Type: image/jpeg\r\n\r\n"
         self.connections += 1
         while not cut.is_set():
             if not self.frozen:
@@ -112,7 +120,8 @@ class Phone:
 
 class _Visit(BaseHTTPRequestHandler):
     def do_GET(self):
-        phone, path = self.server.phone, self.path.partition("?")[0]
+        phone = self.server.phone
+        path = self.path.partition("?")[0]
         proof = self.headers.get("Authorization", "")
         phone.proofs.append(proof)
         if phone.login and (status := phone.refusal(proof)):
@@ -120,7 +129,8 @@ class _Visit(BaseHTTPRequestHandler):
             challenge = {"WWW-Authenticate": digest if phone.digest else 'Basic realm="phone"'}
             self._answer(status, challenge if status == 401 else {})
         elif phone.video in (path, self.path):
-            headers, parts = {"Content-Type": "multipart/x-mixed-replace;boundary=frame"}, phone.parts()
+            headers = {"Content-Type": "multipart/x-mixed-replace;boundary=frame"}
+            parts = phone.parts()
             if phone.chunked:
                 headers["Transfer-Encoding"] = "chunked"
                 parts = (b"%x\r\n%b\r\n" % (len(part), part) for part in parts)

@@ -65,7 +65,8 @@ class FakeRpicam:
     """An executable that notes its arguments and process, then runs a few lines of shell."""
 
     def __init__(self, folder):
-        self.folder, self.path = folder, folder / "rpicam-vid"
+        self.folder = folder
+        self.path = folder / "rpicam-vid"
         (folder / "cameras").write_text(listing("imx708"))
         for seed in range(3):
             (folder / f"{seed}.jpg").write_bytes(jpeg(seed))
@@ -245,7 +246,8 @@ def test_a_video_plays_at_its_own_speed_then_holds_its_last_frame(tmp_path, film
 
 
 def test_a_folder_is_missing_fails_and_resumes(tmp_path, clock, statuses):
-    folder, away = tmp_path / "game", tmp_path / "away"
+    folder = tmp_path / "game"
+    away = tmp_path / "away"
     away.mkdir()
     for seed in range(4):
         (away / f"{seed}.jpg").write_bytes(jpeg(seed))

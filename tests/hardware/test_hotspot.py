@@ -53,7 +53,8 @@ def test_it_comes_back_if_home_is_out_of_range_and_a_restart_finds_it_up(hotspot
 
 @pytest.mark.parametrize(("cable", "automatic"), [(True, True), (False, False)])
 def test_a_cable_or_the_setting_keeps_it_down_until_it_is_asked_for(nmcli, after, clock, cable, automatic):
-    nmcli.cable, hotspot = cable, Hotspot(CREDENTIALS, nmcli, automatic=automatic, clock=clock)
+    nmcli.cable = cable
+    hotspot = Hotspot(CREDENTIALS, nmcli, automatic=automatic, clock=clock)
     assert after(300, hotspot).kind is Wifi.SEARCHING
     hotspot.switch(own=True)
     assert after(1, hotspot).kind is Wifi.OWN

@@ -55,7 +55,8 @@ def test_lines_are_the_same_however_they_arrive(size):
         b"undo",
         b"un",
     ]
-    stream, splitter = b"\n".join(sent), LineSplitter()
+    stream = b"\n".join(sent)
+    splitter = LineSplitter()
     got = [line for at in range(0, len(stream), size) for line in splitter.feed(stream[at : at + size])]
     assert [line.text for line in got] == ["Zoé: pass", "", full.decode(), "", "", "", "undo"]
     assert ["too long" in line.error for line in got if line.error] == [True, True, False]

@@ -91,7 +91,8 @@ def test_it_dims_sleeps_and_wakes(clock):
 
 
 def test_it_is_missing_comes_fails_under_a_still_picture_and_comes_back(clock):
-    bus, statuses = SimulatedBus(), []
+    bus = SimulatedBus()
+    statuses = []
     bus.unplug()
     panel = lit_panel(bus, clock, on_status=statuses.append)
     after(RETRY_SECONDS, clock, panel)
@@ -147,7 +148,8 @@ def test_it_recovers_from_a_glitch_at_any_write(clock):
 
 
 def test_a_stuck_bus_does_not_hold_up_the_caller(until):
-    free, entered = threading.Event(), threading.Event()
+    free = threading.Event()
+    entered = threading.Event()
     free.set()
     bus = SimulatedBus(on_frame=lambda: (entered.set(), free.wait(30)))
     with Panel(bus) as panel:

@@ -14,7 +14,8 @@ class Bench:
     now = 0.0
 
     def __init__(self, cable, **options):
-        self.cable, self.printer = cable, Printer(cable.path, clock=lambda: self.now, **options)
+        self.cable = cable
+        self.printer = Printer(cable.path, clock=lambda: self.now, **options)
         self.printer.poll()
 
     def wait(self, seconds):

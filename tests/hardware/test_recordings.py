@@ -99,7 +99,8 @@ def test_a_video_filmed_on_its_side_is_turned_upright(tmp_path, film):
 
 
 def test_a_cut_video_first_gives_the_frames_that_it_has(tmp_path, film):
-    path, frames = film(tmp_path / "film.avi"), []
+    path = film(tmp_path / "film.avi")
+    frames = []
     os.truncate(path, path.stat().st_size * 3 // 4)
     with pytest.raises(SourceError, match="cut short") as caught:
         frames.extend(open_recording(path))

@@ -19,7 +19,8 @@ from tests.hardware.rtsp_phone import RtspPhone
 from tests.hardware.test_cameras import jpeg, kinds
 
 LOGIN = "anne:s3cret/#@?x"
-BLUE, RED = (200, 40, 40), (40, 40, 200)
+BLUE = (200, 40, 40)
+RED = (40, 40, 200)
 APPS = {
     "http": lambda **how: Phone(jpeg(0), fps=100, **how),
     "rtsp": lambda **how: RtspPhone(BLUE, **how),
@@ -92,7 +93,8 @@ def test_a_stream_drops_stalls_and_comes_back(app, connect, statuses, until, nex
 @pytest.mark.parametrize("scheme", APPS)
 def test_an_app_that_is_not_up_yet_is_waited_for(scheme, connect, next_frame):
     phone = Phone(jpeg(0), login=LOGIN)
-    early, camera = connect(phone.url.replace("http", scheme)), connect(phone.url)
+    early = connect(phone.url.replace("http", scheme))
+    camera = connect(phone.url)
     early.poll()
     camera.poll()
     assert early.fault.detail == f"{scheme}://{phone.host} cannot be reached: connection refused"
@@ -124,7 +126,8 @@ def test_the_jpegs_come_as_they_were_sent(address, chunked, connect, next_frame,
 def test_a_quick_stream_gives_its_newest_frame_five_times_a_second(connect, clock):
     with Phone(jpeg(0)) as phone:
         phone.parts = lambda: map(jpeg, range(30))
-        camera, taken = connect(phone.url), []
+        camera = connect(phone.url)
+        taken = []
         for _ in range(30):
             while camera._count == len(taken):
                 camera.poll()
@@ -148,13 +151,15 @@ def test_video_is_decoded_and_may_turn(connect, next_frame):
     with RtspPhone(BLUE) as phone:
         camera = connect(phone.url, fps=1000)
         assert next_frame(camera).data.mean((0, 1)) == pytest.approx(BLUE, abs=5)
-        phone.colour, phone.shape = RED, (64, 48)
+        phone.colour = RED
+        phone.shape = (64, 48)
         turned = next_frame(camera, lambda pixels: pixels.shape == (64, 48, 3))
         assert turned.data.mean((0, 1)) == pytest.approx(RED, abs=5)
 
 
 def test_a_decoder_at_half_the_stream_s_speed_stays_near_the_present(clock):
-    start, delays = clock(), []
+    start = clock()
+    delays = []
 
     def packets():
         for number in range(3, 1800):

@@ -17,7 +17,8 @@ class Machine:
     """It begins with the nodes of a Pi 4 that are no webcam."""
 
     def __init__(self, folder):
-        self.folder, self.opened = folder, []
+        self.folder = folder
+        self.opened = []
         self.add("unicam", "platform", 0, 1)
         self.add("bcm2835-codec", "platform", 10, 11, 12, 18, 31)
         self.add("bcm2835-isp", "platform", 13, 14, 15, 16, 20, 21, 22, 23)
@@ -39,7 +40,9 @@ class Machine:
 
 @pytest.fixture
 def machine(tmp_path, film, monkeypatch):
-    machine, path, capture = Machine(tmp_path), film(tmp_path / "webcam.avi", frames=3), cv2.VideoCapture
+    machine = Machine(tmp_path)
+    path = film(tmp_path / "webcam.avi", frames=3)
+    capture = cv2.VideoCapture
     monkeypatch.setattr("hardware.system.webcams.NODES", tmp_path / "nodes")
     monkeypatch.setattr(cv2, "VideoCapture", lambda number, _: machine.opened.append(number) or capture(path))
     monkeypatch.setenv("PATH", f"{tmp_path}:/bin:/usr/bin")
@@ -88,7 +91,8 @@ class LinuxCapture:
     """OpenCV's V4L2 backend. Told not to convert, it gives the camera's buffer as one row of bytes."""
 
     def __init__(self, code):
-        self.code, self.converts = cv2.VideoWriter.fourcc(*code), True
+        self.code = cv2.VideoWriter.fourcc(*code)
+        self.converts = True
 
     def set(self, name, value):
         if name == cv2.CAP_PROP_CONVERT_RGB:
@@ -115,7 +119,8 @@ def test_a_webcam_s_jpegs_are_left_for_the_decoder_that_notices_damage(code, kin
 
 
 def test_a_device_s_path_is_followed_to_its_number(machine, clock, monkeypatch):
-    by_id, links = "/dev/v4l/by-id/usb-046d_C920-video-index0", {}
+    by_id = "/dev/v4l/by-id/usb-046d_C920-video-index0"
+    links = {}
     monkeypatch.setattr("os.path.realpath", lambda path: links.get(str(path), path))
     camera_for("/dev/video7").poll()
     camera = camera_for(by_id, clock=clock)

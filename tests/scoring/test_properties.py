@@ -59,7 +59,8 @@ def new_game(name, chance):
 def stray_change(game, chance):
     """An event of the evening, with no regard for the rules."""
     player, other = chance.choices(game.everyone, k=2)
-    joiner, points = chance.choice([player, "Inès", "result"]), chance.choice([0, 1, 1, 30])
+    joiner = chance.choice([player, "Inès", "result"])
+    points = chance.choice([0, 1, 1, 30])
     lines = [f"{joiner}: joins", f"{joiner}: joins {points} after {other}", f"{player}: leaves"]
     lines += [f"result {player} {points}", "result", f"target {chance.choice([3, 50, 400])}"]
     return chance.choice([*lines, *lines, "end"])
@@ -67,7 +68,8 @@ def stray_change(game, chance):
 
 def evening(game, seed):
     """The events of a whole game, with changes between its rounds."""
-    chance, game = random.Random(seed), game.copy()
+    chance = random.Random(seed)
+    game = game.copy()
     while not game.finished:
         if chance.random() < 0.6 and accepts(game, line := stray_change(game, chance)):
             game.apply(line)
@@ -84,7 +86,8 @@ def stray_event(game, chance):
     """A well-formed event with no regard for the rules."""
     player, other = chance.choices(game.everyone, k=2)
     tiles = tiles_of(game)
-    tile, on = chance.choice(tiles), chance.choice([laid.tile for laid in game.table] or tiles)
+    tile = chance.choice(tiles)
+    on = chance.choice([laid.tile for laid in game.table] or tiles)
     several = " ".join(map(str, chance.sample(tiles, chance.choice([2, 7]))))
     named = [f"play {tile}", f"play {tile} on {on}", f"play {tile} on {on} anyway", f"catch {other}"]
     named += [f"{word} {several}" for word in ("hand", "deal", "remove")]
@@ -206,7 +209,8 @@ def test_a_refused_event_changes_nothing(name, seed):
 @given(seed=seeds)
 def test_undo_restores_every_moment_of_a_whole_game(name, seed):
     game = new_game(name, random.Random(seed))
-    moments, steps = [], []
+    moments = []
+    steps = []
     for event in evening(game, seed):
         moments.append(view(game))
         game.apply(event)

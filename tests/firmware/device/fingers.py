@@ -48,7 +48,8 @@ def enter_tile(device: Device, tile: Tile) -> Keys:
 
 def report(device: Device, event: Event) -> Keys:
     """Something that no camera sees: a callout, a pass, a draw, the end of play."""
-    console, player = device.console, str(event.player)
+    console = device.console
+    player = str(event.player)
     if event.kind in (Kind.ANNOUNCE, Kind.WARN):
         yield Key.UP
         if event.number is not None:

@@ -65,7 +65,8 @@ class Panel:
 
 class Page:
     def __init__(self, rig):
-        self.rig, self._taps = rig, Taps(rig)
+        self.rig = rig
+        self._taps = Taps(rig)
 
     def open(self, player):
         self._tap(player)
@@ -101,7 +102,8 @@ class Page:
 
     def _fill(self, key, *wanted):
         """Give these for as long as something is asked. Of a list, take the first that begins so."""
-        answers, wanted = [], list(wanted)
+        answers = []
+        wanted = list(wanted)
         while form := (reply := self._taps.choose(key, *answers)).get("form"):
             answer = form["yes"]["answer"] if form["kind"] == "review" else wanted.pop(0)
             offered = [c["answer"] for c in form.get("choices", ()) if c["label"].startswith(answer)]

@@ -59,7 +59,8 @@ class _Forked:
             self._process = _FORKS.Process(target=_child, args=(said, words, aim))
             self._process.start()
             self.stderr = os.fdopen(os.dup(heard.fileno()))
-        self.kill, self.wait = self._process.kill, self._process.join
+        self.kill = self._process.kill
+        self.wait = self._process.join
 
     def communicate(self):
         self.wait()
@@ -71,7 +72,9 @@ class _Saboteur:
     """Sets one kind of the store's work going, and kills it at a random moment of it."""
 
     def __init__(self, folder, luck):
-        self._data, self._backup, self._luck = folder / "data", folder / "backup", luck
+        self._data = folder / "data"
+        self._backup = folder / "backup"
+        self._luck = luck
         self._seconds = dict.fromkeys(_AIMS, 0.01)
         with Store(folder / "elsewhere") as store, self._backup.open("wb") as file:
             for number in range(1, _BACKED_UP + 1):
@@ -120,9 +123,14 @@ def _script(seed):
 
 def kill_repeatedly(folder, kills, seed):
     """Returns how many lines the device acknowledged, and what it was doing at each kill."""
-    luck, script = random.Random(seed), _script(seed)
-    lines, summaries, acknowledged = [], [None], 0
-    saboteur, aims, moments = _Saboteur(folder, luck), cycle(_AIMS), Counter()
+    luck = random.Random(seed)
+    script = _script(seed)
+    lines = []
+    summaries = [None]
+    acknowledged = 0
+    saboteur = _Saboteur(folder, luck)
+    aims = cycle(_AIMS)
+    moments = Counter()
     (folder / "stills").mkdir()
     for number in range(2):
         cv2.imwrite(str(folder / f"stills/{number}.jpg"), np.full((180, 320, 3), 90 + 60 * number, np.uint8))
@@ -138,7 +146,8 @@ def kill_repeatedly(folder, kills, seed):
                 return acknowledged, moments
             sent = acknowledged = stored
             # Counted in lines first, so that a slow machine is not always killed before it has begun.
-            enough, kill_at = stored + luck.randrange(8), time.monotonic() + HUNG_SECONDS
+            enough = stored + luck.randrange(8)
+            kill_at = time.monotonic() + HUNG_SECONDS
             while time.monotonic() < kill_at:
                 if acknowledged >= enough:
                     kill_at = min(kill_at, time.monotonic() + luck.uniform(0, 0.03))

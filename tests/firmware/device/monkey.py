@@ -45,17 +45,23 @@ def _deal(rig, luck, rules):
 
 def thrash(rig, presses, seed, films):
     """Each game has its turn, and `films` are filmed. Counts the steps spent on each screen and game."""
-    luck, seen, games = random.Random(seed), Counter(), list(GAMES.values())
+    luck = random.Random(seed)
+    seen = Counter()
+    games = list(GAMES.values())
     filmed = [_start(luck, rules, set=6) for rules in luck.sample(games, films)]
     filmed = [(game, list(Film(game, seed, rounds=1).stills())) for game in filmed]
-    turns, dealt = cycle(luck.sample(games, len(games))), 0
+    turns = cycle(luck.sample(games, len(games)))
+    dealt = 0
     while rig.presses < presses:
         dice = luck.random()
         if rig.presses >= dealt * PRESSES_A_GAME:
-            frames, events, dealt = iter(()), _deal(rig, luck, next(turns)), dealt + 1
+            frames = iter(())
+            events = _deal(rig, luck, next(turns))
+            dealt = dealt + 1
         elif dice < 0.003:
             game, stills = luck.choice(filmed)
-            frames, events = cycle(stills), iter(())
+            frames = cycle(stills)
+            events = iter(())
             rig.begin(game.copy())
             rig.settle()
             rig.command(Opens(game.players[0]))

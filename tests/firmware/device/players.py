@@ -9,8 +9,11 @@ _MOST_READINGS = 30
 
 def play_attentively(rig, film):
     """Play a film of stills, of one round. Returns the share of its tiles that the camera had right."""
-    frames, laying, read = iter(film), list(film.plays), 0
-    truth, shown = rig.game.copy(), -1
+    frames = iter(film)
+    laying = list(film.plays)
+    read = 0
+    truth = rig.game.copy()
+    shown = -1
 
     def show_until(index):
         nonlocal shown

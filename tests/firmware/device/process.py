@@ -36,7 +36,8 @@ class Running:
             line = self.process.stderr.readline()
             assert line, said
             said += line
-        self.port, self._received = int(address[1]), b""
+        self.port = int(address[1])
+        self._received = b""
 
     def get(self, path, method="GET"):
         connection = HTTPConnection("127.0.0.1", self.port, timeout=HUNG_SECONDS)

@@ -41,13 +41,16 @@ class Tripod:
     frame = None
 
     def take(self, timeout):
-        frame, self.frame = self.frame, None
+        frame = self.frame
+        self.frame = None
         return frame
 
 
 class Rig:
     def __init__(self, folder, *, plugged=True, wifi=False, **settings):
-        self.folder, self.clock, self.presses = folder, Clock(), 0
+        self.folder = folder
+        self.clock = Clock()
+        self.presses = 0
         self._last = None
         self.nmcli = SimulatedNmcli(self.clock) if wifi else None
         self.cable = SimulatedCable(folder / "serial")
@@ -57,11 +60,9 @@ class Rig:
         self._start(plugged)
 
     def _start(self, plugged=True):
-        self.simulated, self.store, self.tripod = (
-            Simulated(self._settings),
-            Store(self.folder / "data"),
-            Tripod(),
-        )
+        self.simulated = Simulated(self._settings)
+        self.store = Store(self.folder / "data")
+        self.tripod = Tripod()
         self.bus = self.simulated.bus
         if not plugged:
             self.bus.unplug()
@@ -78,7 +79,8 @@ class Rig:
             clock=self.clock,
         )
         self.device = self.wiring.device
-        self.host, self.console = self.device.host, self.device.console
+        self.host = self.device.host
+        self.console = self.device.console
         self.settle()
 
     def _stop(self):
@@ -114,7 +116,8 @@ class Rig:
     def do(self, buttons):
         """No two presses of one button come as quickly as a slip of the finger."""
         for button in buttons:
-            self.clock.now += 0.5 * (button == self._last)
+            if button == self._last:
+                self.clock.now += 0.5
             self._last = button
             self.simulated.press(button)
             self.presses += 1
@@ -163,7 +166,8 @@ class Rig:
         """Send a line down the cable, and return the reply."""
         self.cable.read()
         self.cable.write((line if isinstance(line, bytes) else line.encode()) + b"\n")
-        self.heard, received = [], b""
+        self.heard = []
+        received = b""
         for _ in range(10_000):  # A pseudo-terminal hands bytes over in its own time.
             self.settle()
             chunk = self.cable.read()

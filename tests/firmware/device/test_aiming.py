@@ -19,7 +19,9 @@ from vision.reading.aiming import Area
 class Room(PiCamera):
     """A Pi camera with no process: it meters a room at once, and its pictures follow its settings."""
 
-    light, focus, arm = 1.0, 1.2, None
+    light = 1.0
+    focus = 1.2
+    arm = None
 
     def poll(self):
         """`run` delivers the frames."""
@@ -49,7 +51,8 @@ def aimed(make_rig, monkeypatch):
 
     monkeypatch.setattr("firmware.device.wiring.camera_for", camera_for)
     rig = make_rig(camera="pi", mains_hz=50)
-    rig.rooms, room = rooms, rooms[0]
+    rig.rooms = rooms
+    room = rooms[0]
     rig.choose("Settings", "Aim the camera")
     assert rig.page.title == "No picture yet"
     room.run(rig, 1)
@@ -70,7 +73,8 @@ def test_aiming_locks_the_camera_and_its_focus_outlives_a_restart(aimed):
     assert room.settings == locked(20_000)
     rig.restart()
     room = rig.rooms[-1]
-    room.light, room.focus = 2, 5  # Left to itself, it would now focus on something nearer.
+    room.light = 2
+    room.focus = 5  # Left to itself, it would now focus on something nearer.
     room.run(rig, REST_SECONDS + 1)
     assert room.settings == locked(10_000)
 
@@ -80,7 +84,8 @@ def test_at_dusk_it_meters_again_but_only_once_the_table_is_at_rest(aimed):
     room.light = 0.85
     room.run(rig, HOLD_SECONDS + 2)
     assert room.settings == locked(20_000)
-    room.light, room.arm = 0.4, 0
+    room.light = 0.4
+    room.arm = 0
     room.run(rig, 8)
     assert room.settings == locked(20_000)
     room.arm = None
@@ -93,7 +98,8 @@ def test_at_dusk_it_meters_again_but_only_once_the_table_is_at_rest(aimed):
 def test_aiming_again_frees_the_camera_and_leaving_keeps_the_old_focus(aimed):
     rig, room = aimed
     rig.choose("Settings", "Aim the camera")
-    room.light, room.focus = 0.05, 3
+    room.light = 0.05
+    room.focus = 3
     room.run(rig, 2)
     assert (rig.page.title, room.settings.lens_position) == ("Too dark", None)
     rig.press(Key.B)

@@ -64,7 +64,8 @@ def test_the_keyboard_is_the_buttons_down_to_a_shutdown(tmp_path):
         command, stdin=theirs, stdout=theirs, env=os.environ | {"TERM": "xterm"}
     ) as process:
         try:
-            shown, typed = b"", False
+            shown = b""
+            typed = False
             for _ in range(1200):
                 shown += os.read(ours, 1 << 16) if select.select([ours], [], [], 0.05)[0] else b""
                 if not typed and shown.count(b"q = quit") > 2:

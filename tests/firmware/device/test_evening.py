@@ -43,12 +43,15 @@ def test_a_jamaican_six_love_match_in_totals_only(rig):
     assert (shown["A block goes to"], shown["Target"], "Prizes" in shown) == ("The lightest hand", "6", False)
     set_option(rig, "Keep", "totals only")
     rig.choose("Start")
-    ours, theirs, scores = "Seat 1&Seat 3", "Seat 2&Seat 4", []
+    ours = "Seat 1&Seat 3"
+    theirs = "Seat 2&Seat 4"
+    scores = []
     for winner in (ours, theirs, theirs, "Nobody", theirs, theirs, theirs):
         before = rig.presses
         rig.press(Key.A)
         rig.choose(winner)
-        rig.press(*[Key.A] * (winner != "Nobody"))
+        if winner != "Nobody":
+            rig.press(Key.A)
         assert rig.presses - before <= 3
         scores.append((rig.game.scores["Seat 1"], rig.game.scores["Seat 2"]))
         if len(scores) == 2:
@@ -162,7 +165,9 @@ def test_a_resumed_game_outlasts_a_new_one_that_is_undone_and_the_deletion_of_ot
 
 
 def test_a_resumed_game_follows_a_new_name_and_a_backup_does_not_displace_another(make_rig):
-    rig, other, file = make_rig(), make_rig(), io.BytesIO()
+    rig = make_rig()
+    other = make_rig()
+    file = io.BytesIO()
     rig.send("new block A, B", "A: play 1-1", "new draw C, D")
     rig.host.resume(1)
     rig.host.amend(lambda store: rename(store, "A", "Ana"))
@@ -216,7 +221,10 @@ def test_the_camera_is_not_heeded_in_totals_only():
     sitting = Sitting()
     for label, log in (("Keep totals only", []), ("Follow the tiles", ["A: play 6-6"])):
         sitting.send(Choose(next(o.key for o in sitting.table.prompt().offers if str(o.label) == label)))
-        sitting.put(*[("6-6", 0)] * (not log))
+        if log:
+            sitting.put()
+        else:
+            sitting.put(("6-6", 0))
         assert sitting.log == log
 
 

@@ -63,7 +63,8 @@ def moment(rig):
 
 def reverts(front, luck, action, *values):
     """One undo takes the action back exactly, after a restart too, and a redo makes it again."""
-    rig, before = front.rig, moment(front.rig)
+    rig = front.rig
+    before = moment(front.rig)
     action(*values)
     after = moment(rig)
     assert after != before
@@ -99,7 +100,9 @@ def meddle(front, luck):
 
 
 def play(front, start, seed):
-    rig, luck, corrects = front.rig, random.Random(seed), not isinstance(front, Serial)
+    rig = front.rig
+    luck = random.Random(seed)
+    corrects = not isinstance(front, Serial)
     rig.begin(start)
     for game, event in evening(start, seed):
         if rig.topic is Topic.OPENER:

@@ -61,7 +61,10 @@ _COUNTING = (
 @pytest.fixture
 def faults(monkeypatch):
     """Whatever is drawn from now on and does not fit."""
-    found, fit, hints, fold = set(), drawing.fit_apart, drawing._Sheet.hints, drawing._folded
+    found = set()
+    fit = drawing.fit_apart
+    hints = drawing._Sheet.hints
+    fold = drawing._folded
 
     def fitted(font, text, pixels, names):
         if font.measure(text) > pixels and not _NAMES.fullmatch(text):
@@ -78,11 +81,13 @@ def faults(monkeypatch):
             found.add(f"off the panel: {text}")
 
     def hinted(sheet, keys, y):
-        found.update([f"crowded: {keys}"] * (hints_width(keys) > WIDTH))
+        if hints_width(keys) > WIDTH:
+            found.add(f"crowded: {keys}")
         hints(sheet, keys, y)
 
     def folded(*row):
-        found.update([f"too tall: {row}"] * (len(fold(*row)) > ROWS))
+        if len(fold(*row)) > ROWS:
+            found.add(f"too tall: {row}")
         return fold(*row)
 
     monkeypatch.setattr(drawing, "fit_apart", fitted)
@@ -149,7 +154,8 @@ def lists_of_phrases(t):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_screen_and_every_phrase_fits(make_rig, monkeypatch, faults, language):
-    seen, translate = set(), Translator.__call__
+    seen = set()
+    translate = Translator.__call__
 
     def noted(t, phrase, /, **values):
         seen.add(phrase.text if isinstance(phrase, Phrase) else phrase)

@@ -130,7 +130,9 @@ def test_a_report_says_what_it_lacks_and_replaces_no_file(report, tmp_path):
 
 
 def test_after_a_power_cut_the_report_has_our_own_capped_log_and_no_password(report, tmp_path, monkeypatch):
-    address, data, synced = "http://anne:s3cret@127.0.0.1:8080/video", tmp_path / "data", []
+    address = "http://anne:s3cret@127.0.0.1:8080/video"
+    data = tmp_path / "data"
+    synced = []
     monkeypatch.setattr(os, "fsync", lambda file: synced.append(os.fstat(file).st_size))
     (tmp_path / "my.toml").write_text(f'[camera]\nsource = "{address}"\nwidth = 1280\n', encoding="utf-16")
     log = logging.getLogger("hardware.camera")

@@ -44,7 +44,8 @@ def test_each_command_has_its_host_its_camera_and_its_page(monkeypatch, tmp_path
 
 @pytest.mark.skipif(os.name != "posix", reason="the stand-in for a browser is a script")
 def test_play_opens_a_browser_that_is_unlocked(monkeypatch, tmp_path):
-    opened, browser = tmp_path / "opened", tmp_path / "browser"
+    opened = tmp_path / "opened"
+    browser = tmp_path / "browser"
     browser.write_text(f"#!{sys.executable}\nimport sys\nopen({str(opened)!r}, 'w').write(sys.argv[1])\n")
     browser.chmod(0o755)
     monkeypatch.setenv("BROWSER", str(browser))
@@ -64,7 +65,7 @@ def test_a_phone_can_scan_either_code_in_the_terminal(monkeypatch, capsys):
     invite(Pairing("192.168.1.20", 8080, secret, phone_camera=True), secret)
     text = re.sub(r"\x1b\[[\d;]*m", "", capsys.readouterr().err)
     lines = [line.ljust(80) for line in text.splitlines() if "█" in line or "▀" in line]
-    lit = [[255 * (cell in half) for cell in line] for line in lines for half in ("█▀", "█▄")]
+    lit = [[255 if cell in half else 0 for cell in line] for line in lines for half in ("█▀", "█▄")]
     picture = Image.frombytes("L", (80, len(lit)), b"".join(map(bytes, lit)))
     links = [scanned(picture.crop((left, 0, left + 36, picture.height))) for left in (0, 36)]
     assert links == [f"http://192.168.1.20:8080/{page}#{secret.key}" for page in ("", "camera")]

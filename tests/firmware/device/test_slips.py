@@ -32,7 +32,8 @@ def test_the_real_game_waits_for_a_slow_set_up(make_rig, shared, confirm, opener
         if second == opener_after:
             rig.choose("Seat 1")
         rig.wait(1)
-    rig.press(*[Key.A] * (confirm is Confirm.BUTTON))
+    if confirm is Confirm.BUTTON:
+        rig.press(Key.A)
     assert (len(rig.log), list(rig.game.scores.values()), rig.game.finished) == (19, [25, 10], False)
 
 

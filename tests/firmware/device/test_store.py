@@ -25,9 +25,11 @@ class Disk:
     """Makes SQLite fail with `code`, for as long as `failing()`."""
 
     def __init__(self, monkeypatch):
-        self.failing, self.code = lambda: False, sqlite3.SQLITE_FULL
+        self.failing = lambda: False
+        self.code = sqlite3.SQLITE_FULL
         self.at = "INTO ledger"  # The last statement of an action, so that the others are rolled back.
-        disk, connect = self, sqlite3.connect
+        disk = self
+        connect = sqlite3.connect
 
         class Connection(sqlite3.Connection):
             def execute(self, query, *values):

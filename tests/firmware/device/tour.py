@@ -19,8 +19,12 @@ from vision.watching import TableView
 
 PICTURES = Path(__file__).resolve().parents[3] / "docs" / "screens"
 PICTURED = ("en", "fr")
-LONG, SHORT = "Éléonore-Charlotte de la Tour d’Auvergne", "Inès"
-_ACROSS, _SCALE, _GAP, _CAPTION = 3, 2, 8, 12
+LONG = "Éléonore-Charlotte de la Tour d’Auvergne"
+SHORT = "Inès"
+_ACROSS = 3
+_SCALE = 2
+_GAP = 8
+_CAPTION = 12
 
 
 def setting_up(rig, t):
@@ -317,7 +321,8 @@ def away(rig, t):
     rig.choose("Wi-Fi")
     rig.wait(5)
     yield "no country"
-    rig.nmcli.country, rig.nmcli.home = True, "Chez Inès"
+    rig.nmcli.country = True
+    rig.nmcli.home = "Chez Inès"
     rig.wait(20)
     yield "at home"
     rig.press(Key.A)

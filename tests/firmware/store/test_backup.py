@@ -51,7 +51,8 @@ def parted(tmp_path, game, common, **sides):
 @pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_backup_restored_once_or_twice_gives_the_same_history(version, tmp_path):
     old, new = sample(tmp_path / "old", version), tmp_path / "new"
-    before, games = (old / "games.sqlite").read_bytes(), len(contents(old)[0])
+    before = (old / "games.sqlite").read_bytes()
+    games = len(contents(old)[0])
     run("backup", "mine", "--data", old)
     for counts in [(games, 0, 0), (0, 0, games)]:
         assert (restored("mine", new), contents(new)) == (counts, contents(old))

@@ -363,7 +363,8 @@ def test_on_a_full_disk_the_store_is_checked_but_not_copied(data, monkeypatch):
     def no_room(*_):
         raise OSError
 
-    whole, copies = contents(data), generations(data)
+    whole = contents(data)
+    copies = generations(data)
     monkeypatch.setattr(database, "take_room", no_room)
     Store(data).close()
     assert generations(data) == copies

@@ -44,7 +44,8 @@ def random_evening(name, luck):
         options["deal"] = luck.randint(2, 4)  # Short rounds, so that a game has several.
     seats = luck.choice([count for count in traits.deal if count <= 4])
     start = Game(name, NAMES[:seats], options)
-    game, length = start.copy(), luck.randint(2, MOST_EVENTS)
+    game = start.copy()
+    length = luck.randint(2, MOST_EVENTS)
     while not game.finished and len(game.events) < length:
         if change := random_change(game, luck):
             game.apply(change)
@@ -64,7 +65,8 @@ def random_evening(name, luck):
 
 
 def random_change(game, luck):
-    allowed, dice = game.allowed_changes(), luck.random()
+    allowed = game.allowed_changes()
+    dice = luck.random()
     if dice < 0.25 and Kind.RESULT in allowed:
         return Event.result({luck.choice(game.seated): luck.randint(1, 30) if game.counts_hands else 1})
     if dice < 0.45 and Kind.JOINS in allowed and len(game.everyone) < 4:
@@ -113,7 +115,8 @@ def random_answer(form, luck):
 
 def taken_up(table, key, answers, luck):
     """Go through a dialogue from `answers`. Gives its answers and its review, or None if it is refused."""
-    before, shown = Moment.of(table), None
+    before = Moment.of(table)
+    shown = None
     while (outcome := table.handle(Choose(key, answers), 0)).form:
         assert Moment.of(table).whole == before.whole
         shown = outcome.form if isinstance(outcome.form, Review) else None
@@ -161,7 +164,8 @@ def check_what_is_kept(before, after, shown, at):
         assert any(note.startswith("Later moves") for note in notes)
     if at is None:
         return
-    event, steps = before.game.events[at], before.game.steps
+    event = before.game.events[at]
+    steps = before.game.steps
     opens_its_round = event.kind is Kind.PLAY and not any(laid.player for laid in before.game.copy(at).table)
     if opens_its_round and Kind.TOPPLE not in before.game.traits.events:
         assert after.kinds["pass"] <= before.kinds["pass"]
@@ -220,11 +224,13 @@ def answer_what_is_held(table, luck):
     """Each answer takes away only what it says, and is undone by itself."""
     moments = []
     while (question := table.prompt().question) and question.topic is Topic.HELD and len(moments) < 3:
-        before, answer = Moment.of(table), luck.choice(question.answers)
+        before = Moment.of(table)
+        answer = luck.choice(question.answers)
         if (taken := taken_up(table, answer.key, (), luck)) is None:
             break
         moments.append(before)
-        after, label = Moment.of(table), str(answer.label)
+        after = Moment.of(table)
+        label = str(answer.label)
         dropped = len(before.held) if label.startswith("Drop all") else int(label == "Drop it")
         assert after.kinds == before.kinds or dropped
         assert before.kinds.total() - after.kinds.total() == dropped
@@ -242,7 +248,8 @@ def correct_everything(name, seed):
     table = Table(start)
     for event in events:
         assert table.handle(Add(event), 0).refusal is None
-    before, made = Moment.of(table), 0
+    before = Moment.of(table)
+    made = 0
     for at, key, first_answers in list(every_way(table)):
         if (taken := taken_up(table, key, first_answers, luck)) is None:
             continue

@@ -19,7 +19,8 @@ from vision.watching import TableView
 
 class Sitting:
     def __init__(self, game="muggins", players="A,B", options=()):
-        self.table, self.cloth = Table(Game(game, players, options), confirm=Confirm.AUTO), Cloth()
+        self.table = Table(Game(game, players, options), confirm=Confirm.AUTO)
+        self.cloth = Cloth()
         self.send(Opens("A"))
 
     def send(self, command):
@@ -197,9 +198,11 @@ def typed_line(luck, length):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_fixing_an_end_tile_moves_no_other_and_holds_none_back(seed):
-    luck, tried = random.Random(seed), 0
+    luck = random.Random(seed)
+    tried = 0
     for game in (typed_line(luck, 8) for _ in range(30)):
-        places, lying = [laid.on for laid in game.table], {laid.tile for laid in game.table}
+        places = [laid.on for laid in game.table]
+        lying = {laid.tile for laid in game.table}
         for at, (tile, on, player) in enumerate(game.table):
             if on is None or tile in places:
                 continue

@@ -69,7 +69,8 @@ class Visitor:
         self.context = browser.new_context(locale=locale, **size, **options)
         self.context.set_default_timeout(HUNG_MS)
         self.context.add_init_script(_LISTEN + _FINGER)
-        self.page, self.errors = self.context.new_page(), []
+        self.page = self.context.new_page()
+        self.errors = []
         self.page.on("console", self._note)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.goto(url)
@@ -141,7 +142,8 @@ class Visitor:
 
     def enter(self, game, event):
         """Tap in an event of a dealt game, and add it to `game`."""
-        label, player = str(KINDS[event.kind]), event.player
+        label = str(KINDS[event.kind])
+        player = event.player
         if event.kind is Kind.PLAY and game.turn is None and len(game.players) > 1:
             self.tap(player, within=".prompt")
         if event.kind is Kind.HAND:

@@ -99,12 +99,14 @@ class Served(Client):
     def __init__(
         self, folder, *, bench=False, panel=True, port=0, camera=None, running_clock=False, **settings
     ):
-        self.simulated, self.camera = Simulated(Settings(camera=camera, **settings)), Camera()
+        self.simulated = Simulated(Settings(camera=camera, **settings))
+        self.camera = Camera()
         self.clock = RunningClock() if running_clock else Clock()
         frames = None if camera else self.camera
         with ExitStack() as stack:
             pins = stack.enter_context(closing(self.simulated.pins.factory))
-            self.store = store = stack.enter_context(Store(folder))
+            store = stack.enter_context(Store(folder))
+            self.store = store
             self.wiring = Wiring(
                 self.simulated.settings, store, self.simulated.bus, pins, frames=frames, clock=self.clock
             )

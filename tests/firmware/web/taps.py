@@ -15,7 +15,8 @@ class Taps:
     """A reply is {"done": True}, {"form": FORM}, or a refusal's {"error": ..., "said": ...}."""
 
     def __init__(self, rig, language="en"):
-        self.rig, self.t = rig, Translator(language)
+        self.rig = rig
+        self.t = Translator(language)
 
     def live(self):
         return _sent(to_builtins(play.table(self.t, self.rig.device.view)))

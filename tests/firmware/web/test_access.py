@@ -88,7 +88,8 @@ def test_the_panel_shows_the_code_and_the_served_picture_does_not(serve):
     assert url == served.url
     assert served.send("POST", "/api/unlock", {"pin": key}).status == 200
     public = Image.open(io.BytesIO(served.get("/oled.png").body))
-    code, pin = (0, 0, 64, 64), (64, 26, 128, 42)
+    code = (0, 0, 64, 64)
+    pin = (64, 26, 128, 42)
     assert [public.crop(box).getbbox() for box in (code, pin)] == [None, None]
     assert served.simulated.bus.picture().crop(pin).getbbox()
     served.press(Key.DOWN)
@@ -103,12 +104,14 @@ def test_wrong_pins_hold_up_the_pin_but_not_the_code(serve):
 
 
 def test_an_hour_allows_few_guesses_and_then_the_right_pin():
-    now, guesses = 0, 0
+    now = 0
+    guesses = 0
     lock = Lock(Secret(pin="123456"), lambda: now)
     for now in range(3600):  # noqa: B007
         with pytest.raises(HTTPException) as refusal:
             lock.try_pin("000000")
-        guesses += refusal.value.status_code == 403
+        if refusal.value.status_code == 403:
+            guesses += 1
     assert 60 <= guesses < 70
     now += LONGEST_WAIT
     lock.try_pin("123456")

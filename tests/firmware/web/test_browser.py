@@ -30,7 +30,8 @@ SLEEPER = """() => {
 
 def test_a_whole_game_from_a_phone_is_shown_and_spoken_on_a_television(serve, visit):
     served = serve()
-    phone, television = visit(served.url, PHONE), visit(served.url, TELEVISION, "fr-FR")
+    phone = visit(served.url, PHONE)
+    television = visit(served.url, TELEVISION, "fr-FR")
     television.tap("Voix")
     phone.tap("Unlock")
     phone.dialog.get_by_label("PIN").fill(served.pairing.secret.pin)

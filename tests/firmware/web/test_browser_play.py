@@ -210,7 +210,8 @@ def counting(served, phone):
 def test_the_total_on_show_is_stored_whatever_a_photo_is_doing(
     served, phone, counting, photo, monkeypatch, caplog
 ):
-    read, gate = Reader.read, threading.Semaphore(1)
+    read = Reader.read
+    gate = threading.Semaphore(1)
     monkeypatch.setattr(Reader, "read", lambda *both: gate.acquire(timeout=HUNG_SECONDS) and read(*both))
     phone.choose_file("Take a photo", photo)
     expect(counting).to_have_value("26")

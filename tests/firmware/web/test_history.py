@@ -156,7 +156,8 @@ def test_work_that_outlasts_the_wait_is_reported_as_done(served, monkeypatch):
         return rename(*arguments)
 
     served.play("muggins", ["Tom", "Ann"])
-    begun, given_up = threading.Event(), threading.Event()
+    begun = threading.Event()
+    given_up = threading.Event()
     rename = upkeep.rename
     monkeypatch.setattr(upkeep, "rename", slow_rename)
     monkeypatch.setattr(dispatch, "wait_for", give_up_once_begun)

@@ -71,7 +71,8 @@ def test_a_player_is_renamed_in_mid_game_with_who_opens_and_the_undos(served):
 
 
 def test_damage_that_the_page_meets_is_mended_and_told(serve, tmp_path):
-    whole, served = contents(fill(tmp_path / "data", 3)), serve().unlock()
+    whole = contents(fill(tmp_path / "data", 3))
+    served = serve().unlock()
     execute(tmp_path / "data/games.sqlite", "UPDATE games SET players = 'noise' WHERE id = 2")
     assert served.get("/api/history").status == 503
     assert "Nothing was lost" in until(lambda: served.table()["warnings"])[0]

@@ -157,7 +157,8 @@ def test_first_pass(scores, events, expected):
 
 def test_locked_pass(scores):
     passes = "B: pass; C: pass; D: pass"
-    locked, open_ = f"{a_plays(*LOCKED)}; {passes}", f"{a_plays(*LOCKED[:4])}; {passes}"
+    locked = f"{a_plays(*LOCKED)}; {passes}"
+    open_ = f"{a_plays(*LOCKED[:4])}; {passes}"
     assert scores(locked, "all_pass=30") == scores(open_, "all_pass=30 locked_pass=off") == [30, 0]
     assert scores(locked, "all_pass=30 locked_pass=off") == [0, 0]
     assert scores(locked, "all_pass=30 locked_pass=off set=9") == [30, 0]

@@ -71,9 +71,11 @@ def test_all_pass_can_win_in_mid_round(played):
 
 def replayed(theirs, luck):
     """Play a round of the `dominoes` package at random, and keep its score with ours."""
-    ours, tips = Game("partners", FOUR), {}
+    ours = Game("partners", FOUR)
+    tips = {}
     while theirs.result is None:
-        player, (domino, left) = ours.players[theirs.turn], luck.choice(theirs.valid_moves)
+        player = ours.players[theirs.turn]
+        (domino, left) = luck.choice(theirs.valid_moves)
         while ours.turn not in (None, player):
             ours.apply(Event(Kind.PASS, ours.turn))
         tile = Tile(domino.first, domino.second)
@@ -88,7 +90,8 @@ def replayed(theirs, luck):
 
 
 def test_partners_scores_500_rounds_as_the_dominoes_package_does(monkeypatch):
-    luck, endings = random.Random(9), set()
+    luck = random.Random(9)
+    endings = set()
     monkeypatch.setattr(random, "shuffle", luck.shuffle)  # The package deals with it.
     for number in range(500):
         theirs = dominoes.Game.new(starting_player=number % 4)

@@ -23,7 +23,7 @@ class Secret:
     key: str = field(default_factory=lambda: secrets.token_urlsafe(15), repr=False)
 
     def link(self, address: str, page: str = "") -> str:
-        """What a QR code holds. The camera's too is plain HTTP, where the warning of HTTPS is explained."""
+        """What a QR code holds. Even the camera's is plain HTTP, whose page explains the warning of HTTPS."""
         return f"http://{address}/{page}#{self.key}"
 
 

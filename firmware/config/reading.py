@@ -92,7 +92,7 @@ class SettingsFile:
             raise SettingsError(self._path, "brackets are nested too deeply, or a number is huge") from None
 
     def _check_version(self, entries: Mapping[Place, object]) -> None:
-        """It comes first, as a later release's file may have keys that are unknown here."""
+        """Refuse a later release's file. This comes first, as such a file may have keys unknown here."""
         for place, value in entries.items():
             if _name(place) != "version":
                 continue
@@ -103,6 +103,7 @@ class SettingsFile:
                 self._refuse(place, f"this file is from a later release (version {digits}, not {VERSION})")
 
     def _gather(self, entries: Mapping[Place, object]) -> None:
+        """Fill `written`, and refuse a key that is unknown or set twice."""
         for place, value in entries.items():
             name = _name(place)
             is_empty_section = name in SECTIONS and value == {}

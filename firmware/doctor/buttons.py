@@ -62,7 +62,7 @@ def _wait_for(press: Press, heard: deque[Press], bench: Bench) -> None:
 
 
 def _driver(factory: PinFactory, press: Press, pin: int, on_press: Callable[[Press], object]) -> Buttons:
-    """One for each button, as a driver reports only its first fault."""
+    """A driver for this button alone, since a driver reports only its first fault."""
     if press.seat is None:
         return Buttons(factory, on_press, pins={press.key: pin})
     return Buttons(factory, on_press, pins={}, seats={press.seat: pin})

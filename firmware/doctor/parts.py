@@ -28,7 +28,7 @@ def check_panel(bench: Bench, settings: Settings, panel: Panel) -> Finding:
 
 
 def check_port(bench: Bench, check: str, port: str | None) -> Finding:
-    """Nothing is sent, so the wires and the far end go unchecked."""
+    """Whether a serial port is free and opens. Nothing is sent, so the wires and the far end go unchecked."""
     if port is None:
         return Finding(check, State.SKIPPED, "no port is set")
     name = os.path.basename(os.path.realpath(port))  # noqa: PTH119

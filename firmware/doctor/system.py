@@ -78,7 +78,7 @@ def check_wifi(bench: Bench) -> Iterator[Finding]:
 
 
 def check_store(folder: Path) -> Finding:
-    """It changes nothing, where opening the store would upgrade it or put it aside."""
+    """Whether the store is sound and has room. It is only read: opening it could upgrade or rebuild it."""
     nearest = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
     try:
         tempfile.TemporaryFile(dir=nearest).close()

@@ -15,7 +15,7 @@ _COMMENT_AT_THE_END = re.compile(r"\s#.*")
 
 
 def reply_to(line: Line, host: Host) -> str | None:
-    """None for a blank line or a comment."""
+    """Carry out a line, and return `ok` or `error REASON`. A blank line or a comment gets no reply."""
     if line.error:
         return f"error {line.error}"
     before_any_comment, _, _ = line.text.partition("#")

@@ -1,12 +1,12 @@
 // The page that makes this browser the camera: from the scanned code to filming, one step on show at a time.
 
-import { action, attempt, post, request } from "./api.js";
+import { action, attempt, request } from "./api.js";
 import { field, form, mainButton } from "./dialogs.js";
 import { button, byId, fill, html, row } from "./dom.js";
 import { Lens } from "./lens.js";
 import { Monitor } from "./monitor.js";
 import { Sender } from "./sender.js";
-import { useScannedKey } from "./unlock.js";
+import { pinInput, sendPin, useScannedKey } from "./unlock.js";
 import { chosenLanguage, t } from "./words.js";
 
 /** In the address while the camera runs, so that a reload goes on filming. */
@@ -37,13 +37,13 @@ async function offerToStart(trouble) {
   }
   const error = html("p", { class: "error", role: "alert" }, trouble);
   const isLocked = fitted?.unlocked === false;
-  const pin = html("input", { inputmode: "numeric", autocomplete: "off", required: true });
+  const pin = pinInput();
   const starter = mainButton(t("Start the camera"));
 
   async function submit() {
     starter.disabled = true;
     try {
-      if (isLocked) await post("api/unlock", { pin: pin.value.replace(/\s/g, "") });
+      if (isLocked) await sendPin(pin);
       // Browsers give the camera only to a secure page.
       if (isSecureContext) start();
       else location.assign(`https://${location.host}${location.pathname}${STARTED}${scannedKey}`);

@@ -5,12 +5,16 @@ import { askForm, field } from "./dialogs.js";
 import { card, html, row } from "./dom.js";
 import { t } from "./words.js";
 
+export const pinInput = () => html("input", { inputmode: "numeric", autocomplete: "off", required: true });
+
+export const sendPin = (input) => post("api/unlock", { pin: input.value.replace(/\s/g, "") });
+
 export async function askPin({ panel, reload }) {
-  const pin = html("input", { inputmode: "numeric", autocomplete: "off", required: true });
+  const pin = pinInput();
   const help = panel
     ? t("On the device, open the menu and choose Phone.")
     : t("The PIN is on the computer, in the terminal where Dominoscope was started.");
-  const send = () => post("api/unlock", { pin: pin.value.replace(/\s/g, "") });
+  const send = () => sendPin(pin);
   if (await askForm(t("Unlock"), t("Unlock"), [html("p", {}, help), field(t("PIN"), pin)], send)) reload();
 }
 

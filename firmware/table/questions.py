@@ -37,6 +37,7 @@ QUESTIONS = {
     Ask.FALSE_START: Phrase("{tiles} lies apart. Take it back?"),
     Ask.WRONG_OPENER: Phrase("{tiles} is not on the table. Correct it?"),
     Ask.STUCK: Phrase("Was {player} stuck before {tiles}?"),
+    Ask.UNSEEN_PIECE: Phrase("Did {player} play before {tiles}?"),
     Ask.ORDER: Phrase("Which tile was laid first?"),
     Ask.MARKER: Phrase("A marker went on out of turn"),
     Ask.WHO_WENT_OUT: Phrase("Who went out?"),

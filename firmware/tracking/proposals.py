@@ -24,6 +24,7 @@ class Ask(Enum):
     OVERLOOKED = "{tiles} was overlooked, and play went on from it"
     PASSES = "did {player} pass before {tiles}?"
     STUCK = "was {player} stuck before {tiles}?"
+    UNSEEN_PIECE = "did {player} play before {tiles}?"
     ORDER = "{tiles} came at once, and their order changes the score"
     MARKER = "a marker was put on a train out of turn"
     WHO_WENT_OUT = "who went out?"

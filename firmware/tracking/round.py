@@ -59,7 +59,7 @@ class RoundTracker:
         if chosen := outcome_chosen(verdict, game):
             self.seat_clues = chosen.seats.clues
         note_answer(self.ledger, verdict, game, has_changed=has_changed)
-        self.collector.tally.forget(verdict.proposal.tracks)
+        self.collector.forget(verdict.proposal.tracks)
 
     def _suit_the_camera(self) -> None:
         """After a restart, turn all that is known of the seats by as much as the layout seems turned."""

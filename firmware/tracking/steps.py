@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from firmware.tracking.evidence.facts import (
     Appeared,
+    CameToPile,
     Group,
     GroupShown,
     HandsShown,
     MarkerPut,
+    NoHandInSight,
     PassShown,
-    PileFell,
+    PileLies,
     RoundBegan,
     RowChanged,
     RowExtended,
@@ -169,20 +171,6 @@ class NoHands(Step, frozen=True, kw_only=True):
     tiles: Group
 
 
-class TallyHand(Step, frozen=True, kw_only=True):
-    """In a tally, a group is the hand in its one event."""
-
-    fact: GroupShown
-    guesses: Mapping[int, Guess]
-
-    @property
-    def player(self) -> str:
-        return str(self.events[0].player)
-
-    def seats_after(self) -> Seats:
-        return self.before.seats.after(self.player, self.fact.place)
-
-
 # Other ends of a round
 
 
@@ -204,29 +192,57 @@ class PutAway(Ending, frozen=True, kw_only=True):
     fits_the_plays: bool  # Whoever went out has laid all their tiles; after any other end, they have not.
 
 
-class Toppled(Ending, frozen=True, kw_only=True):
-    fact: PileFell
-
-
 class GivenUp(Ending, frozen=True, kw_only=True):
     """The table was cleared in mid-round, and the round is void."""
 
 
+# A tally
+
+
+class TallyHand(Step, frozen=True, kw_only=True):
+    """In a tally, a group is the hand in its one event."""
+
+    fact: GroupShown
+    guesses: Mapping[int, Guess]
+
+    @property
+    def player(self) -> str:
+        return str(self.events[0].player)
+
+    def seats_after(self) -> Seats:
+        return self.before.seats.after(self.player, self.fact.place)
+
+
+class MoreHandsToCome(Step, frozen=True, kw_only=True):
+    """The pause in the showing is only a pause."""
+
+    fact: NoHandInSight
+
+
 class EmptyHands(Ending, frozen=True, kw_only=True):
-    """In a tally, whoever showed no hand had no tile left."""
+    """Whoever showed no hand had no tile left."""
+
+    fact: NoHandInSight
 
 
 # A row
 
 
 class Removal(Step, frozen=True, kw_only=True):
-    """Tiles have left the row, and legal removals explain it."""
+    """Legal removals, or none at all, leave the tiles that are `staying` in the row."""
+
+    fact: RowChanged
+    staying: frozenset[Tile]
+
+
+class HalfRemoved(Step, frozen=True, kw_only=True):
+    """Tiles have left the row, and more are about to."""
 
     fact: RowChanged
 
 
 class BadRemoval(Step, frozen=True, kw_only=True):
-    """Tiles have left the row, and no legal removal explains it."""
+    """Tiles have left the row against the rules."""
 
     fact: RowChanged
 
@@ -237,8 +253,63 @@ class Deal(Step, frozen=True, kw_only=True):
     fact: RowExtended
 
 
+class DealUnderWay(Step, frozen=True, kw_only=True):
+    """More tiles are being dealt, and it is too soon to say which."""
+
+    fact: RowExtended
+
+
 class EarlyDeal(Step, frozen=True, kw_only=True):
     """Tiles were dealt while this `removal` could still be made."""
 
     fact: RowExtended
     removal: Event
+
+
+class WrongDeal(Step, frozen=True, kw_only=True):
+    """The tiles that are seen are too few for a deal, or too many."""
+
+    fact: RowExtended
+
+
+# A pile
+
+
+class NotOnTop(Step, frozen=True, kw_only=True):
+    """A new track is a glimpse of a buried tile, or lies beside the pile."""
+
+    fact: CameToPile
+
+
+class OnTop(Step, frozen=True, kw_only=True):
+    """A new track was laid on top of the pile."""
+
+    fact: CameToPile
+
+
+class Stack(Lay, OnTop, frozen=True, kw_only=True):
+    """It is a play."""
+
+    fact: CameToPile
+
+
+class PileMisfit(OnTop, frozen=True, kw_only=True):
+    """It is no play, as it does not match the tile beneath."""
+
+
+class PileState(Step, frozen=True, kw_only=True):
+    """What has become of the pile."""
+
+    fact: PileLies
+
+
+class PileStands(PileState, frozen=True, kw_only=True):
+    """Play goes on."""
+
+
+class PileEnd(PileState, Ending, frozen=True, kw_only=True):
+    """Somebody went out, toppled it, or is stuck and leaves only one player."""
+
+    @property
+    def ending(self) -> Event:
+        return self.events[0]

@@ -10,7 +10,6 @@ class Chances:
     faint: float = 1e-4  # the least that is left for a value that the log holds
     trace: float = 0.005  # enough to know an unclear tile again in its own place
     plausible: float = 0.02  # the rules may settle a doubtful reading, but never overrule a clearer one
-    glimpse: float = 0.08  # less is a tile beneath the top of a pile
     possible: float = 0.1  # enough for a face-up tile to be one that is still in somebody's hand
     fallen: float = 0.25  # enough to know a tile of the pile again, lying askew beside it
     likely: float = 0.5  # enough for a play, when no other legal one comes close
@@ -42,6 +41,7 @@ class Widths:
     apart: float = 2.0  # further than its own length from the layout, a tile is no play
     edge_room: float = 2.2  # what the next tile needs inside the picture
     row_gap: float = 3.2  # the hole that three tiles leave before the row is closed up
+    at_pile: float = 4.5  # from a pile's top, within which fingertips may have laid a piece on it
     fall: float = 6.0  # how far a falling pile scatters
     split_hand: float = 6.0  # how far apart two parts of a hand may lie while fingers hide the rest
     middle: float = 8.0  # the nearer a hand lies to the middle than this, the less it says of its owner

@@ -15,6 +15,7 @@ from vision.rendering.paint import heading, pick
 from vision.rendering.placing import Piece
 
 _SEEN = frozenset({Kind.PLAY, Kind.START, Kind.DEAL, Kind.REMOVE})
+_ENDS_OF_PLAY = frozenset({Kind.DOMINO, Kind.BLOCKED, Kind.STUCK})
 
 
 class Round:
@@ -86,7 +87,7 @@ class Round:
             self.advance()
 
         last_kind = self.events[-1].kind
-        ends_game_without_hands = last_kind in (Kind.DOMINO, Kind.BLOCKED) and self.game.finished
+        ends_game_without_hands = last_kind in _ENDS_OF_PLAY and self.game.finished
         if not last or last_kind is Kind.HAND:
             sweep(self.timeline)
         elif ends_game_without_hands:

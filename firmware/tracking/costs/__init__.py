@@ -6,11 +6,12 @@ at once with its guessed weight, and the next fit puts a better one in `weights.
 
 from functools import cache
 
-from firmware.tracking.costs import endings, hands, passes, plays, said
+from firmware.tracking.costs import endings, hands, passes, pile, plays, row, said, tally
 from firmware.tracking.costs.terms import Term
 from firmware.tracking.history import Price, Step
 
-_ALL_TERMS = [term for subject in (plays, passes, said, hands, endings) for term in subject.terms]
+_SUBJECTS = (plays, passes, said, hands, endings, row, pile, tally)
+_ALL_TERMS = [term for subject in _SUBJECTS for term in subject.terms]
 TERMS = {term.name: term for term in _ALL_TERMS}
 assert len(TERMS) == len(_ALL_TERMS), "two terms have the same name"
 

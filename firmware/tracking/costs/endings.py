@@ -1,7 +1,7 @@
 """The terms for a round that ends with no count of hands."""
 
 from firmware.tracking.costs.terms import Terms
-from firmware.tracking.steps import GivenUp, PutAway, Toppled
+from firmware.tracking.steps import GivenUp, PutAway
 
 terms = Terms()
 
@@ -9,11 +9,6 @@ terms = Terms()
 @terms.fitted(PutAway, "the tiles laid do not fit that ending", guess=4.0)
 def goes_against_the_plays(step: PutAway) -> bool:
     return not step.fits_the_plays
-
-
-@terms.fitted(Toppled, "seat of the toppling arm", guess=1.0)
-def surprise_of_toppling_arm(step: Toppled) -> float:
-    return step.before.seats.cost(str(step.events[0].player), step.fact.arm)
 
 
 @terms.policy(GivenUp, "the round is void", weight=6.0)

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from firmware.tracking.costs.terms import Terms
 from firmware.tracking.evidence.groups import arrival
-from firmware.tracking.evidence.log import hands_in, passed_since_playing, unseen_tiles
+from firmware.tracking.evidence.log import passed_since_playing, unseen_tiles
 from firmware.tracking.evidence.places import arm_clue, hand_clue
 from firmware.tracking.history import RoundPhase
-from firmware.tracking.steps import Count, EndOfPlay, HandGiven, NoHands, TallyHand
+from firmware.tracking.steps import Count, EndOfPlay, HandGiven, NoHands
 from firmware.tracking.thresholds import CHANCES, SECONDS
 from scoring import Drawing
 
@@ -141,42 +141,6 @@ def goes_against_the_names(step: HandGiven) -> bool:
     arrivals = pairwise(map(arrival, sharing.groups))
     came_in_turn = all(later - earlier > SECONDS.same_moment for earlier, later in arrivals)
     return came_in_turn and named[position] != step.player
-
-
-# In a tally
-
-
-@terms.fitted(TallyHand, "place of the hand in a tally", guess=1.0)
-def surprise_of_place_in_a_tally(step: TallyHand) -> float:
-    return step.before.seats.cost(step.player, step.fact.place)
-
-
-@terms.policy(TallyHand, "somebody else said that they show this", weight=_MISNAMED)
-def goes_against_the_name(step: TallyHand) -> bool:
-    named = next((name for name in step.fact.named if name in step.before.game.to_show), None)
-    return named not in (None, step.player)
-
-
-@terms.policy(TallyHand, "shown out of turn, before the seats are known", weight=6.0)
-def is_out_of_turn_at_first(step: TallyHand) -> bool:
-    """Until the seats are known, the order of the players is all there is to go by."""
-    return _is_out_of_turn(step) and not step.before.path[0].seats.are_known
-
-
-@terms.fitted(TallyHand, "shown out of turn", guess=0.5)
-def is_out_of_turn(step: TallyHand) -> bool:
-    return _is_out_of_turn(step)
-
-
-def _is_out_of_turn(step: TallyHand) -> bool:
-    """Whether somebody who has yet to show sits between this player and the last one who showed."""
-    if step.player in step.fact.named:
-        return False
-    game = step.before.game
-    shown = hands_in(game)
-    start = game.seated.index(str(shown[-1].player)) if shown else 0
-    round_the_table = game.seated[start:] + game.seated[:start]
-    return step.player != next(name for name in round_the_table if name in game.to_show)
 
 
 def _tiles_drawn(step: HandGiven) -> int:

@@ -8,7 +8,7 @@ from firmware.tracking.evidence.ledger import Ledger
 from firmware.tracking.evidence.log import LAYING
 from firmware.tracking.evidence.markers import Markers
 from firmware.tracking.evidence.opening import NamedOpener, first_tiles
-from firmware.tracking.evidence.pile import news_of_pile
+from firmware.tracking.evidence.pile import Pile
 from firmware.tracking.evidence.plays import facts_of_layout, logged_facts
 from firmware.tracking.evidence.row import facts_of_row
 from firmware.tracking.evidence.shown import ShownTiles
@@ -40,7 +40,8 @@ class Collector:
         """Who has said, since the last play, that they show a hand."""
         self.camera_may_have_moved = False
         """Since the last round, with no layout to show by how much."""
-        self.tally = Tally()
+        self._tally = Tally()
+        self._pile = Pile()
         self._sweep = Sweep()
         self._shown = ShownTiles()
         self._markers = Markers()
@@ -54,7 +55,7 @@ class Collector:
     def swept_at(self) -> float | None:
         """When the round's tiles began to be cleared away, or None. No shown hand is later than this."""
         if self._sweep.began_at is None:
-            return self.tally.taken_away_at
+            return self._tally.taken_away_at
         return max(self._sweep.began_at, self._shown.latest_at + SECONDS.same_moment)
 
     def follow_log(self, game: Game, added: Sequence[Event], time: float, *, by_person: bool) -> None:
@@ -69,6 +70,11 @@ class Collector:
         if game.table and any(kind in LAYING for kind in kinds):
             track = self.ledger.tied.get(list(self.ledger.plays)[-1])
             self._last_play_at = track.clues.came_at if track else time
+
+    def forget(self, ids: Collection[int]) -> None:
+        """These tracks have been dealt with, though they may have left the view since they were seen."""
+        self._tally.forget(ids)
+        self._pile.forget(ids)
 
     def follow_view(self, game: Game, view: TableView, ignored: set[int]) -> Snapshot:
         self.ledger.follow_view(game, view, ignored, self._last_play_at)
@@ -92,18 +98,14 @@ class Collector:
         )
 
     def _of_pile(self, snapshot: Snapshot, opener: NamedOpener | None) -> Evidence:
-        logged = [self._began(), *logged_facts(snapshot)]
-        news = news_of_pile(snapshot, opener)
-        if news is None:
-            return Evidence(logged)
-        return Evidence(logged, [news]) if news.is_closing else Evidence([*logged, news])
+        self._pile.follow(snapshot, self._last_play_at)
+        plays = [*logged_facts(snapshot), *self._pile.arrivals(snapshot, opener)]
+        return Evidence([self._began(), *plays], [self._pile.as_it_lies(snapshot)])
 
     def _of_tally(self, snapshot: Snapshot) -> Evidence:
-        self.tally.follow(snapshot)
-        cleared = self.tally.cleared(snapshot)
-        return Evidence(
-            [self._began(), *self.tally.facts(snapshot, self.named)], [cleared] if cleared else []
-        )
+        self._tally.follow(snapshot, self.named)
+        pause = self._tally.pause(snapshot)
+        return Evidence([self._began(), *self._tally.hands(snapshot)], [pause] if pause else [])
 
     def _of_layout(
         self, snapshot: Snapshot, opener: NamedOpener | None, answered: Collection[str]

@@ -4,7 +4,7 @@ Facts are values. The search looks again only from the first one that differs fr
 """
 
 from collections.abc import Mapping
-from typing import ClassVar, TypeAlias
+from typing import ClassVar, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
@@ -114,10 +114,16 @@ class LayoutBroken(Fact, frozen=True, kw_only=True):
     is_cleared: bool  # It is gone, and no more hands are to be expected.
 
 
+# A row
+
+
 class RowChanged(Fact, frozen=True, kw_only=True):
     """Of the tiles dealt to a row, others lie in it than the log says."""
 
-    staying: frozenset[Tile]
+    staying: frozenset[Tile]  # those that are seen in it
+    hidden: frozenset[
+        Tile
+    ]  # those of the log's row that are not seen, though nor is the table where they lay
     moved: tuple[Tile, ...]  # those that have left the row, or come back to it
     changed_at: Mapping[Tile, float]  # when each tile was last seen to come or go
     since: float
@@ -130,42 +136,61 @@ class RowExtended(Fact, frozen=True, kw_only=True):
     tiles: Group
     known: Mapping[int, KnownTrack]  # the same tracks, by their ids
     places: Mapping[Tile, complex]  # of the tiles that were dealt before
-    is_settled: bool  # Any removal that came before them has had time to show.
+    began_a_while_ago: bool  # Any removal that came before them has had time to show.
+    has_stopped_growing: bool  # No more have come for a while, and no hand is at work.
 
 
-class PileFell(Fact, frozen=True, kw_only=True):
-    """Tiles of the pile lie beside it."""
+# A pile
+
+
+class CameToPile(Appeared, frozen=True, kw_only=True):
+    """In a game with a pile, a tile has come that is not in the log. It may lie on top, beneath or beside."""
+
+    in_sight: frozenset[KnownTrack]  # which of the log's top tile and the new ones are seen now
+    came_before_the_word: bool  # The opener has only just been named, and it lay there already.
+
+
+class PileLies(Fact, frozen=True, kw_only=True):
+    """How a pile looks now."""
 
     is_closing = True
 
-    tracks: tuple[int, ...]
-    since: float
-    arm: SeatClue  # the last that came to the pile
+    loose: Group  # the face-up tiles that are not in the log
+    top: KnownTrack | None  # the log's highest tile that has a track
+    top_is_missing: bool  # Neither it nor any tile in its place has been seen for a while.
+    table_is_bare: bool  # Something else is seen where it lay, so it is not merely covered.
+    is_quiet: bool  # It has been missing for so long that no next tile is to be expected.
 
 
-class PileGone(Fact, frozen=True, kw_only=True):
-    """The top of the pile has not been seen for a while."""
+# A tally
 
-    is_closing = True
 
-    table_is_bare: bool  # The table is seen where it stood, so it is not merely covered.
+class Naming(NamedTuple):
+    """A player has said that they show a hand."""
+
+    player: str
+    over_at: float | None = None  # when the next player was named, if an arm had come to the table between
 
 
 class GroupShown(Fact, frozen=True, kw_only=True):
     """In a tally, a group of tiles was laid face up."""
 
     place: SeatClue
-    named: tuple[str, ...] = ()  # who has said that they show a hand, in order
+    namings: tuple[Naming, ...] = ()  # in order
     known: tuple[KnownTrack, ...] = ()
     tiles: Group = ()  # empty once it is in the log
+    came_at: float = 0.0  # when it was laid down, which may be before it was read
+    came_with_another: bool = False  # so that their order says nothing
     is_complete: bool = True  # It has been taken away or another has come, so it will not grow.
     unread: tuple[complex, ...] = ()  # the places beside it at which a tile may lie that could not be read
-    is_muddled: bool = False  # It came together with another, or more players are named than have shown.
 
 
-class GroupsCleared(Fact, frozen=True, kw_only=True):
-    """In a tally, the hands have been taken away though not everybody's was seen."""
+class NoHandInSight(Fact, frozen=True, kw_only=True):
+    """In a tally, hands have been counted and none is to be seen now, though not everybody's was."""
 
     is_closing = True
 
     since: float
+    seconds: int  # for which it has been so
+    lay_together: bool  # Two or more were in sight at once, so they were not shown one at a time.
+    table_is_bare: bool  # They have left, and are not merely covered.

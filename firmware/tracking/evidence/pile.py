@@ -1,81 +1,127 @@
-"""The facts of a pile, of which the camera sees only the top."""
+"""The facts of a pile, of which the camera sees only the top: each new tile, and how the pile lies now."""
+
+from collections.abc import Collection
 
 from firmware.tracking.evidence.contacts import distance
-from firmware.tracking.evidence.facts import Appeared, Fact, PileFell, PileGone
+from firmware.tracking.evidence.facts import CameToPile, PileLies
 from firmware.tracking.evidence.opening import NamedOpener
-from firmware.tracking.evidence.places import arm_clue
-from firmware.tracking.evidence.readings import chance_of
+from firmware.tracking.evidence.places import reach_clue
 from firmware.tracking.evidence.snapshot import Snapshot
-from firmware.tracking.thresholds import CHANCES, SECONDS, SHARES, WIDTHS
+from firmware.tracking.evidence.tracks import KnownTrack
+from firmware.tracking.seats import SeatClue
+from firmware.tracking.thresholds import CHANCES, SECONDS, WIDTHS
 from vision.reading.pose import Pose
-from vision.watching import Track, Visibility
+from vision.watching import Reach, Track, Visibility
 
 
-def news_of_pile(snapshot: Snapshot, opener: NamedOpener | None) -> Fact | None:
-    """What has happened to the pile since its last play in the log."""
-    game = snapshot.game
-    if game.turn is None and opener is None:
-        return None
-    whole = [track for track in snapshot.loose if not any(track.reading.hidden)]
-    loose = [track for track in whole if track.reading.confidence > CHANCES.glimpse]
-    stack = [snapshot.played[laid.tile].pose for laid in game.table if laid.tile in snapshot.played]
-    if not stack:
-        return _first_tile(snapshot, loose, opener)
-    top = stack[-1]
-    loose = [track for track in loose if not (_reads_as_top(snapshot, track) and track.pose.same_place(top))]
-    on_top = _on_top(snapshot, loose, top)
-    if _has_fallen(snapshot, loose, on_top, top):
-        since = min(track.since for track in loose)
-        arm = next(filter(None, map(arm_clue, loose)), ())
-        return PileFell(tracks=tuple(track.id for track in loose), since=since, arm=arm)
-    if on_top:
-        return _appeared(snapshot, max(on_top, key=lambda track: (track.since, track.reading.confidence)))
-    track = snapshot.track_of(game.table[-1].tile)
-    if track and not track.seen and snapshot.seconds_since(track.changed) > SECONDS.withdrawn:
-        return PileGone(table_is_bare=track.visibility is Visibility.GONE)
-    return None
+class Pile:
+    """New tiles are remembered, as the next may bury one before anybody has confirmed it."""
+
+    def __init__(self) -> None:
+        self._new: dict[int, KnownTrack] = {}  # by id, the tracks that came after the log's top tile
+        self._reaches: dict[int, Reach] = {}  # by id, those that began after it
+        self._top_seen_at: float | None = None  # when a tile was last seen on top
+
+    def follow(self, snapshot: Snapshot, last_play_at: float) -> None:
+        top = _top(snapshot)
+        self._new |= {track.id: snapshot.known[track.id] for track in _without_fingers_on(snapshot.loose)}
+        self.forget([*snapshot.tied_ids, *snapshot.ignored])
+        if top:
+            self.forget(
+                [number for number, new in self._new.items() if new.clues.laid_at < top.clues.laid_at]
+            )
+
+        reaches = (*self._reaches.values(), *snapshot.view.reaches)
+        self._reaches = {each.id: each for each in reaches if each.began > last_play_at - SECONDS.at_once}
+
+        if top is None or top.id is None:  # After a restart the top has yet to be found.
+            self._top_seen_at = None
+        elif _a_tile_is_seen_at(snapshot, top.pose) or self._top_seen_at is None:
+            self._top_seen_at = snapshot.view.time
+
+    def forget(self, ids: Collection[int | None]) -> None:
+        """These tracks have been dealt with."""
+        self._new = {number: track for number, track in self._new.items() if number not in ids}
+
+    def arrivals(self, snapshot: Snapshot, opener: NamedOpener | None) -> list[CameToPile]:
+        """The new tiles that are in sight or under another, oldest first. None until somebody is on turn."""
+        if snapshot.game.turn is None and opener is None:
+            return []
+        oldest_first = sorted(self._new.values(), key=lambda track: track.clues.laid_at)
+        tracks = [track for track in oldest_first if _is_in_sight(snapshot, track) or self._is_buried(track)]
+        in_sight = frozenset(
+            track for track in (_top(snapshot), *tracks) if track and _is_in_sight(snapshot, track)
+        )
+        facts = []
+        for track in tracks:
+            track.clues.visits = self._visits_before(snapshot, track)
+            facts.append(
+                CameToPile(
+                    track=track,
+                    version=track.version,
+                    in_sight=in_sight,
+                    came_before_the_word=_came_before_the_word(snapshot, track, opener),
+                )
+            )
+        return facts
+
+    def as_it_lies(self, snapshot: Snapshot) -> PileLies:
+        top = _top(snapshot)
+        top_now = snapshot.in_view.get(top.id) if top else None
+        unseen_for = 0.0 if self._top_seen_at is None else snapshot.seconds_since(self._top_seen_at)
+        top_is_missing = unseen_for > SECONDS.withdrawn
+        return PileLies(
+            loose=tuple(_without_fingers_on(snapshot.loose)),
+            top=top,
+            top_is_missing=top_is_missing,
+            table_is_bare=top_is_missing and (top_now is None or top_now.visibility is Visibility.GONE),
+            is_quiet=unseen_for >= SECONDS.counted,
+        )
+
+    def _is_buried(self, track: KnownTrack) -> bool:
+        """Whether a later tile lies on it."""
+        later = (other for other in self._new.values() if other.clues.laid_at > track.clues.laid_at)
+        return any(distance(track.pose, other.pose) < WIDTHS.flush for other in later)
+
+    def _visits_before(self, snapshot: Snapshot, track: KnownTrack) -> tuple[SeatClue, ...]:
+        """The arms that came to a tile's place before it did, and left no tile that was seen."""
+        tiles = (*snapshot.tied.values(), *self._new.values())
+        laid_a_tile = {
+            tile.reach.id for tile in tiles if tile.reach and tile.reading.confidence > CHANCES.likely
+        }
+        visits = []
+        for reach in self._reaches.values():
+            came_to_the_pile = abs(reach.tip - track.pose.center) < WIDTHS.at_pile
+            if came_to_the_pile and reach.ended < track.clues.laid_at and reach.id not in laid_a_tile:
+                visits.append(reach_clue(reach))
+        return tuple(visits)
 
 
-def _first_tile(snapshot: Snapshot, loose: list[Track], opener: NamedOpener | None) -> Appeared | None:
-    """The latest clear tile, if it came alone. Just after the opener is named, older tiles are lots."""
-    clear = [track for track in loose if track.reading.confidence > CHANCES.legible]
-    if opener and not snapshot.view.still and snapshot.seconds_since(opener.named_at) < SECONDS.lots:
-        clear = [track for track in clear if track.since >= opener.named_at]
-    latest = [track for track in clear if track.since == clear[-1].since]
-    return _appeared(snapshot, latest[0]) if len(latest) == 1 else None
+def _top(snapshot: Snapshot) -> KnownTrack | None:
+    """The highest tile of the log that has a track. A star has none."""
+    from_the_top = (snapshot.played.get(laid.tile) for laid in reversed(snapshot.game.table))
+    return next(filter(None, from_the_top), None)
 
 
-def _appeared(snapshot: Snapshot, track: Track) -> Appeared:
-    known = snapshot.known[track.id]
-    return Appeared(track=known, version=known.version)
+def _without_fingers_on(tracks: list[Track]) -> list[Track]:
+    return [track for track in tracks if not any(track.reading.hidden)]
 
 
-def _reads_as_top(snapshot: Snapshot, track: Track) -> bool:
-    return chance_of(track.reading, snapshot.game.table[-1].tile) > CHANCES.likely
+def _is_in_sight(snapshot: Snapshot, track: KnownTrack) -> bool:
+    now = snapshot.in_view.get(track.id)
+    return now is not None and now.seen
 
 
-def _on_top(snapshot: Snapshot, loose: list[Track], top: Pose) -> list[Track]:
-    on_the_pile = [track for track in loose if abs(track.pose.center - top.center) < WIDTHS.on_pile]
-    top_is_in_sight = any(track.seen and track.pose == top for track in snapshot.view.tracks)
-    if top_is_in_sight:  # A tile laid on it would hide it, so a doubtful one is only a glimpse beneath.
-        return [track for track in on_the_pile if track.reading.confidence > CHANCES.clear]
-    # From a slant each tile seems further off than the last, and one or two may have been missed.
-    is_a_lone_new_tile = len(loose) == 1 and not _reads_as_buried(snapshot, loose[0])
-    if is_a_lone_new_tile and distance(loose[0].pose, top) <= WIDTHS.apart:
-        return loose
-    return on_the_pile
+def _a_tile_is_seen_at(snapshot: Snapshot, place: Pose) -> bool:
+    """Any tile will do, even a misfit that has been ignored."""
+    return any(
+        track.seen and abs(track.pose.center - place.center) < WIDTHS.on_pile
+        for track in snapshot.view.tracks
+    )
 
 
-def _reads_as_buried(snapshot: Snapshot, track: Track) -> bool:
-    return any(chance_of(track.reading, laid.tile) > CHANCES.fallen for laid in snapshot.game.table)
-
-
-def _has_fallen(snapshot: Snapshot, loose: list[Track], on_top: list[Track], top: Pose) -> bool:
-    """Whether the top tile has slid off, or tiles of the pile lie beside it. One alone may be a stray."""
-    if any(_reads_as_top(snapshot, track) and track.pose.overlap(top) < SHARES.slid for track in on_top):
-        return True
-    beside = [track for track in loose if track not in on_top and distance(track.pose, top) < WIDTHS.fall]
-    fallen = [track for track in beside if _reads_as_buried(snapshot, track)]
-    if len(fallen) == 1:
-        return bool(on_top) or _reads_as_top(snapshot, fallen[0])
-    return bool(fallen)
+def _came_before_the_word(snapshot: Snapshot, track: KnownTrack, opener: NamedOpener | None) -> bool:
+    """Whether the opener has only just been named, and the tile lay there already."""
+    if opener is None or snapshot.view.still:
+        return False
+    return track.clues.laid_at < opener.named_at and snapshot.seconds_since(opener.named_at) < SECONDS.lots

@@ -10,7 +10,7 @@ from firmware.tracking.evidence.log import LAYING, MISSED_TURNS, round_start
 from firmware.tracking.evidence.snapshot import Snapshot
 from firmware.tracking.evidence.tracks import KnownTrack
 from firmware.tracking.thresholds import CHANCES, SECONDS, WIDTHS
-from scoring import Event, Kind, Shape
+from scoring import STAR, Event, Kind, Shape
 
 _UNDER_WAY = 3  # tiles, from which a layout is surely no false start
 _OVERLOOKED_FOR = 8  # plays, at most, that a tile at an open end is taken to have been missed for
@@ -35,13 +35,13 @@ def facts_of_layout(
 
 
 def logged_facts(snapshot: Snapshot) -> Iterator[Fact]:
-    """The round's events. Passes that nobody told belong to the play that they were inferred from."""
+    """The round's events. Missed turns that nobody told belong to the play that they were inferred from."""
     events = snapshot.game.events[round_start(snapshot.game) :]
-    plays = iter(play_ids(event.tile for event in events if event.kind in LAYING))
+    plays = iter(play_ids(event.tile for event in events if event.kind in LAYING and event.tile != STAR))
     passes: list[Event] = []
     taken_back: KnownTrack | None = None  # the latest play, if its tile has left the table
     for event in events:
-        if event.kind in MISSED_TURNS:
+        if event.kind in MISSED_TURNS or STAR in event.tiles:  # The camera sees neither.
             passes.append(event)
             continue
         track = snapshot.tied.get(next(plays)) if event.kind in LAYING else None

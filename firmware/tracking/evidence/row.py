@@ -1,10 +1,12 @@
 """The facts of a row, to which tiles are dealt and from which they are removed."""
 
 from firmware.tracking.evidence.facts import Fact, RowChanged, RowExtended
+from firmware.tracking.evidence.groups import arrival
 from firmware.tracking.evidence.log import places_of_deals
 from firmware.tracking.evidence.snapshot import Snapshot
 from firmware.tracking.thresholds import SECONDS, WIDTHS
 from vision.reading.layout import groups
+from vision.reading.pose import Pose
 from vision.watching import Track, Visibility
 
 
@@ -35,6 +37,7 @@ def _change(snapshot: Snapshot, in_row: list[Track]) -> RowChanged | None:
     )
     return RowChanged(
         staying=frozenset(staying),
+        hidden=frozenset(tile for tile in logged_row if snapshot.visibility_of(tile) is Visibility.COVERED),
         moved=moved,
         changed_at={tile: track.changed for tile, track in tracks.items()},
         since=since,
@@ -46,11 +49,14 @@ def _extension(snapshot: Snapshot, in_row: list[Track]) -> RowExtended | None:
     new = tuple(track for track in in_row if track in snapshot.loose)
     if not new:
         return None
+    latest = max(track.since for track in new)
     return RowExtended(
         tiles=new,
         known={track.id: snapshot.known[track.id] for track in new},
         places={tile: known.pose.center for tile, known in snapshot.played.items()},
-        is_settled=snapshot.view.still or snapshot.seconds_since(new[0].since) >= SECONDS.half_removed,
+        began_a_while_ago=snapshot.view.still or snapshot.seconds_since(arrival(new)) >= SECONDS.half_removed,
+        has_stopped_growing=snapshot.seconds_since(latest) >= SECONDS.withdrawn
+        and not snapshot.view.settling,
     )
 
 
@@ -66,28 +72,34 @@ def _is_being_handled(snapshot: Snapshot) -> bool:
 
 
 def _tracks_in_row(snapshot: Snapshot) -> list[Track]:
-    """The tiles in line with the row as it was last known. Those put aside face up are out of it."""
+    """The face-up tiles that make the row now. Removed ones that were put aside are not among them."""
     seen = [track for track in snapshot.view.tracks if track.seen and track.id not in snapshot.ignored]
     logged = {snapshot.played[laid.tile].id for laid in snapshot.game.table if laid.tile in snapshot.played}
-    removed = snapshot.tied_ids - logged
-
-    def likeness_to_row(line: list[Track]) -> tuple[int, int]:
-        put_aside = [track for track in line if track.id in removed]
-        others = len(line) - len(put_aside)
-        return others - len(put_aside), len(line)
-
-    lines = [[seen[at] for at in group] for group in groups([track.pose for track in seen], WIDTHS.row_gap)]
-    row = max(lines, key=likeness_to_row, default=[])
-    if likeness_to_row(row)[0] <= 0:
+    row = _main_group(seen, removed=snapshot.tied_ids - logged)
+    if not row:
         return []
     # Tiles of the row that lie beyond a wide gap still belong to it, if they are in line.
-    anchor = min(row, key=lambda track: (track.id not in logged, track.since)).pose
-    offsets = {track.id: anchor.local(track.pose.center) for track in seen}
-    spread_along = sum(abs(offsets[track.id].real) for track in row)
-    spread_across = sum(abs(offsets[track.id].imag) for track in row)
+    oldest_logged = min(row, key=lambda track: (track.id not in logged, track.since))
+    beyond_a_gap = [track for track in seen if track.id in logged and track not in row]
+    return row + [track for track in beyond_a_gap if _is_in_line(track, row, oldest_logged.pose)]
 
-    def is_in_line(track: Track) -> bool:
-        off_the_line = offsets[track.id].real if spread_along <= spread_across else offsets[track.id].imag
-        return abs(off_the_line) < WIDTHS.in_line
 
-    return row + [track for track in seen if track.id in logged and track not in row and is_in_line(track)]
+def _main_group(seen: list[Track], removed: set[int | None]) -> list[Track]:
+    """The group in which other tiles most outnumber the `removed` ones. Empty if they do so in none."""
+
+    def majority(group: list[Track]) -> int:
+        put_aside = len([track for track in group if track.id in removed])
+        others = len(group) - put_aside
+        return others - put_aside
+
+    found = [[seen[at] for at in group] for group in groups([track.pose for track in seen], WIDTHS.row_gap)]
+    candidates = [group for group in found if majority(group) > 0]
+    return max(candidates, key=lambda group: (majority(group), len(group)), default=[])
+
+
+def _is_in_line(track: Track, row: list[Track], anchor: Pose) -> bool:
+    """`anchor` is a tile of the row. Its tiles may lie side by side, or end to end."""
+    offsets = [anchor.local(each.pose.center) for each in row]
+    lie_end_to_end = sum(abs(offset.real) for offset in offsets) > sum(abs(offset.imag) for offset in offsets)
+    offset = anchor.local(track.pose.center)
+    return abs(offset.imag if lie_end_to_end else offset.real) < WIDTHS.in_line

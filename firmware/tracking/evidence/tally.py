@@ -1,12 +1,14 @@
 """The facts of a tally, in which no play is followed and each face-up group is somebody's hand."""
 
 from collections.abc import Collection, Iterator, Sequence
+from statistics import median_low
 
 from firmware.tracking.evidence.contacts import distance
-from firmware.tracking.evidence.facts import Fact, Group, GroupsCleared, GroupShown, Said
+from firmware.tracking.evidence.facts import Fact, Group, GroupShown, Naming, NoHandInSight, Said
 from firmware.tracking.evidence.groups import arrival, by_place, unread_beside
 from firmware.tracking.evidence.log import round_start, unseen_tiles
-from firmware.tracking.evidence.places import hand_clue
+from firmware.tracking.evidence.namings import Namings
+from firmware.tracking.evidence.places import hand_clue, seconds_since_its_arm
 from firmware.tracking.evidence.readings import chance_of
 from firmware.tracking.evidence.snapshot import Snapshot
 from firmware.tracking.evidence.tracks import KnownTrack
@@ -32,17 +34,12 @@ class Tally:
         self._unread: dict[int, tuple[complex, ...]] = {}  # beside each group, by the id of its first track
         self._last_in_sight_at: float | None = None  # when any hand of this round was last on the table
         self._hands_lay_together = False  # If so, they are not being shown one at a time.
+        self._namings = Namings()
 
-    def follow(self, snapshot: Snapshot) -> None:
-        being_handled: list[Track] = []
-        for group in self._on_table:
-            if _is_taken_away(snapshot, group):
-                if not any(track.cut for track in group):  # One at the edge was only slid into view.
-                    self._taken_away.append(group)
-                    self.taken_away_at = snapshot.view.time
-            elif _is_being_handled(snapshot, group):
-                being_handled += group
-        del self._taken_away[len(snapshot.game.to_show) :]
+    def follow(self, snapshot: Snapshot, named: Sequence[str]) -> None:
+        """`named` are the players who have said that they show a hand, in order."""
+        self._namings.follow(named, snapshot.view)
+        being_handled = self._follow_old_groups(snapshot)
         remembered = {track.id for group in (*self._taken_away, being_handled) for track in group}
         new = [track for track in snapshot.loose if track.id not in remembered]
         tracks = being_handled + _not_yet_counted(snapshot, new)
@@ -58,57 +55,73 @@ class Tally:
         for groups in (self._taken_away, self._on_table):
             groups[:] = [group for group in groups if not any(track.id in ids for track in group)]
 
-    def facts(self, snapshot: Snapshot, named: Sequence[str]) -> list[Fact]:
-        """The hands in the log, then the groups that wait. `named` have said that they show, in order."""
-        yet_to_show = tuple(name for name in named if name in snapshot.game.to_show)
-        return [*_logged_hands(snapshot, named), *self._waiting_groups(snapshot, yet_to_show)]
+    def hands(self, snapshot: Snapshot) -> list[Fact]:
+        """Those in the log, then the groups that wait to be counted."""
+        return [*_logged_hands(snapshot, self._namings.all), *self._waiting_groups(snapshot)]
 
-    def cleared(self, snapshot: Snapshot) -> GroupsCleared | None:
-        """That the hands have gone, if they have. Where they come one at a time, a pause is no sign."""
+    def pause(self, snapshot: Snapshot) -> NoHandInSight | None:
+        """None before the first hand has been counted, and while any is in sight or waits."""
         if self._last_in_sight_at is None or self._taken_away or not snapshot.tied:
             return None
-        wait = SECONDS.withdrawn if self._hands_lay_together else SECONDS.counted
-        if snapshot.seconds_since(self._last_in_sight_at) < wait:
+        seconds = int(snapshot.seconds_since(self._last_in_sight_at))
+        if not seconds:
             return None
-        return GroupsCleared(since=self._last_in_sight_at)
+        return NoHandInSight(
+            since=self._last_in_sight_at,
+            seconds=seconds,
+            lay_together=self._hands_lay_together,
+            table_is_bare=all(track.visibility is Visibility.GONE for track in _counted(snapshot)),
+        )
+
+    def _follow_old_groups(self, snapshot: Snapshot) -> list[Track]:
+        """Note which have been taken away. Returns the tiles of those that a hand is at, as they last lay."""
+        being_handled: list[Track] = []
+        for group in self._on_table:
+            if _is_taken_away(snapshot, group):
+                if not any(track.cut for track in group):  # One at the edge was only slid into view.
+                    self._taken_away.append(group)
+                    self.taken_away_at = snapshot.view.time
+            elif _is_being_handled(snapshot, group):
+                being_handled += group
+        del self._taken_away[len(snapshot.game.to_show) :]  # Any more were turned up by the shuffle.
+        return being_handled
 
     def _note_hands_in_sight(self, snapshot: Snapshot) -> None:
-        counted = [
-            track for number in snapshot.tied_ids if (track := snapshot.in_view.get(number)) and track.seen
-        ]
-        hands_in_sight = len(self._on_table) + len(by_place(counted))
+        counted = by_place([track for track in _counted(snapshot) if track.seen])
+        hands_in_sight = len(self._on_table) + len(counted)
         if hands_in_sight:
             self._last_in_sight_at = snapshot.view.time
         if hands_in_sight > 1:
             self._hands_lay_together = True
 
-    def _waiting_groups(self, snapshot: Snapshot, named: tuple[str, ...]) -> Iterator[GroupShown]:
+    def _waiting_groups(self, snapshot: Snapshot) -> Iterator[GroupShown]:
+        """In the order in which they were laid down."""
         groups = self._taken_away + self._on_table
-        later = sorted(groups, key=lambda group: (arrival(group), min(track.id for track in group)))
-        names_left = len(named)
+        later = sorted(groups, key=lambda group: (_came_at(group), min(track.id for track in group)))
+        namings = tuple(naming for naming in self._namings.all if naming.player in snapshot.game.to_show)
+        names_left = len(namings)
         while later:
             group = later.pop(0)
             is_taken_away = group in self._taken_away
-            if names_left == 1:  # Only one player is showing, so the rest of the hand was not read between.
-                for part in [
-                    part for part in later if _came_together(group, part) and _are_near(group, part)
-                ]:
-                    later.remove(part)
-                    group += part
-            is_muddled = bool(later) and (names_left > 1 + len(later) or _came_together(group, later[0]))
+            if names_left == 1:  # One player is showing, so groups that came side by side are one hand.
+                parts = [part for part in later if _came_together(group, part) and _are_near(group, part)]
+                later = [other for other in later if other not in parts]
+                group = sum(parts, group)
             yield GroupShown(
                 place=hand_clue([track.pose for track in group], is_rough=False),
-                named=named,
+                namings=namings,
                 known=tuple(snapshot.known.get(track.id) or KnownTrack.of(track) for track in group),
                 tiles=group,
-                is_complete=is_taken_away or any(_is_another_hand(snapshot, group, other) for other in later),
+                came_at=_came_at(group),
+                came_with_another=any(_came_together(group, other) for other in later),
+                is_complete=is_taken_away or _has_been_left_behind(snapshot, group, later),
                 unread=self._unread.get(group[0].id, ()),
-                is_muddled=is_muddled,
             )
             names_left -= 1
 
 
-def _logged_hands(snapshot: Snapshot, named: Sequence[str]) -> Iterator[Fact]:
+def _logged_hands(snapshot: Snapshot, namings: Sequence[Naming]) -> Iterator[Fact]:
+    named = {naming.player for naming in namings}
     for event in snapshot.game.events[round_start(snapshot.game) :]:
         known = tuple(snapshot.played[tile] for tile in event.tiles if tile in snapshot.played)
         if event.kind is not Kind.HAND or not known:
@@ -118,12 +131,18 @@ def _logged_hands(snapshot: Snapshot, named: Sequence[str]) -> Iterator[Fact]:
         yield GroupShown(
             logged=(event,),
             place=hand_clue([track.pose for track in known], is_rough=False),
-            named=(str(event.player),) if owner_is_told else (),
+            namings=(Naming(str(event.player)),) if owner_is_told else (),
             known=known,
         )
 
 
+def _counted(snapshot: Snapshot) -> list[Track]:
+    """The watcher's tracks of the tiles that are in the log."""
+    return [snapshot.in_view[number] for number in snapshot.tied_ids if number in snapshot.in_view]
+
+
 def _not_yet_counted(snapshot: Snapshot, tracks: list[Track]) -> list[Track]:
+    """Those that may be a tile which is in no hand of the log."""
     unseen = unseen_tiles(snapshot.game) if tracks else frozenset()
     return [
         track for track in tracks if sum(chance_of(track.reading, tile) for tile in unseen) > CHANCES.possible
@@ -161,6 +180,7 @@ def _is_taken_away(snapshot: Snapshot, group: Group) -> bool:
 
 
 def _is_being_handled(snapshot: Snapshot, group: Group) -> bool:
+    """Whether some of its tiles are covered, or have only just moved or left."""
     if any(track.visibility is Visibility.COVERED for track in _now(snapshot, group)):
         return True
     changes = (max(track.since, track.changed) for track in _moved_or_gone(snapshot, group))
@@ -169,14 +189,28 @@ def _is_being_handled(snapshot: Snapshot, group: Group) -> bool:
     )
 
 
+def _has_been_left_behind(snapshot: Snapshot, group: Group, others: list[Group]) -> bool:
+    """Whether no more of its tiles are being read, and another hand has been laid down since."""
+    latest = max(track.since for track in group)
+    is_still_growing = not snapshot.view.still and snapshot.seconds_since(latest) < SECONDS.let_go
+    not_older = [other for other in others if arrival(other) >= arrival(group)]
+    return not is_still_growing and any(_is_another_hand(snapshot, group, other) for other in not_older)
+
+
 def _is_another_hand(snapshot: Snapshot, group: Group, later: Group) -> bool:
-    """Fingers may still hide the tiles between a group and one that has just come near it."""
+    """Whether a later group is surely no part of this one. Fingers may still hide tiles between the two."""
     has_just_come = snapshot.view.settling or snapshot.seconds_since(arrival(later)) < SECONDS.let_go
     return snapshot.view.still or not has_just_come or not _are_near(group, later)
 
 
-def _came_together(group: Group, later: Group) -> bool:
-    return arrival(later) - arrival(group) < SECONDS.same_moment
+def _came_at(group: Group) -> float:
+    """When it was laid down. A group that was read late came when its arm left it."""
+    return median_low(track.since - seconds_since_its_arm(track) for track in group)
+
+
+def _came_together(group: Group, other: Group) -> bool:
+    were_read_together = abs(arrival(other) - arrival(group)) < SECONDS.same_moment
+    return were_read_together and abs(_came_at(other) - _came_at(group)) < SECONDS.at_once
 
 
 def _are_near(group: Group, other: Group) -> bool:

@@ -19,8 +19,10 @@ def steps_for(history: History, fact: facts.Fact) -> Iterable[Step]:
             return opening.seatings(history, fact)
         case facts.Said():
             return said.steps(history, fact)
+        case facts.CameToPile():
+            return pile.new_tile(history, fact)
         case facts.Appeared() if history.game.shape is Shape.PILE:
-            return pile.lays(history, fact)
+            return pile.logged_tile(history, fact)
         case facts.Appeared():
             return layout.steps(history, fact)
         case facts.HandsShown():
@@ -38,15 +40,13 @@ def steps_for(history: History, fact: facts.Fact) -> Iterable[Step]:
         case facts.LayoutBroken():
             return sweep.steps(history, fact)
         case facts.RowChanged():
-            return [row.removal(history, fact)]
+            return row.removals(history, fact)
         case facts.RowExtended():
-            return [row.deal(history, fact)]
-        case facts.PileFell():
-            return pile.falls(history, fact)
-        case facts.PileGone():
+            return row.deals(history, fact)
+        case facts.PileLies():
             return pile.ends(history, fact)
         case facts.GroupShown():
             return tally.hands(history, fact)
-        case facts.GroupsCleared():
-            return [tally.empty_hands(history, fact)]
+        case facts.NoHandInSight():
+            return tally.ends(history, fact)
     raise TypeError(f"no shape explains {type(fact).__name__}")

@@ -2,72 +2,81 @@
 
 from collections.abc import Iterator
 
-from firmware.tracking.evidence.facts import Appeared, PileFell, PileGone
+from firmware.tracking.evidence.facts import Appeared, CameToPile, PileLies
 from firmware.tracking.evidence.readings import likeliest_tile, tile_chances
 from firmware.tracking.history import History, RoundPhase, Step
-from firmware.tracking.shapes.layout import play_step
-from firmware.tracking.shapes.turns import turns_for_a_track
-from firmware.tracking.steps import NoChange, Placing, PutAway, Stray, Toppled
+from firmware.tracking.shapes.turns import Turn, turns_for_a_track
+from firmware.tracking.steps import Lay, NotOnTop, PileEnd, PileMisfit, PileStands, Placing, Stack
 from firmware.tracking.thresholds import CHANCES
-from scoring import Event, Game, Kind
+from scoring import STAR, Event, Game, Kind, Tile
 
 
-def lays(history: History, fact: Appeared) -> Iterator[Step]:
-    """A buried tile cannot be read again, so of one that is in the log only the player is in question."""
+def logged_tile(history: History, fact: Appeared) -> Iterator[Step]:
+    """A buried tile cannot be read again, so of one that is in the log only the turn is in question."""
+    logged = fact.logged[-1]
+    for turn in turns_for_a_track(history, fact.track.testimony.player, fact.logged):
+        is_as_logged = turn == Turn(fact.logged[:-1], str(logged.player))
+        top = _top_after(history.game, turn)
+        anyway = logged.anyway if top == logged.on else None
+        play = logged if is_as_logged else Event.play(turn.player, logged.tile, top, anyway=anyway)
+        yield Lay(
+            before=history,
+            fact=fact,
+            placing=Placing(play.tile, play.on, chance=1.0, anyway=play.anyway),
+            events=(*turn.missed, play),
+            ties=((play.tile, fact.track),),
+        )
+
+
+def new_tile(history: History, fact: CameToPile) -> Iterator[Step]:
+    """It is not on top at all; or it is, and does not fit; or it is somebody's play."""
     track = fact.track
-    if fact.logged:
-        play = fact.logged[-1]
-        placings = [Placing(play.tile, play.on, chance=1.0, anyway=play.anyway)]
-    else:
-        yield Stray(before=history, fact=fact)
-        top = history.game.table[-1].tile if history.game.table else None
-        chances = tile_chances(track.reading)
-        placings = [
-            Placing(tile, top, chance) for tile, chance in chances.items() if chance > CHANCES.plausible
-        ]
+    yield NotOnTop(before=history, fact=fact)
+    ends = history.game.ends
+    if ends and not any(end.value in likeliest_tile(track.reading) for end in ends):
+        yield PileMisfit(before=history, fact=fact)
+    chances = {
+        tile: chance for tile, chance in tile_chances(track.reading).items() if chance > CHANCES.plausible
+    }
     for turn in turns_for_a_track(history, track.testimony.player, fact.logged):
-        for placing in placings:
-            yield play_step(history, fact, placing, turn)
+        top = _top_after(history.game, turn)
+        for tile, chance in chances.items():
+            yield _stack(history, fact, Placing(tile, top, chance), turn)
 
 
-def mismatch(game: Game, fact: Appeared) -> Placing:
-    """A track as it reads, let stand on a top tile that it does not match."""
-    tile = likeliest_tile(fact.track.reading)
+def letting_stand(misfit: PileMisfit) -> Stack:
+    """The step by which a misfit is played all the same, by the player on turn."""
+    game = misfit.before.game
+    tile = likeliest_tile(misfit.fact.track.reading)
     top = game.table[-1].tile
-    return Placing(tile, top, chance=1.0, anyway=(tile.high, top.high))
+    placing = Placing(tile, top, chance=1.0, anyway=(tile.high, top.high))
+    return _stack(misfit.before, misfit.fact, placing, Turn((), str(game.turn)))
 
 
-def falls(history: History, fact: PileFell) -> Iterator[Step]:
-    """The pile was toppled, or else it is being put away after somebody's last tile."""
+def ends(history: History, fact: PileLies) -> Iterator[Step]:
+    """The pile stands; or somebody has gone out, has toppled it, or is stuck and so ends the game."""
+    yield PileStands(before=history, fact=fact)
     game = history.game
-    if _has_laid_a_whole_hand(game):
-        yield _put_away(history, fact, Event(Kind.DOMINO, game.last_player), fits=True)
-    for suspect in dict.fromkeys([game.last_player, game.turn]):
-        if suspect:
-            topple = Event(Kind.TOPPLE, suspect)
-            yield Toppled(before=history, fact=fact, events=(topple,), phase=RoundPhase.SWEEP)
-
-
-def ends(history: History, fact: PileGone) -> Iterator[Step]:
-    """The pile was put away, unless it may only be hidden."""
-    game = history.game
-    went_out = _has_laid_a_whole_hand(game)
-    if not (went_out or fact.table_is_bare):
-        yield NoChange(before=history, fact=fact)
+    if not game.table or game.turn is None:
         return
+    endings = [Event(Kind.TOPPLE, game.turn)]
     if game.last_player:
-        yield _put_away(history, fact, Event(Kind.DOMINO, game.last_player), fits=went_out)
-        yield _put_away(history, fact, Event(Kind.TOPPLE, game.last_player), fits=not went_out)
+        endings = [Event(Kind.DOMINO, game.last_player), Event(Kind.TOPPLE, game.last_player), *endings]
     stuck = Event(Kind.STUCK, game.turn)
     if game.after(stuck).finished:
-        yield _put_away(history, fact, stuck, fits=not went_out)
-    yield _put_away(history, fact, Event(Kind.TOPPLE, game.turn), fits=not went_out)
+        endings.append(stuck)
+    for ending in dict.fromkeys(endings):
+        yield PileEnd(before=history, fact=fact, events=(ending,), phase=RoundPhase.SWEEP)
 
 
-def _has_laid_a_whole_hand(game: Game) -> bool:
-    """Whether the last player has laid as many tiles as were dealt. They may have drawn more."""
-    return game.last_player is not None and game.hand_sizes[game.last_player] == 0
+def _top_after(game: Game, turn: Turn) -> Tile | None:
+    """What lies on top when that turn comes. A piece that was not seen counts as the star."""
+    if any(event.kind is Kind.PLAY for event in turn.missed):
+        return STAR
+    return game.table[-1].tile if game.table else None
 
 
-def _put_away(history: History, fact: PileFell | PileGone, ending: Event, *, fits: bool) -> PutAway:
-    return PutAway(before=history, fact=fact, events=(ending,), fits_the_plays=fits, phase=RoundPhase.SWEEP)
+def _stack(history: History, fact: CameToPile, placing: Placing, turn: Turn) -> Stack:
+    play = Event.play(turn.player, placing.tile, placing.on, anyway=placing.anyway)
+    ties = ((placing.tile, fact.track),)
+    return Stack(before=history, fact=fact, placing=placing, events=(*turn.missed, play), ties=ties)

@@ -1,13 +1,13 @@
 """The steps of a row, which is dealt seven tiles at a time and from which tiles are removed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
 from firmware.tracking.evidence.facts import RowChanged, RowExtended
 from firmware.tracking.evidence.log import places_of_deals, unseen_tiles
 from firmware.tracking.evidence.readings import guess_tiles
 from firmware.tracking.history import History, Step
-from firmware.tracking.steps import BadRemoval, Deal, EarlyDeal, NoChange, Removal
+from firmware.tracking.steps import BadRemoval, Deal, DealUnderWay, EarlyDeal, HalfRemoved, Removal, WrongDeal
 from scoring import Event, Game, Kind, Tile
 from vision.watching import Track
 
@@ -16,60 +16,77 @@ _MOST_UNDONE = 3  # removals in the log that may be revised
 _MOST_ROWS_TRIED = 300  # which bounds the work of finding removals
 
 
-def removal(history: History, fact: RowChanged) -> Step:
-    """Legal removals that leave the row as it lies, undoing as few of the log's as will do."""
+def removals(history: History, fact: RowChanged) -> Iterator[Step]:
+    """The tiles that have left are half a removal, an illegal one, or legal ones. Some may only be hidden."""
+    yield HalfRemoved(before=history, fact=fact)
+    yield BadRemoval(before=history, fact=fact)
     game = history.game
     since_the_deal = len(game.events) - places_of_deals(game)[-1] - 1
-    for undo in range(min(_MOST_UNDONE, since_the_deal) + 1):
-        events = _removals(game.copy(len(game.events) - undo), fact, tried=set())
-        if events is not None:
-            return Removal(before=history, fact=fact, events=events, undo=undo)
-    if fact.is_settled:
-        return BadRemoval(before=history, fact=fact)
-    return NoChange(before=history, fact=fact)
+    for staying in dict.fromkeys([fact.staying, fact.staying | fact.hidden]):
+        for undo in range(min(_MOST_UNDONE, since_the_deal) + 1):
+            earlier = game.copy(len(game.events) - undo)
+            events = _removals_that_leave(staying, earlier, fact.changed_at, tried=set())
+            if events is not None:
+                yield Removal(before=history, fact=fact, events=events, undo=undo, staying=staying)
+                break  # To undo more would only find the same row again.
 
 
-def deal(history: History, fact: RowExtended) -> Step:
-    """The new tiles as a deal, once they are all there."""
+def deals(history: History, fact: RowExtended) -> Iterator[Step]:
+    """The new tiles are a deal that is still under way; or else an early one, a wrong one or a legal one."""
+    yield DealUnderWay(before=history, fact=fact)
     game = history.game
-    [player] = game.seated
     unseen = unseen_tiles(game)
-    removals = game.legal_plays(player)
-    if unseen and removals and fact.is_settled and not isinstance(history.step, BadRemoval):
-        return EarlyDeal(before=history, fact=fact, removal=removals[0])
-    if removals or len(fact.tiles) != min(_TILES_IN_A_DEAL, len(unseen)):
-        return NoChange(before=history, fact=fact)
+    if not unseen:
+        return
+    if due := game.legal_plays(game.seated[0]):
+        yield EarlyDeal(before=history, fact=fact, removal=due[0])
+    elif len(fact.tiles) != min(_TILES_IN_A_DEAL, len(unseen)):
+        yield WrongDeal(before=history, fact=fact)
+    else:
+        yield _deal(history, fact, unseen)
+
+
+def _deal(history: History, fact: RowExtended, unseen: frozenset[Tile]) -> Deal:
+    game = history.game
     row = [fact.places[laid.tile] for laid in game.table if laid.tile in fact.places]
     tracks = _in_order(fact.tiles, row)
     guesses = guess_tiles(tracks, unseen)
     ties = tuple((guesses[track.id].tile, fact.known[track.id]) for track in tracks)
-    again = _first_deal_mirrored(game) if _is_dealt_at_the_left(tracks[0], row) else ()
-    events = (*again, Event(Kind.DEAL, player, tuple(tile for tile, _ in ties)))
-    return Deal(before=history, fact=fact, events=events, undo=len(again), ties=ties)
+    rewritten = _first_deal_mirrored(game) if _is_dealt_at_the_left(tracks[0], row) else ()
+    deal = Event(Kind.DEAL, game.seated[0], tuple(tile for tile, _ in ties))
+    return Deal(before=history, fact=fact, events=(*rewritten, deal), undo=len(rewritten), ties=ties)
 
 
-def _removals(game: Game, fact: RowChanged, tried: set[frozenset[Tile]]) -> tuple[Event, ...] | None:
-    """As nearly as possible in the order in which the tiles left. None if there are none."""
+def _removals_that_leave(
+    staying: frozenset[Tile], game: Game, left_at: Mapping[Tile, float], tried: set[frozenset[Tile]]
+) -> tuple[Event, ...] | None:
+    """As nearly as possible in the order in which the tiles left. None if there are no such removals.
+
+    `tried` gathers the rows that have been reached already, by the same removals in another order.
+    """
     row = frozenset(laid.tile for laid in game.table)
-    if row == fact.staying:
+    if row == staying:
         return ()
-    if row in tried or len(tried) > _MOST_ROWS_TRIED or not fact.staying <= row:
+    if row in tried or len(tried) > _MOST_ROWS_TRIED or not staying <= row:
         return None
     tried.add(row)
 
     def earliest_and_largest(event: Event) -> tuple[float, int]:
-        return max(fact.changed_at.get(tile, 0) for tile in event.tiles), -len(event.tiles)
+        return max(left_at.get(tile, 0) for tile in event.tiles), -len(event.tiles)
 
     for event in sorted(game.legal_plays(game.seated[0]), key=earliest_and_largest):
-        if fact.staying.isdisjoint(event.tiles):
-            rest = _removals(game.after(event), fact, tried)
+        if staying.isdisjoint(event.tiles):
+            rest = _removals_that_leave(staying, game.after(event), left_at, tried)
             if rest is not None:
                 return event, *rest
     return None
 
 
 def _in_order(new: Sequence[Track], row: Sequence[complex]) -> list[Track]:
-    """Away from the tiles already there. Failing those, in the order laid, and then from left to right."""
+    """New tiles from one end of them to the other. `row` are the places of the tiles that were there.
+
+    The first is at the end nearer to the row. With no row, it is at the end that was laid first, or the left.
+    """
     tips = max(product(new, new), key=lambda pair: abs(pair[0].pose.center - pair[1].pose.center))
     if row:
         first = min(tips, key=lambda track: min(abs(track.pose.center - place) for place in row))
@@ -79,6 +96,7 @@ def _in_order(new: Sequence[Track], row: Sequence[complex]) -> list[Track]:
 
 
 def _is_dealt_at_the_left(first_new: Track, row: Sequence[complex]) -> bool:
+    """Whether a deal joins the row at what the log takes for its left end."""
     place = first_new.pose.center
     return len(row) > 1 and abs(place - row[0]) < abs(place - row[-1])
 

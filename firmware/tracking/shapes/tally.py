@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from firmware.tracking.evidence.facts import GroupsCleared, GroupShown
+from firmware.tracking.evidence.facts import GroupShown, NoHandInSight
 from firmware.tracking.evidence.log import unseen_tiles
 from firmware.tracking.evidence.readings import guess_tiles
 from firmware.tracking.history import History, RoundPhase, Step
-from firmware.tracking.steps import EmptyHands, NoChange, TallyHand
+from firmware.tracking.steps import EmptyHands, MoreHandsToCome, NoChange, TallyHand
 from scoring import Event, Kind
 
 
@@ -30,6 +30,8 @@ def hands(history: History, fact: GroupShown) -> Iterator[Step]:
         yield TallyHand(before=history, fact=fact, events=(hand,), ties=ties, guesses=guesses, phase=phase)
 
 
-def empty_hands(history: History, fact: GroupsCleared) -> Step:
+def ends(history: History, fact: NoHandInSight) -> Iterator[Step]:
+    """More hands will be shown, or whoever has shown none has none."""
+    yield MoreHandsToCome(before=history, fact=fact)
     events = tuple(Event(Kind.HAND, player, number=0) for player in history.game.to_show)
-    return EmptyHands(before=history, fact=fact, events=events, phase=RoundPhase.SWEEP)
+    yield EmptyHands(before=history, fact=fact, events=events, phase=RoundPhase.SWEEP)

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from firmware.tracking.history import History
-from scoring import Event, Game, Kind, Shape
+from scoring import STAR, Event, Game, Kind, Shape
+
+_MOST_UNSEEN = 2  # pieces in a row that the camera may have missed on a pile
 
 
 class Turn(NamedTuple):
@@ -16,7 +18,9 @@ def turns(history: History) -> list[Turn]:
     """Each player who may be next, those with the fewest missed turns first."""
     game = history.game
     if game.turn:
-        return list(_at_a_pile(game) if game.shape is Shape.PILE else by_passing(game, game.turn))
+        return list(
+            _at_a_pile(game, game.turn, unseen=0) if game.shape is Shape.PILE else by_passing(game, game.turn)
+        )
     has_tile_set_out = bool(game.table)
     if has_tile_set_out and len(history.openers) == 1:  # Whoever is to open may have no tile that fits it.
         return list(by_passing(game, history.openers[0]))
@@ -35,22 +39,40 @@ def by_passing(game: Game, first: str) -> Iterator[Turn]:
         passes += (Event(Kind.PASS, player),)
 
 
-def _at_a_pile(game: Game) -> Iterator[Turn]:
-    """Whoever laid the star may pass. Anybody else who misses a turn is stuck, and out of the game."""
-    missed: tuple[Event, ...] = ()
-    while game.turn and not game.finished:
-        yield Turn(missed, game.turn)
-        allowed = game.allowed(game.turn)
-        kind = Kind.PASS if Kind.PASS in allowed else Kind.STUCK
-        if kind not in allowed:
-            return
-        missed += (Event(kind, game.turn),)
-        game = game.after(missed[-1])
+def _at_a_pile(game: Game, player: str, *, unseen: int) -> Iterator[Turn]:
+    """This player, then the later ones. Up to `unseen` of those between may have laid a piece unseen."""
+    yield Turn((), player)
+    for missed in _ways_to_miss_a_turn(game, player):
+        unseen_left = unseen - len([event for event in missed if event.kind is Kind.PLAY])
+        later = game.after(*missed) if unseen_left >= 0 else None
+        if later and later.turn and not later.finished:
+            for turn in _at_a_pile(later, later.turn, unseen=unseen_left):
+                yield Turn((*missed, *turn.missed), turn.player)
+
+
+def _ways_to_miss_a_turn(game: Game, player: str) -> Iterator[tuple[Event, ...]]:
+    """Whoever laid the star may pass, and anybody else is stuck. Or the camera has missed their piece.
+
+    That piece is entered as the star, which fits on any tile, takes any tile, and claims no values.
+    """
+    allowed = game.allowed(player)
+    if Kind.PASS in allowed:
+        yield (Event(Kind.PASS, player),)
+    elif Kind.STUCK in allowed:
+        yield (Event(Kind.STUCK, player),)
+    top = game.table[-1].tile if game.table else None
+    yield Event.play(player, STAR, top), Event(Kind.PASS, player)
 
 
 def turns_for_a_track(history: History, told_player: str | None, logged: tuple[Event, ...]) -> list[Turn]:
     """Those that agree with what a person said of a tile. The log's own is always open to a loyal history."""
-    found = [turn for turn in turns(history) if told_player in (None, turn.player)]
+    game = history.game
+    if game.shape is Shape.PILE:
+        firsts = [game.turn] if game.turn else history.openers
+        possible = [turn for first in firsts for turn in _at_a_pile(game, first, unseen=_MOST_UNSEEN)]
+    else:
+        possible = turns(history)
+    found = [turn for turn in possible if told_player in (None, turn.player)]
     if logged and logged[-1].player and history.progress.is_loyal:
         as_logged = Turn(logged[:-1], logged[-1].player)
         if as_logged not in found:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from firmware.tracking.evidence.facts import GroupsCleared, LayoutBroken, PileFell, PileGone
+from firmware.tracking.evidence.facts import LayoutBroken, NoHandInSight
 from firmware.tracking.history import History, Step
 from firmware.tracking.proposals import Ask, Proposal
-from firmware.tracking.steps import FalseStart, Proven, PutAway, Toppled
+from firmware.tracking.steps import FalseStart, PileEnd, Proven, PutAway
 from firmware.tracking.verdict.leading import Leading
+from firmware.tracking.verdict.pile import pile_end_verdict
 from firmware.tracking.verdict.verdicts import Verdict, with_answers
 
 
@@ -16,10 +17,12 @@ def ending_verdict(play: History, leading: Leading) -> Verdict | None:
     step = leading.ending_of(own[0]) if own else None
     if step is None:
         return None
+    if isinstance(step, PileEnd):
+        return pile_end_verdict(step, own)._replace(ranking=leading.at_end)
     outcomes = own
     match step.fact:
-        case GroupsCleared(since=since):  # Which hand was not seen decides whose the others are.
-            outcomes = list(leading.at_end)
+        case NoHandInSight(since=since):  # Which hand was not seen decides whose the others are.
+            outcomes = [history for history in leading.at_end if leading.ending_of(history)]
             proposal = Proposal(f"cleared {since}", None, Ask.HAND_UNSEEN, since=since)
         case LayoutBroken(since=since):
             best = leading.at_end[0]
@@ -29,11 +32,6 @@ def ending_verdict(play: History, leading: Leading) -> Verdict | None:
             tiles = tuple(laid.tile for laid in play.game.table) if isinstance(step, FalseStart) else ()
             ask = _about_a_cleared_table(step, leading.at_end)
             proposal = Proposal(f"cleared {since}", None, ask, tiles, since=since)
-        case PileFell(tracks=tracks, since=since):
-            ask = Ask.TOPPLED if isinstance(step, Toppled) else Ask.WHO_WENT_OUT
-            proposal = Proposal(f"fall {len(play.game.events)}", None, ask, tracks=tracks, since=since)
-        case PileGone():
-            proposal = Proposal(f"fall {len(play.game.events)}", None, Ask.WHO_WENT_OUT)
         case _ if isinstance(step, Proven):
             proposal = Proposal(f"proven {len(play.game.events)}", None, confirm=True, tentative=True)
         case _:

@@ -8,9 +8,9 @@ from firmware.tracking.history import History
 from firmware.tracking.proposals import Ask, Proposal
 from firmware.tracking.steps import Lay
 from firmware.tracking.thresholds import BEAM
-from scoring import Kind, Shape
+from scoring import STAR, Event, Kind, Shape
 
-ABOUT_A_MISSED_TURN = (Ask.PASSES, Ask.STUCK)
+ABOUT_A_MISSED_TURN = (Ask.PASSES, Ask.STUCK, Ask.UNSEEN_PIECE)
 ABOUT_THE_PLAYER = (Ask.WHO_LAID, *ABOUT_A_MISSED_TURN)
 
 
@@ -59,6 +59,15 @@ def has_had_its_laps(history: History, at: int) -> bool:
     return len(later_plays) >= BEAM.patience * len(history.game.seated)
 
 
+def about_missed_turns(missed: Sequence[Event]) -> tuple[Ask, str | None]:
+    """The question for the weightiest of these events, and the player whom it is about."""
+    for kind, ask in ((Kind.STUCK, Ask.STUCK), (Kind.PLAY, Ask.UNSEEN_PIECE)):
+        for event in missed:
+            if event.kind is kind:
+                return ask, event.player
+    return Ask.PASSES, missed[0].player
+
+
 def _fork(best: History, rival: History) -> Fork | None:
     for at, (own, other) in enumerate(zip(best.path, rival.path, strict=False)):
         ours = own.step
@@ -86,14 +95,15 @@ def _question(best: History, ours: Lay, rival: History, theirs: Lay) -> Ask:
         return Ask.ORDER
     if ours.play.tile != theirs.play.tile:
         return Ask.UNCLEAR
-    if ours.play.on != theirs.play.on:
+    follows_an_unseen_piece = STAR in (ours.play.on, theirs.play.on)
+    if ours.play.on != theirs.play.on and not follows_an_unseen_piece:
         return Ask.WHICH_END
     arm = ours.track.clues.arm
     seats_are_in_doubt = bool(arm) and best.seats.owner(arm) != rival.seats.owner(arm)
     if seats_are_in_doubt or len(ours.missed_turns) == len(theirs.missed_turns):
         return Ask.WHO_LAID
-    missed = (*ours.missed_turns, *theirs.missed_turns)
-    return Ask.STUCK if any(event.kind is Kind.STUCK for event in missed) else Ask.PASSES
+    ask, _ = about_missed_turns(max(ours.missed_turns, theirs.missed_turns, key=len))
+    return ask
 
 
 def _is_at_stake(ask: Ask, at: int, best: History, rival: History) -> bool:

@@ -14,9 +14,11 @@ from firmware.tracking.steps import (
     EarlyDeal,
     Lay,
     MarkerOutOfTurn,
+    PileMisfit,
     Removal,
     ShownPass,
     TallyHand,
+    WrongDeal,
 )
 from firmware.tracking.verdict.counts import count_verdict
 from firmware.tracking.verdict.doubts import doubts
@@ -24,6 +26,7 @@ from firmware.tracking.verdict.endings import ending_verdict
 from firmware.tracking.verdict.forks import forks_from
 from firmware.tracking.verdict.leading import Leading
 from firmware.tracking.verdict.misfits import misfits, play_that_nothing_opens
+from firmware.tracking.verdict.pile import pile_misfit_verdict
 from firmware.tracking.verdict.plays import may_still_be_held, play_verdict
 from firmware.tracking.verdict.revisions import revision
 from firmware.tracking.verdict.row import row_verdict
@@ -134,7 +137,11 @@ def _news(leading: Leading, believed: History) -> Iterator[Verdict]:
                 yield play_verdict(believed, at, leading.forks_from(believed))
             case TallyHand():
                 yield tally_verdict(history, step, leading.of_play)
-            case Removal() | BadRemoval() | Deal() | EarlyDeal():
+            case PileMisfit():
+                yield pile_misfit_verdict(history, step)
+            case Removal(events=(), undo=0):  # The tiles that seem to have left are only hidden.
+                continue
+            case Removal() | BadRemoval() | Deal() | EarlyDeal() | WrongDeal():
                 yield row_verdict(history, step)
             case ShownPass() | MarkerOutOfTurn() if verdict := pass_verdict(history, step):
                 yield verdict

@@ -7,12 +7,12 @@ from firmware.tracking.evidence.readings import chance_of, likeliest_tile
 from firmware.tracking.evidence.tracks import KnownTrack
 from firmware.tracking.history import History, take_step
 from firmware.tracking.proposals import Ask, Proposal
-from firmware.tracking.shapes import layout, pile
+from firmware.tracking.shapes import layout
 from firmware.tracking.shapes.turns import Turn
 from firmware.tracking.steps import Placing, Stray
 from firmware.tracking.thresholds import CHANCES, WIDTHS
 from firmware.tracking.verdict.verdicts import Verdict, with_answers
-from scoring import Game, Shape
+from scoring import Game
 from vision.reading.layout import TOUCHING, links
 
 
@@ -22,9 +22,7 @@ def misfits(best: History, hands: Collection[int | None]) -> Iterator[Verdict]:
     strays = _strays(best)
     for fact in strays:
         track = fact.track
-        if game.shape is Shape.PILE:
-            yield _misfit(best, fact, Ask.MISFIT, [pile.mismatch(game, fact)] if game.table else [])
-        elif track.id not in hands and _was_laid_as_a_play(best, track, [stray.track for stray in strays]):
+        if track.id not in hands and _was_laid_as_a_play(best, track, [stray.track for stray in strays]):
             placings = [layout.mismatch(track, near) for near in layout.near_ends(best, track)]
             yield _misfit(best, fact, _what_is_amiss(game, track), placings)
 

@@ -13,11 +13,12 @@ from firmware.tracking.verdict.forks import (
     ABOUT_A_MISSED_TURN,
     ABOUT_THE_PLAYER,
     Fork,
+    about_missed_turns,
     one_for_each_other_player,
     players_named,
 )
 from firmware.tracking.verdict.verdicts import Verdict, with_answers
-from scoring import Kind, Shape
+from scoring import Shape
 
 
 def play_verdict(best: History, at: int, forks: Sequence[Fork]) -> Verdict:
@@ -98,8 +99,9 @@ def _plain_question(history: History, step: Lay, *, begins_a_train: bool) -> Ask
     if min(chance_of(track.reading, step.play.tile), track.reading.presence) < CHANCES.likely:
         return Ask.UNCLEAR
     if step.missed_turns and not track.testimony.player:
-        if any(event.kind is Kind.STUCK for event in step.missed_turns):  # It puts a player out of the game.
-            return Ask.STUCK
+        ask, _ = about_missed_turns(step.missed_turns)
+        if ask is not Ask.PASSES:  # It puts a player out of the game, or a piece into the log.
+            return ask
         if not track.clues.arm:
             return Ask.PASSES
     lies_against_an_end = step.play.on and not begins_a_train and history.game.shape is not Shape.PILE
@@ -109,8 +111,8 @@ def _plain_question(history: History, step: Lay, *, begins_a_train: bool) -> Ask
 
 
 def _who_missed_a_turn(step: Lay) -> str | None:
-    stuck = (event for event in step.missed_turns if event.kind is Kind.STUCK)
-    return next(stuck, step.missed_turns[0]).player
+    _, player = about_missed_turns(step.missed_turns)
+    return player
 
 
 def _with_fewer_missed_turns(forks: Sequence[Fork]) -> list[Fork]:

@@ -11,6 +11,7 @@ from firmware.tracking.history import History, Step
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from firmware.tracking.steps import Lay, NeverLaid, Stray, TallyHand
 from firmware.tracking.thresholds import CHANCES
+from firmware.tracking.verdict.forks import about_missed_turns
 from firmware.tracking.verdict.leading import Leading
 from firmware.tracking.verdict.verdicts import Verdict, with_answers
 from scoring import Event, Game, Kind, Tile
@@ -74,18 +75,17 @@ def _other_players(game: Game, key: str, history: History, as_logged: History) -
         if isinstance(step, TallyHand):
             question = Proposal(key, None, Ask.WHOSE_HAND, step.events[0].tiles, lasting=True)
             return with_answers(game, question, [history], step.fact.known)
-        if isinstance(step, Lay) and (stuck := _newly_stuck(game, step)):
-            question = Proposal(key, None, Ask.STUCK, step.play.tiles, player=stuck.player, passed=True)
+        if isinstance(step, Lay) and (weighty := _newly_stuck_or_unseen(game, step)):
+            ask, player = about_missed_turns(weighty)
+            question = Proposal(key, None, ask, step.play.tiles, player=player, passed=True)
             return with_answers(game, question, [history, as_logged], [step.track])
-    ask = None if history.seats.clues else Ask.HAND_SIZES
-    return with_answers(
-        game, Proposal(key, None, ask, lasting=True), [history], _given_to_others(changed)[:1]
-    )
+    change = Proposal(key, None, None if history.seats.clues else Ask.HAND_SIZES, lasting=True)
+    return with_answers(game, change, [history], _given_to_others(changed)[:1])
 
 
-def _newly_stuck(game: Game, step: Lay) -> Event | None:
-    stuck = (event for event in step.missed_turns if event.kind is Kind.STUCK)
-    return next((event for event in stuck if event not in game.events), None)
+def _newly_stuck_or_unseen(game: Game, step: Lay) -> list[Event]:
+    """At a pile, the stuck players and unseen pieces that the step assumes and the log lacks."""
+    return [event for event in step.missed_turns if event.kind is not Kind.PASS and event not in game.events]
 
 
 def _given_to_others(steps: Sequence[Step]) -> list[KnownTrack]:

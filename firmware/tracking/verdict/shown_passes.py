@@ -4,10 +4,7 @@ from firmware.tracking.evidence.facts import TriedInVain
 from firmware.tracking.evidence.readings import likeliest_tile
 from firmware.tracking.history import History
 from firmware.tracking.proposals import Answer, Ask, Proposal
-from firmware.tracking.steps import (
-    MarkerOutOfTurn,
-    ShownPass,
-)
+from firmware.tracking.steps import MarkerOutOfTurn, ShownPass
 from firmware.tracking.verdict.verdicts import Verdict, with_answers
 
 

@@ -9,15 +9,16 @@ from firmware.tracking.evidence.groups import arrival, has_a_hole
 from firmware.tracking.evidence.readings import likeliest_tile
 from firmware.tracking.history import History, take_step
 from firmware.tracking.proposals import Ask, Proposal
-from firmware.tracking.steps import (
-    TallyHand,
-)
+from firmware.tracking.steps import TallyHand
 from firmware.tracking.thresholds import CHANCES
 from firmware.tracking.verdict.verdicts import Verdict, with_answers
 
 
 def tally_verdict(history: History, step: TallyHand, ranking: Sequence[History]) -> Verdict:
-    """It may still grow until it is taken away or another is laid down. Its choices are the other owners."""
+    """`history` is what the step leads to. The proposal's choices give the same hand to each other player.
+
+    It is tentative while the group may still grow: until it is taken away or another is laid down.
+    """
     group = step.fact.tiles
     game = step.before.game
     ids = tuple(sorted(track.id for track in group))
@@ -42,7 +43,7 @@ def _about_a_tally_hand(step: TallyHand, *, has_a_rival: bool) -> Ask | None:
         return Ask.HAND_CUT
     if len(step.guesses) < len(group) or any(guess.chance < CHANCES.clear for guess in step.guesses.values()):
         return Ask.UNCLEAR
-    if has_a_rival or (step.fact.is_muddled and len(step.before.game.to_show) > 1):
+    if has_a_rival:
         return Ask.WHOSE_HAND
     return Ask.TILE_UNSEEN if step.fact.unread or has_a_hole(group) else None
 

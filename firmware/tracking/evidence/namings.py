@@ -1,0 +1,35 @@
+"""In a tally, who has said that they show a hand, and when each one's turn to show was over."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from firmware.tracking.evidence.facts import Naming
+from vision.watching import TableView
+
+
+class Namings:
+    """People may all be named first and then show in that order, or each be named just before they show.
+
+    An arm that comes to the table between two names tells the second way from the first.
+    """
+
+    def __init__(self) -> None:
+        self._players: tuple[str, ...] = ()
+        self._named_at: list[float] = []  # for each of them
+        self._arms_came_at: set[float] = set()
+
+    def follow(self, players: Sequence[str], view: TableView) -> None:
+        del self._named_at[len(players) :]  # A name may have been undone.
+        self._named_at += [view.time] * (len(players) - len(self._named_at))
+        self._players = tuple(players)
+        if players:
+            self._arms_came_at.update(reach.began for reach in view.reaches)
+
+    @property
+    def all(self) -> list[Naming]:
+        """In the order in which they were named."""
+        namings = []
+        for player, start, end in zip_longest(self._players, self._named_at, self._named_at[1:]):
+            has_had_a_turn = end is not None and any(start <= time < end for time in self._arms_came_at)
+            namings.append(Naming(player, over_at=end if has_had_a_turn else None))
+        return namings

@@ -74,7 +74,7 @@ def may_be_a_lot(step: OnTop) -> bool:
     return track.reading.confidence < CHANCES.legible or step.fact.came_before_the_word or was_passed_by
 
 
-@terms.policy(PileMisfit, "does not match the top", weight=7.0)
+@terms.policy(PileMisfit, "does not match the top", weight=8.0)
 def is_a_misfit(_: PileMisfit) -> bool:
     return True
 
@@ -93,20 +93,25 @@ def surprise_of_a_misfit(step: PileMisfit) -> float:
 # Pieces that the camera missed
 
 
-@terms.fitted(Lay, "a piece was laid unseen", guess=2.5)
+@terms.fitted(Lay, "a piece was laid unseen", guess=3.5)
 def unseen_pieces(step: Lay) -> int:
-    return len(_who_laid_unseen(step))
+    return len(_who_missed_a_turn(step, Kind.PLAY))
 
 
-@terms.fitted(Lay, "their arm came to the pile", guess=-2.5)
+@terms.fitted(Lay, "the first piece of the pile was laid unseen", guess=2.0)
+def first_piece_is_unseen(step: Lay) -> bool:
+    """Arms also come to that place to draw lots, or to clear away a fallen pile."""
+    return bool(unseen_pieces(step)) and not step.before.game.table
+
+
+@terms.fitted(Lay, "their arm came to the pile", guess=-1.5)
 def unseen_pieces_with_an_arm(step: Lay) -> int:
-    players = _who_laid_unseen(step)
-    if not players:
-        return 0
-    clues = step.track.clues
-    by_others = [visit for visit in clues.visits if are_apart(visit, clues.arm)]
-    with_an_arm = [player for player in players if step.before.seats.fit_any(player, by_others)]
-    return min(len(with_an_arm), len(by_others))
+    return _came_to_the_pile(step, _who_missed_a_turn(step, Kind.PLAY))
+
+
+@terms.fitted(Lay, "stuck, though their arm came to the pile", guess=2.0)
+def stuck_players_with_an_arm(step: Lay) -> int:
+    return _came_to_the_pile(step, _who_missed_a_turn(step, Kind.STUCK))
 
 
 # Whether the pile still stands
@@ -175,8 +180,18 @@ def _other_legible_tiles(step: OnTop) -> list[KnownTrack]:
     return [other for other in others if other.reading.confidence > CHANCES.legible]
 
 
-def _who_laid_unseen(step: Lay) -> list[str]:
-    return [str(event.player) for event in step.missed_turns if event.kind is Kind.PLAY]
+def _who_missed_a_turn(step: Lay, by: Kind) -> list[str]:
+    return [str(event.player) for event in step.missed_turns if event.kind is by]
+
+
+def _came_to_the_pile(step: Lay, players: list[str]) -> int:
+    """How many of these players may own an arm that came to the pile before this tile, and left none."""
+    if not players:
+        return 0
+    clues = step.track.clues
+    by_others = [visit for visit in clues.visits if are_apart(visit, clues.arm)]
+    with_an_arm = [player for player in players if step.before.seats.fit_any(player, by_others)]
+    return min(len(with_an_arm), len(by_others))
 
 
 def _fallen(step: PileState) -> list[Track]:

@@ -10,7 +10,7 @@ from firmware.tracking.evidence.markers import Markers
 from firmware.tracking.evidence.opening import NamedOpener, first_tiles
 from firmware.tracking.evidence.pile import Pile
 from firmware.tracking.evidence.plays import facts_of_layout, logged_facts
-from firmware.tracking.evidence.row import facts_of_row
+from firmware.tracking.evidence.row import Row
 from firmware.tracking.evidence.shown import ShownTiles
 from firmware.tracking.evidence.snapshot import Snapshot
 from firmware.tracking.evidence.sweep import Sweep
@@ -42,6 +42,7 @@ class Collector:
         """Since the last round, with no layout to show by how much."""
         self._tally = Tally()
         self._pile = Pile()
+        self._row = Row()
         self._sweep = Sweep()
         self._shown = ShownTiles()
         self._markers = Markers()
@@ -84,7 +85,7 @@ class Collector:
         """`answered` are the keys of the proposals that have been dealt with."""
         match snapshot.game.shape:
             case Shape.ROW:
-                return Evidence([self._began(), *facts_of_row(snapshot)])
+                return Evidence([self._began(), *self._row.facts(snapshot)])
             case Shape.PILE:
                 return self._of_pile(snapshot, opener)
             case Shape.HANDS:

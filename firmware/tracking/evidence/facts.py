@@ -134,7 +134,8 @@ class RowExtended(Fact, frozen=True, kw_only=True):
     """New tiles lie in line with the row."""
 
     tiles: Group
-    known: Mapping[int, KnownTrack]  # the same tracks, by their ids
+    as_dealt: Group  # the new tiles as they lay before any left again, without those that were read later
+    known: Mapping[int, KnownTrack]  # the tracks of both, by their ids
     places: Mapping[Tile, complex]  # of the tiles that were dealt before
     began_a_while_ago: bool  # Any removal that came before them has had time to show.
     has_stopped_growing: bool  # No more have come for a while, and no hand is at work.

@@ -1,19 +1,54 @@
 """The facts of a row, to which tiles are dealt and from which they are removed."""
 
-from firmware.tracking.evidence.facts import Fact, RowChanged, RowExtended
+from firmware.tracking.evidence.facts import Fact, Group, RowChanged, RowExtended
 from firmware.tracking.evidence.groups import arrival
 from firmware.tracking.evidence.log import places_of_deals
 from firmware.tracking.evidence.snapshot import Snapshot
+from firmware.tracking.evidence.tracks import KnownTrack
 from firmware.tracking.thresholds import SECONDS, WIDTHS
 from vision.reading.layout import groups
 from vision.reading.pose import Pose
 from vision.watching import Track, Visibility
 
 
-def facts_of_row(snapshot: Snapshot) -> list[Fact]:
-    """How the row differs from the log: first the tiles that have left it, then those that are new."""
-    in_row = _tracks_in_row(snapshot)
-    return [fact for fact in (_change(snapshot, in_row), _extension(snapshot, in_row)) if fact]
+class Row:
+    """New tiles are remembered, as some may be removed again before the last of their deal has been read."""
+
+    def __init__(self) -> None:
+        self._dealt: list[Track] = []  # the new tiles, each as it lay when none of them had left yet
+        self._known: dict[int, KnownTrack] = {}  # the same, by their ids
+        self._deals_in_the_log = 0
+
+    def facts(self, snapshot: Snapshot) -> list[Fact]:
+        """How the row differs from the log: first the tiles that have left it, then those that are new."""
+        in_row = _tracks_in_row(snapshot)
+        new = tuple(track for track in in_row if track in snapshot.loose)
+        self._remember(snapshot, new)
+        return [fact for fact in (_change(snapshot, in_row), self._extension(snapshot, new)) if fact]
+
+    def _remember(self, snapshot: Snapshot, new: Group) -> None:
+        deals = len(places_of_deals(snapshot.game))
+        none_has_left = {track.id for track in self._dealt} <= {track.id for track in new}
+        if deals != self._deals_in_the_log or none_has_left:
+            self._deals_in_the_log = deals
+            self._dealt = list(new)
+            self._known = {}
+        self._known |= {track.id: snapshot.known[track.id] for track in new}
+
+    def _extension(self, snapshot: Snapshot, new: Group) -> RowExtended | None:
+        if not new:
+            return None
+        is_still = snapshot.view.still
+        latest = max(track.since for track in new)
+        return RowExtended(
+            tiles=new,
+            as_dealt=tuple(self._dealt),
+            known=dict(self._known),
+            places={tile: known.pose.center for tile, known in snapshot.played.items()},
+            began_a_while_ago=is_still or snapshot.seconds_since(arrival(new)) >= SECONDS.half_removed,
+            has_stopped_growing=snapshot.seconds_since(latest) >= SECONDS.withdrawn
+            and not snapshot.view.settling,
+        )
 
 
 def _change(snapshot: Snapshot, in_row: list[Track]) -> RowChanged | None:
@@ -42,21 +77,6 @@ def _change(snapshot: Snapshot, in_row: list[Track]) -> RowChanged | None:
         changed_at={tile: track.changed for tile, track in tracks.items()},
         since=since,
         is_settled=snapshot.view.still or snapshot.seconds_since(since) > SECONDS.half_removed,
-    )
-
-
-def _extension(snapshot: Snapshot, in_row: list[Track]) -> RowExtended | None:
-    new = tuple(track for track in in_row if track in snapshot.loose)
-    if not new:
-        return None
-    latest = max(track.since for track in new)
-    return RowExtended(
-        tiles=new,
-        known={track.id: snapshot.known[track.id] for track in new},
-        places={tile: known.pose.center for tile, known in snapshot.played.items()},
-        began_a_while_ago=snapshot.view.still or snapshot.seconds_since(arrival(new)) >= SECONDS.half_removed,
-        has_stopped_growing=snapshot.seconds_since(latest) >= SECONDS.withdrawn
-        and not snapshot.view.settling,
     )
 
 

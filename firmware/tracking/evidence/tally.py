@@ -5,7 +5,7 @@ from statistics import median_low
 
 from firmware.tracking.evidence.contacts import distance
 from firmware.tracking.evidence.facts import Fact, Group, GroupShown, Naming, NoHandInSight, Said
-from firmware.tracking.evidence.groups import arrival, by_place, unread_beside
+from firmware.tracking.evidence.groups import arrival, by_place, has_a_hole, unread_beside
 from firmware.tracking.evidence.log import round_start, unseen_tiles
 from firmware.tracking.evidence.namings import Namings
 from firmware.tracking.evidence.places import hand_clue, seconds_since_its_arm
@@ -107,6 +107,9 @@ class Tally:
                 parts = [part for part in later if _came_together(group, part) and _are_near(group, part)]
                 later = [other for other in later if other not in parts]
                 group = sum(parts, group)
+            unread = self._unread.get(group[0].id, ())
+            may_lack_a_tile = bool(unread) or has_a_hole(group)
+            is_whole = not may_lack_a_tile and _has_been_left_behind(snapshot, group, later)
             yield GroupShown(
                 place=hand_clue([track.pose for track in group], is_rough=False),
                 namings=namings,
@@ -114,8 +117,8 @@ class Tally:
                 tiles=group,
                 came_at=_came_at(group),
                 came_with_another=any(_came_together(group, other) for other in later),
-                is_complete=is_taken_away or _has_been_left_behind(snapshot, group, later),
-                unread=self._unread.get(group[0].id, ()),
+                is_complete=is_taken_away or is_whole,
+                unread=unread,
             )
             names_left -= 1
 

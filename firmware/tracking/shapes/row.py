@@ -40,17 +40,19 @@ def deals(history: History, fact: RowExtended) -> Iterator[Step]:
         return
     if due := game.legal_plays(game.seated[0]):
         yield EarlyDeal(before=history, fact=fact, removal=due[0])
-    elif len(fact.tiles) != min(_TILES_IN_A_DEAL, len(unseen)):
-        yield WrongDeal(before=history, fact=fact)
-    else:
-        yield _deal(history, fact, unseen)
-
-
-def _deal(history: History, fact: RowExtended, unseen: frozenset[Tile]) -> Deal:
-    game = history.game
+        return
+    yield WrongDeal(before=history, fact=fact)
     row = [fact.places[laid.tile] for laid in game.table if laid.tile in fact.places]
-    tracks = _in_order(fact.tiles, row)
-    guesses = guess_tiles(tracks, unseen)
+    in_sight = _in_order(fact.tiles, row)
+    for tracks in (in_sight, _with_those_that_left(in_sight, fact.as_dealt, row)):
+        if len(tracks) == min(_TILES_IN_A_DEAL, len(unseen)):
+            yield _deal(history, fact, tracks, row)
+            return
+
+
+def _deal(history: History, fact: RowExtended, tracks: Sequence[Track], row: Sequence[complex]) -> Deal:
+    game = history.game
+    guesses = guess_tiles(tracks, unseen_tiles(game))
     ties = tuple((guesses[track.id].tile, fact.known[track.id]) for track in tracks)
     rewritten = _first_deal_mirrored(game) if _is_dealt_at_the_left(tracks[0], row) else ()
     deal = Event(Kind.DEAL, game.seated[0], tuple(tile for tile, _ in ties))
@@ -93,6 +95,22 @@ def _in_order(new: Sequence[Track], row: Sequence[complex]) -> list[Track]:
     else:
         first = min(tips, key=lambda track: (track.since, track.pose.center.real))
     return sorted(new, key=lambda track: abs(track.pose.center - first.pose.center))
+
+
+def _with_those_that_left(
+    in_sight: list[Track], as_dealt: Sequence[Track], row: Sequence[complex]
+) -> list[Track]:
+    """A deal's tiles in order. Each that has since been removed is put back after the one before it."""
+    tracks = list(in_sight)
+    position = 0
+    for dealt in _in_order(as_dealt, row) if as_dealt else ():
+        ids = [track.id for track in tracks]
+        if dealt.id in ids:
+            position = ids.index(dealt.id)
+        else:
+            tracks.insert(position, dealt)
+        position += 1
+    return tracks
 
 
 def _is_dealt_at_the_left(first_new: Track, row: Sequence[complex]) -> bool:

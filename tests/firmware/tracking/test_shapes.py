@@ -6,7 +6,7 @@ import pytest
 
 from firmware.table import Choose, Role
 from firmware.tracking import Ask
-from scoring import Kind
+from scoring import STAR, Kind
 from tests.firmware.tracking.test_arms import FIRST_LAP, Evening
 from tests.firmware.tracking.test_seats import agree, answer, show, stack, tally_with_known_seats
 from tests.firmware.tracking.test_tracker import MIDDLE, Table
@@ -50,7 +50,7 @@ def test_a_skipped_player_whose_arm_came_to_the_pile_is_not_taken_to_be_stuck():
     stack(evening, "C 5-5")
     assert evening.questions == ["Did B play before 5-5?"]
     answer(evening, "No")
-    assert Kind.STUCK in [event.kind for event in evening.game.events]
+    assert STAR not in [laid.tile for laid in evening.game.table]
 
 
 def test_a_tile_that_the_player_on_turn_stacks_wrongly_is_a_misfit():
@@ -99,6 +99,13 @@ def test_a_deal_with_a_tile_unread_is_asked_about_once_it_has_stopped_growing():
     assert table.take() == ([], [])
     table.look()
     assert table.take() == ([], [Ask.TILE_UNSEEN])
+
+
+def test_a_deal_is_found_though_a_pair_was_removed_before_its_last_tile_was_read():
+    table = dealt_row(6)
+    table.look()
+    table.lose("0-1", "1-4").put("6-2", 7.2, 1j)
+    assert table.take() == (["A: deal 1-0 3-2 4-1 5-5 6-6 0-0 6-2", "A: remove 1-0 4-1"], [])
 
 
 @pytest.mark.parametrize(

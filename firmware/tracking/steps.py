@@ -213,6 +213,12 @@ class TallyHand(Step, frozen=True, kw_only=True):
         return self.before.seats.after(self.player, self.fact.place)
 
 
+class RestOfHand(Step, frozen=True, kw_only=True):
+    """A group is part of a hand that was counted without it. Its events are the hands from that one on."""
+
+    fact: GroupShown
+
+
 class MoreHandsToCome(Step, frozen=True, kw_only=True):
     """The pause in the showing is only a pause."""
 

@@ -13,7 +13,6 @@ from scoring import Drawing, Kind
 
 terms = Terms()
 
-_LAPS_TO_EMPTY_THE_BONEYARD = 2
 _LEAST_CHANCE_OF_A_PASS = 0.01  # People overlook a tile that fits, and a clear arm must be able to show it.
 _MOST_CHANCE_OF_A_PASS = 0.8  # The sizes of the hands are only estimates.
 
@@ -51,18 +50,6 @@ def passers_who_reached(step: Lay) -> int:
 def opener_passed_unseen(step: Lay) -> bool:
     """No later lap can show that the opener passed, so only another arm raises that doubt."""
     return step.before.game.turn is None and bool(_passers(step)) and not passers_who_reached(step)
-
-
-@terms.fitted(Lay, "stuck", guess=3.0)
-def players_stuck(step: Lay) -> int:
-    return len([event for event in step.missed_turns if event.kind is Kind.STUCK])
-
-
-@terms.fitted(Lay, "stuck in the first laps", guess=3.0)
-def is_stuck_early(step: Lay) -> bool:
-    """It takes a while to draw the boneyard empty."""
-    game = step.before.game
-    return players_stuck(step) > 0 and len(game.table) < _LAPS_TO_EMPTY_THE_BONEYARD * len(game.seated)
 
 
 @terms.fitted(Lay, "missed a turn, and the next tile has no arm", guess=1.0)

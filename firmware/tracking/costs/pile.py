@@ -4,6 +4,7 @@ import math
 
 from firmware.tracking.costs.terms import Terms
 from firmware.tracking.evidence.contacts import distance
+from firmware.tracking.evidence.log import unseen_tiles
 from firmware.tracking.evidence.places import arm_clue
 from firmware.tracking.evidence.readings import chance_of
 from firmware.tracking.evidence.tracks import KnownTrack
@@ -18,6 +19,7 @@ from vision.watching import Track
 terms = Terms()
 
 _RULED_OUT = 20.0  # more than it costs to pass over the clearest tile
+_LAPS_TO_EMPTY_THE_BONEYARD = 2
 
 
 # Whether a new tile lies on top
@@ -45,14 +47,16 @@ def reads_as_a_buried_tile(step: OnTop) -> bool:
     return _reads_as_buried(step.before, step.fact.track.reading)
 
 
-@terms.policy(OnTop, "is the top tile again", weight=_RULED_OUT)
+@terms.policy(OnTop, "is the top tile, seen again", weight=_RULED_OUT)
 def is_the_top_again(step: OnTop) -> bool:
-    """It reads as that tile, and lies either just where that did or so far aside that it has slid off."""
     top = _top(step.before)
     track = step.fact.track
-    if top is None or not _reads_as_top(step.before, track.reading):
-        return False
-    return track.pose.same_place(top.pose) or track.pose.overlap(top.pose) < SHARES.slid
+    return top is not None and _reads_as_top(step.before, track.reading) and track.pose.same_place(top.pose)
+
+
+@terms.policy(OnTop, "has fallen off the pile", weight=_RULED_OUT)
+def has_fallen_off(step: OnTop) -> bool:
+    return _has_fallen(step.before, step.fact.track)
 
 
 @terms.policy(OnTop, "came together with other tiles", weight=_RULED_OUT)
@@ -90,7 +94,30 @@ def surprise_of_a_misfit(step: PileMisfit) -> float:
     return -math.log(step.fact.track.reading.confidence + CHANCES.faint)
 
 
-# Pieces that the camera missed
+# Turns that went by with no tile that was seen
+
+
+@terms.fitted(Lay, "stuck", guess=1.5)
+def players_stuck(step: Lay) -> int:
+    return len(_who_missed_a_turn(step, Kind.STUCK))
+
+
+@terms.fitted(Lay, "stuck, with so many tiles that fit not yet stacked", guess=0.35)
+def tiles_that_would_have_fitted(step: Lay) -> int:
+    """Whoever is stuck has drawn the boneyard empty, so each of those must be in another's hand."""
+    if not players_stuck(step):
+        return 0
+    game = step.before.game
+    values = {end.value for end in game.ends}
+    fitting = [tile for tile in unseen_tiles(game) if not values.isdisjoint(tile)]
+    return players_stuck(step) * len(fitting)
+
+
+@terms.fitted(Lay, "stuck in the first laps", guess=3.0)
+def is_stuck_early(step: Lay) -> bool:
+    """It takes a while to draw the boneyard empty."""
+    game = step.before.game
+    return players_stuck(step) > 0 and len(game.table) < _LAPS_TO_EMPTY_THE_BONEYARD * len(game.seated)
 
 
 @terms.fitted(Lay, "a piece was laid unseen", guess=3.5)
@@ -122,6 +149,12 @@ def fallen_tiles(step: PileState) -> int:
     """One alone may be a stray that reads alike. The top tile counts twice, as it was just seen on top."""
     fallen = _fallen(step)
     return len(fallen) + len([track for track in fallen if _reads_as_top(step.before, track.reading)])
+
+
+@terms.policy(PileStands, "a tile lies beside the pile, and the top has gone", weight=3.0)
+def top_went_with_a_fallen_tile(step: PileStands) -> bool:
+    top_has_gone = _top(step.before) is step.fact.top and not step.fact.top_is_in_sight
+    return top_has_gone and bool(_fallen(step))
 
 
 @terms.policy(PileStands, "the top has not been seen for a while", weight=7.0)
@@ -194,21 +227,18 @@ def _came_to_the_pile(step: Lay, players: list[str]) -> int:
     return min(len(with_an_arm), len(by_others))
 
 
-def _fallen(step: PileState) -> list[Track]:
-    """The loose tiles that read as the pile's own, and lie near it but no longer under or on its top."""
-    history = step.before
+def _has_fallen(history: History, track: Track | KnownTrack) -> bool:
+    """Whether it reads as one of the pile's own tiles, and lies near the pile but no longer in it."""
     top = _top(history)
-    if top is None:
-        return []
-    stacked = {track.id for track in history.laid}
-    fallen = []
-    for track in step.fact.loose:
-        if track.id in stacked or not _reads_as_buried(history, track.reading):
-            continue
-        if _reads_as_top(history, track.reading):
-            is_off_the_pile = track.pose.overlap(top.pose) < SHARES.slid
-        else:
-            is_off_the_pile = abs(track.pose.center - top.pose.center) > WIDTHS.on_pile
-        if is_off_the_pile and distance(track.pose, top.pose) < WIDTHS.fall:
-            fallen.append(track)
-    return fallen
+    if top is None or not _reads_as_buried(history, track.reading):
+        return False
+    if _reads_as_top(history, track.reading):
+        is_off_the_pile = track.pose.overlap(top.pose) < SHARES.slid
+    else:
+        is_off_the_pile = abs(track.pose.center - top.pose.center) > WIDTHS.on_pile
+    return is_off_the_pile and distance(track.pose, top.pose) < WIDTHS.fall
+
+
+def _fallen(step: PileState) -> list[Track]:
+    stacked = {track.id for track in step.before.laid}
+    return [track for track in step.fact.loose if track.id not in stacked and _has_fallen(step.before, track)]

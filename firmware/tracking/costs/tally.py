@@ -3,7 +3,7 @@
 from firmware.tracking.costs.terms import Terms
 from firmware.tracking.evidence.facts import Naming
 from firmware.tracking.evidence.log import hands_in
-from firmware.tracking.steps import EmptyHands, MoreHandsToCome, TallyHand
+from firmware.tracking.steps import EmptyHands, MoreHandsToCome, RestOfHand, TallyHand
 
 terms = Terms()
 
@@ -54,6 +54,19 @@ def is_out_of_turn(step: TallyHand) -> bool:
     start = game.seated.index(str(shown[-1].player)) if shown else 0
     round_the_table = game.seated[start:] + game.seated[:start]
     return step.player != next(name for name in round_the_table if name in game.to_show)
+
+
+# Whether it is a hand of its own
+
+
+@terms.policy(TallyHand, "lies against a hand that was counted", weight=8.0)
+def adjoins_another_hand(step: TallyHand) -> bool:
+    return step.fact.adjoins is not None
+
+
+@terms.policy(RestOfHand, "tiles of a hand were read late", weight=2.5)
+def tiles_read_late(step: RestOfHand) -> int:
+    return len(step.ties)
 
 
 # Whether more will come

@@ -63,9 +63,9 @@ class PassShown(Fact, frozen=True, kw_only=True):
 
 
 class MarkerPut(PassShown, frozen=True, kw_only=True):
-    """A marker was put on a player's train."""
+    """A marker was put on a train."""
 
-    owner: str
+    train: Tile  # its first
 
 
 class TriedInVain(PassShown, frozen=True, kw_only=True):
@@ -158,6 +158,7 @@ class PileLies(Fact, frozen=True, kw_only=True):
 
     loose: Group  # the face-up tiles that are not in the log
     top: KnownTrack | None  # the log's highest tile that has a track
+    top_is_in_sight: bool
     top_is_missing: bool  # Neither it nor any tile in its place has been seen for a while.
     table_is_bare: bool  # Something else is seen where it lay, so it is not merely covered.
     is_quiet: bool  # It has been missing for so long that no next tile is to be expected.
@@ -182,6 +183,7 @@ class GroupShown(Fact, frozen=True, kw_only=True):
     tiles: Group = ()  # empty once it is in the log
     came_at: float = 0.0  # when it was laid down, which may be before it was read
     came_with_another: bool = False  # so that their order says nothing
+    adjoins: Tile | None = None  # a tile of a hand in the log that it lies against
     is_complete: bool = True  # It has been taken away or another has come, so it will not grow.
     unread: tuple[complex, ...] = ()  # the places beside it at which a tile may lie that could not be read
 

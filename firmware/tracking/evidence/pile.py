@@ -55,6 +55,8 @@ class Pile:
         facts = []
         for track in tracks:
             track.clues.visits = self._visits_before(snapshot, track)
+            if track not in in_sight:  # It is buried, so it was let go.
+                track.is_settled = True
             facts.append(
                 CameToPile(
                     track=track,
@@ -73,6 +75,7 @@ class Pile:
         return PileLies(
             loose=tuple(_without_fingers_on(snapshot.loose)),
             top=top,
+            top_is_in_sight=top is not None and _is_in_sight(snapshot, top),
             top_is_missing=top_is_missing,
             table_is_bare=top_is_missing and (top_now is None or top_now.visibility is Visibility.GONE),
             is_quiet=unseen_for >= SECONDS.counted,

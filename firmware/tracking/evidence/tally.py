@@ -13,7 +13,7 @@ from firmware.tracking.evidence.readings import chance_of
 from firmware.tracking.evidence.snapshot import Snapshot
 from firmware.tracking.evidence.tracks import KnownTrack
 from firmware.tracking.thresholds import CHANCES, SECONDS, WIDTHS
-from scoring import Kind
+from scoring import Kind, Tile
 from vision.reading.layout import open_ends
 from vision.watching import Track, Visibility
 
@@ -117,6 +117,7 @@ class Tally:
                 tiles=group,
                 came_at=_came_at(group),
                 came_with_another=any(_came_together(group, other) for other in later),
+                adjoins=None if is_taken_away else _counted_tile_beside(snapshot, group),
                 is_complete=is_taken_away or is_whole,
                 unread=unread,
             )
@@ -142,6 +143,19 @@ def _logged_hands(snapshot: Snapshot, namings: Sequence[Naming]) -> Iterator[Fac
 def _counted(snapshot: Snapshot) -> list[Track]:
     """The watcher's tracks of the tiles that are in the log."""
     return [snapshot.in_view[number] for number in snapshot.tied_ids if number in snapshot.in_view]
+
+
+def _counted_tile_beside(snapshot: Snapshot, group: Group) -> Tile | None:
+    """A tile of the log that still lies against this group, if any does."""
+    for tile in snapshot.played:
+        counted = snapshot.track_of(tile)
+        if (
+            counted
+            and counted.seen
+            and any(distance(counted.pose, track.pose) < WIDTHS.hole for track in group)
+        ):
+            return tile
+    return None
 
 
 def _not_yet_counted(snapshot: Snapshot, tracks: list[Track]) -> list[Track]:

@@ -1,13 +1,15 @@
 """The steps of a tally, in which no play is followed and each face-up group is somebody's hand."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from firmware.tracking.evidence.facts import GroupShown, NoHandInSight
-from firmware.tracking.evidence.log import unseen_tiles
+from firmware.tracking.evidence.log import round_start, unseen_tiles
 from firmware.tracking.evidence.readings import guess_tiles
+from firmware.tracking.evidence.tracks import KnownTrack
 from firmware.tracking.history import History, RoundPhase, Step
-from firmware.tracking.steps import EmptyHands, MoreHandsToCome, NoChange, TallyHand
-from scoring import Event, Kind
+from firmware.tracking.steps import EmptyHands, MoreHandsToCome, NoChange, RestOfHand, TallyHand
+from scoring import Event, Kind, Tile
 
 
 def hands(history: History, fact: GroupShown) -> Iterator[Step]:
@@ -28,6 +30,20 @@ def hands(history: History, fact: GroupShown) -> Iterator[Step]:
     for player in game.to_show:
         hand = Event(Kind.HAND, player, tiles)
         yield TallyHand(before=history, fact=fact, events=(hand,), ties=ties, guesses=guesses, phase=phase)
+    if fact.adjoins:
+        yield from _rest_of_a_hand(history, fact, ties)
+
+
+def _rest_of_a_hand(
+    history: History, fact: GroupShown, ties: tuple[tuple[Tile, KnownTrack], ...]
+) -> Iterator[Step]:
+    """The group's tiles added to the hand that it lies against."""
+    of_the_round = history.game.events[round_start(history.game) :]
+    for at, hand in enumerate(of_the_round):
+        if fact.adjoins in hand.tiles:
+            whole_hand = replace(hand, tiles=(*hand.tiles, *(tile for tile, _ in ties)))
+            events = (whole_hand, *of_the_round[at + 1 :])
+            yield RestOfHand(before=history, fact=fact, events=events, undo=len(events), ties=ties)
 
 
 def ends(history: History, fact: NoHandInSight) -> Iterator[Step]:

@@ -16,6 +16,7 @@ from firmware.tracking.steps import (
     MarkerOutOfTurn,
     PileMisfit,
     Removal,
+    RestOfHand,
     ShownPass,
     TallyHand,
     WrongDeal,
@@ -31,7 +32,7 @@ from firmware.tracking.verdict.plays import may_still_be_held, play_verdict
 from firmware.tracking.verdict.revisions import revision
 from firmware.tracking.verdict.row import row_verdict
 from firmware.tracking.verdict.shown_passes import pass_verdict
-from firmware.tracking.verdict.tally import tally_verdict
+from firmware.tracking.verdict.tally import rest_of_hand_verdict, tally_verdict
 from firmware.tracking.verdict.verdicts import Verdict
 
 
@@ -137,6 +138,8 @@ def _news(leading: Leading, believed: History) -> Iterator[Verdict]:
                 yield play_verdict(believed, at, leading.forks_from(believed))
             case TallyHand():
                 yield tally_verdict(history, step, leading.of_play)
+            case RestOfHand():
+                yield rest_of_hand_verdict(history, step)
             case PileMisfit():
                 yield pile_misfit_verdict(history, step)
             case Removal(events=(), undo=0):  # The tiles that seem to have left are only hidden.

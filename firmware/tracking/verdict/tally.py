@@ -9,7 +9,7 @@ from firmware.tracking.evidence.groups import arrival, has_a_hole
 from firmware.tracking.evidence.readings import likeliest_tile
 from firmware.tracking.history import History, take_step
 from firmware.tracking.proposals import Ask, Proposal
-from firmware.tracking.steps import TallyHand
+from firmware.tracking.steps import RestOfHand, TallyHand
 from firmware.tracking.thresholds import CHANCES
 from firmware.tracking.verdict.verdicts import Verdict, with_answers
 
@@ -35,6 +35,21 @@ def tally_verdict(history: History, step: TallyHand, ranking: Sequence[History])
     others = (replace(step.events[0], player=name) for name in game.to_show if name != step.player)
     outcomes = (take_step(structs.replace(step, events=(hand,))) for hand in others)
     return with_answers(game, proposal, [history, *filter(None, outcomes)], step.fact.known)
+
+
+def rest_of_hand_verdict(history: History, step: RestOfHand) -> Verdict:
+    """Always a question, as it changes a hand that has been confirmed."""
+    group = step.fact.tiles
+    ids = tuple(sorted(track.id for track in group))
+    proposal = Proposal(
+        key=f"hand {ids} {arrival(group)}",
+        answer=None,
+        ask=Ask.OVERLOOKED,
+        tiles=tuple(tile for tile, _ in step.ties),
+        tracks=ids,
+        since=arrival(group),
+    )
+    return with_answers(step.before.game, proposal, [history], step.fact.known)
 
 
 def _about_a_tally_hand(step: TallyHand, *, has_a_rival: bool) -> Ask | None:

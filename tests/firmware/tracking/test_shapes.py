@@ -156,6 +156,18 @@ def test_a_named_hand_that_is_read_late_shifts_no_other():
     assert hands(evening) == {"A": "1-1", "C": "6-6"}
 
 
+def test_a_tile_that_is_read_late_joins_the_hand_that_it_lies_against():
+    evening = tally_with_known_seats()
+    for player, tile in zip("AC", [(6, 6), (5, 5)], strict=True):
+        show(evening, player, tile)
+        agree(evening)
+    evening.put((4, 0), evening.edge("A", 0.8) + 1.1, 1j, None)
+    evening.look()
+    assert str(evening.question.text) == "4-0 was missed. Put it in?"
+    agree(evening)
+    assert log(evening, 2) == ["A: hand 6-6 4-0", "C: hand 5-5"]
+
+
 def test_a_missing_hand_is_asked_about_as_soon_as_the_others_have_left_the_table():
     evening = tally_with_known_seats()
     for player, tile in zip("AC", [(6, 6), (5, 5)], strict=True):

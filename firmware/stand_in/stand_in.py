@@ -83,6 +83,7 @@ class StandIn:
         return self._table.prompt().game
 
     def before(self, frame: int, time: float, *, still: bool) -> None:
+        """Take the cues that are due by this frame. Readings are held back while any waits."""
         if frame > self._frame:
             self._seconds_a_frame = (time - self._time) / (frame - self._frame)
         self._frame = frame
@@ -175,6 +176,7 @@ class StandIn:
         return reading is None and (is_out_of_patience or self._opener_may_be_named_late())
 
     def _has_waited_for_tiles(self, due: _Due, event: Event) -> bool:
+        """With no reading yet, whether a cue has waited long enough for a tile that may have come before."""
         waited = self._time - due.time
         if self._film_is_over:
             return True
@@ -183,6 +185,7 @@ class StandIn:
         return self._is_still or not self._table.busy or waited >= _READING_TIME
 
     def _event_comes_first(self, due: _Due, event: Event, reading: Proposal) -> bool:
+        """Whether a cue's event is to be pressed before the reading that waits is accepted."""
         if not self._is_legal(event):
             return False
         tile_is_later_by = reading.since - due.time
@@ -214,6 +217,7 @@ class StandIn:
         return (cue.frame - self._frame) * self._seconds_a_frame
 
     def _is_legal(self, event: Event, after: Proposal | None = None) -> bool:
+        """Whether the rules allow an event now, or once the reading `after` has been accepted."""
         prompt = self._table.prompt()
         passes_before_the_opener = prompt.game.turn is None and prompt.credited not in (None, event.player)
         if event.kind is Kind.PASS and passes_before_the_opener and after is None:
@@ -263,7 +267,7 @@ class StandIn:
         self._events = self._game.events
 
     def _show(self, player: str) -> None:
-        """Where the table does not offer it, or not to this player, there is no hand of theirs to read."""
+        """Press "Show a hand" and this name. Where either is not offered, they have no hand to be read."""
         offer = self._table.prompt().offer(Role.SHOW)
         if offer is None:
             return
@@ -285,7 +289,7 @@ class StandIn:
         return False
 
     def _choose(self, offer: Offer | None) -> Outcome:
-        """Whatever it is then asked, the reading stands."""
+        """Press an offer. Each question that follows gets the answer that leaves the reading as it is."""
         answers: tuple[str, ...] = ()
         while form := (outcome := self._send(Choose(offer.key if offer else "", answers))).form:
             if isinstance(form, Review):  # It belongs to the question that has just been counted.

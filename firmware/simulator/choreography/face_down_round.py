@@ -107,6 +107,7 @@ class FaceDownRound(LayoutRound):
         self._next_place[player] += _STEP
 
     def _pull_in(self, player: str) -> None:
+        """Slide a row that has crept to the right back to the middle before its player."""
         row = self.held[player]
         front = self._next_place[player] - len(row) * _STEP
         distance = front - _row_start(len(row) + 4)

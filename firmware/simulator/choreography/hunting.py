@@ -19,7 +19,8 @@ class HuntingCamera:
     def __init__(self, rng: Rng, fps: float) -> None:
         self._rng = rng
         self._fps = fps
-        self._pull_of_person = rng.uniform(-0.14, 0.1, MOST_SEATS)  # A pale sleeve darkens the picture.
+        # By what share each person's arm changes the exposure: a pale sleeve darkens the picture.
+        self._pull_of_person = rng.uniform(-0.14, 0.1, MOST_SEATS)
         self._level = 1.0
         self._coming_blurs: deque[float] = deque()
         self.gain = 1.0
@@ -38,6 +39,7 @@ class HuntingCamera:
         self.defocus = self._coming_blurs.popleft() if self._coming_blurs else 0
 
     def _comes_due(self, seconds_between: float) -> bool:
+        """Whether something that happens by chance, about so often, happens in this frame."""
         return self._rng.random() < 1 / (seconds_between * self._fps)
 
     def _search_for_focus(self) -> None:

@@ -35,7 +35,7 @@ def _change_conditions(timeline: Timeline) -> None:
 
 
 def _knocked(rng: Rng, conditions: Conditions) -> Conditions:
-    """The stand lands on the far side of where it began, so that many knocks never lose the hands."""
+    """Each knock moves the picture back across where it first was, so that knocks do not add up."""
     away = heading(rng)
     if conditions.shift:
         away = -conditions.shift / abs(conditions.shift) * (1 + 0.5 * away)

@@ -31,7 +31,7 @@ class LayoutMishaps:
         self._seating = round_.seating
 
     def before(self, play: Event, *, wrong_tiles: bool) -> None:
-        """Whatever a player does to the layout before a play, with `wrong_tiles` of their own or without."""
+        """The player may first move the layout. If `wrong_tiles`, they may also try or drop another tile."""
         if not self._laid():
             return
         luck = self._timeline.luck
@@ -54,7 +54,7 @@ class LayoutMishaps:
             self._drop_stray(seat)
 
     def slam(self) -> None:
-        """Jolts start from the planned places, so that many of them never pull the layout apart."""
+        """Perhaps jolt every tile. Each jolt starts from the planned place, so that jolts do not add up."""
         if self._timeline.happens(Disturbance.SLAM):
             for tile in self._laid():
                 x, y, turn = self._rng.normal(0, 0.04, 3).clip(-0.08, 0.08)
@@ -68,7 +68,7 @@ class LayoutMishaps:
     def _coming(self) -> list[Tile]:
         return [tile for tile in self._plan.places if tile not in self._pieces]
 
-    # Tiles that move
+    # Tiles that move. `_nudged`, `_slid`, `_slid_out` and `_swung` each give new places for them, or none.
 
     def _try_to_move(
         self, seat: Seat, disturbance: Disturbance, new_places: Callable[[], dict[Tile, Piece]]
@@ -113,7 +113,7 @@ class LayoutMishaps:
         return places if inside and self._is_clear(places) else {}
 
     def _slid_out(self) -> dict[Tile, Piece]:
-        """The tiles still to come, and those that they will touch, stay in the picture."""
+        """The layout, slid partly out of the picture. The tiles to come and their neighbours stay in it."""
         plan = self._plan
         seating = self._seating
         side = pick(self._rng, (-1, 1))

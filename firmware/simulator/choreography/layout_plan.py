@@ -30,6 +30,7 @@ class Joint:
 
 
 def find_joints(table: Sequence[Laid], events: Sequence[Event]) -> dict[Tile, Joint]:
+    """The joint of each tile on the table. The `events` say which tiles were let stand without matching."""
     mismatches = {event.tile: event.anyway for event in events if event.anyway}
     joints: dict[Tile, Joint] = {}
     for tile, on, _ in table:
@@ -100,7 +101,7 @@ class LayoutPlan:
         return False
 
     def _descendants(self, tile: Tile, fixed: Collection[Tile]) -> list[Tile]:
-        """A tile's neighbours come before theirs, or the first arm could wall in the others."""
+        """All that hang from a tile, its own neighbours first: else one arm could wall in the others."""
         children = [child for child in self.children(tile) if child not in fixed]
         return children + [other for child in children for other in self._descendants(child, fixed)]
 

@@ -52,7 +52,7 @@ class PileRound(Round):
         self.timeline.shake(0.2)
 
     def _put_on_top(self, tile: Tile, center: complex) -> None:
-        """Each tile lies across the one under it."""
+        """Stack a tile, turned so that it lies across the one under it."""
         rng = self.rng
         level = len(self._pile)
         self._way *= cmath.rect(1, pick(rng, (-1, 1)) * rng.uniform(0.4, 1.6))

@@ -97,11 +97,12 @@ class Round:
             self.timeline.rest(1.6)
 
     def advance(self) -> None:
+        """The event at `position` has been shown: apply it, and go on to the next."""
         self.game.apply(self.events[self.position])
         self.position += 1
 
     def seat(self, player: str | None) -> Seat:
-        """The opener makes the events that are nobody's."""
+        """A player's seat. For an event with no player, such as a starting double, it is the opener's."""
         return self.seating.seats[player or self.opener]
 
     def _deal(self) -> None:
@@ -139,6 +140,7 @@ class Round:
         self.timeline.rest(0.6)
 
     def _rap(self, seat: Seat) -> None:
+        """Knock on the table, to pass."""
         right, depth = self.timeline.luck.manners_rng.uniform((0, 4.2), (4, 5.5))
         with self.timeline.reaching((seat, seat.at(right, depth)), grip="fist"):
             for drawn_back in (0, 0.5):

@@ -43,6 +43,7 @@ class RowRound(Round):
         return self._start + index * self._step
 
     def _extend(self, event: Event) -> None:
+        """Deal tiles to the right of the row, one after another."""
         timeline = self.timeline
         seat = self.seat(event.player)
         timeline.approach((seat, self._place(len(self._row))))
@@ -58,6 +59,7 @@ class RowRound(Round):
         timeline.rest()
 
     def _remove(self, event: Event) -> None:
+        """Take tiles out with both hands, and close the row up."""
         timeline = self.timeline
         seat = self.seat(event.player)
         first_gap = min(map(self._row.index, event.tiles))

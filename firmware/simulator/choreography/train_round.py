@@ -115,6 +115,7 @@ class TrainRound(LayoutRound):
             self._put_marker(owner, end.tile)
 
     def lay(self, event: Event) -> None:
+        """After a play on a marked train, its marker is moved up, taken off, or forgotten there."""
         marked = {end.owner for end in self.game.ends if end.marker}
         super().lay(event)
         latest = self.events[self.position]  # not `event`, if two were laid at once

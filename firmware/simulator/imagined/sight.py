@@ -31,7 +31,7 @@ class Sight:
         return (point - self._view.middle) * self._turn
 
     def pose(self, piece: Piece) -> Pose:
-        """A tile on a pile seems to lie further off than it does."""
+        """Where a watcher would place a tile. One on a pile seems to lie further off than it does."""
         way = piece.way * self._turn
         return Pose(self.place(self._behind(piece.center, piece.level * _TILE_THICKNESS)), way, way * 1j)
 

@@ -11,11 +11,16 @@ from vision.watching import Visibility
 
 
 class Tries:
+    """Turned-up tiles are remembered, as only their being turned down again shows the pass."""
+
     def __init__(self) -> None:
         self._turned_up: dict[KnownTrack, TriedInVain] = {}
 
     def follow(self, snapshot: Snapshot, answered: Collection[str]) -> list[TriedInVain]:
-        """Each tile that was turned up alone and has not been laid. `answered` are the keys of past ones."""
+        """Each tile that was turned up alone, and then given up. Also sets the clue `was_tried`.
+
+        `answered` are the keys of the proposals that have been dealt with, these facts' passes among them.
+        """
         loose = [snapshot.known[track.id] for track in snapshot.loose]
         for track in loose:
             if self._is_turned_up_alone(snapshot, track, loose):

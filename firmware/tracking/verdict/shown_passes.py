@@ -23,7 +23,10 @@ def _shown_pass(step: ShownPass) -> Proposal:
 
 
 def _marker_out_of_turn(step: MarkerOutOfTurn) -> Proposal | None:
-    """The next tile will bear out the passes of those who had a marker already. Anybody else's is odd."""
+    """A question, if somebody before the marker's owner must have passed without marking their own train.
+
+    Those whose trains were marked already pass with no sign, so for them the next tile can settle it.
+    """
     without_a_marker = {end.owner for end in step.before.game.ends if end.owner and not end.marker}
     if without_a_marker.isdisjoint(event.player for event in step.passes[:-1]):
         return None

@@ -6,10 +6,12 @@ from firmware.tracking.evidence.contacts import distance
 from firmware.tracking.evidence.facts import CameToPile, PileLies
 from firmware.tracking.evidence.opening import NamedOpener
 from firmware.tracking.evidence.places import reach_clue
+from firmware.tracking.evidence.readings import chance_of
 from firmware.tracking.evidence.snapshot import Snapshot
 from firmware.tracking.evidence.tracks import KnownTrack
 from firmware.tracking.seats import SeatClue
 from firmware.tracking.thresholds import CHANCES, SECONDS, WIDTHS
+from scoring import STAR
 from vision.reading.pose import Pose
 from vision.watching import Reach, Track, Visibility
 
@@ -19,6 +21,7 @@ class Pile:
 
     def __init__(self) -> None:
         self._new: dict[int, KnownTrack] = {}  # by id, the tracks that came after the log's top tile
+        self._were_played: set[int | None] = set()  # the ids of the tracks that have ever been in the log
         self._reaches: dict[int, Reach] = {}  # by id, those that began after it
         self._top_seen_at: float | None = None  # when a tile was last seen on top
 
@@ -30,6 +33,9 @@ class Pile:
             self.forget(
                 [number for number, new in self._new.items() if new.clues.laid_at < top.clues.laid_at]
             )
+
+        self._were_played |= snapshot.tied_ids
+        self.forget([number for number, new in self._new.items() if self._was_taken_off(snapshot, new)])
 
         reaches = (*self._reaches.values(), *snapshot.view.reaches)
         self._reaches = {each.id: each for each in reaches if each.began > last_play_at - SECONDS.at_once}
@@ -71,15 +77,29 @@ class Pile:
         top = _top(snapshot)
         top_now = snapshot.in_view.get(top.id) if top else None
         unseen_for = 0.0 if self._top_seen_at is None else snapshot.seconds_since(self._top_seen_at)
-        top_is_missing = unseen_for > SECONDS.withdrawn
+        has_left = top_now is None or top_now.visibility is Visibility.GONE
+        top_is_missing = unseen_for > SECONDS.withdrawn and not _is_hidden_by_the_log(
+            snapshot, has_left=has_left
+        )
         return PileLies(
             loose=tuple(_without_fingers_on(snapshot.loose)),
             top=top,
             top_is_in_sight=top is not None and _is_in_sight(snapshot, top),
             top_is_missing=top_is_missing,
-            table_is_bare=top_is_missing and (top_now is None or top_now.visibility is Visibility.GONE),
+            table_is_bare=top_is_missing and has_left,
             is_quiet=unseen_for >= SECONDS.counted,
         )
+
+    def _was_taken_off(self, snapshot: Snapshot, track: KnownTrack) -> bool:
+        """Whether it is out of sight, and either its play was undone or the tile beneath is seen again."""
+        if _is_in_sight(snapshot, track):
+            return False
+        beneath = [laid.tile for laid in snapshot.game.table[-1:]]
+        later = (each for each in snapshot.view.tracks if each.seen and each.since > track.clues.laid_at)
+        shows_again = any(
+            chance_of(each.reading, tile) > CHANCES.likely for each in later for tile in beneath
+        )
+        return shows_again or track.id in self._were_played
 
     def _is_buried(self, track: KnownTrack) -> bool:
         """Whether a later tile lies on it."""
@@ -104,6 +124,17 @@ def _top(snapshot: Snapshot) -> KnownTrack | None:
     """The highest tile of the log that has a track. A star has none."""
     from_the_top = (snapshot.played.get(laid.tile) for laid in reversed(snapshot.game.table))
     return next(filter(None, from_the_top), None)
+
+
+def _is_hidden_by_the_log(snapshot: Snapshot, *, has_left: bool) -> bool:
+    """Whether the log explains why the highest tracked tile is not seen: a star or a typed tile lies on it.
+
+    A star only covers it, so it does not explain a tile that `has_left`.
+    """
+    table = snapshot.game.table
+    if not table or table[-1].tile in snapshot.played:
+        return False
+    return table[-1].tile != STAR or not has_left
 
 
 def _without_fingers_on(tracks: list[Track]) -> list[Track]:

@@ -84,6 +84,38 @@ def test_a_top_that_cannot_be_read_ends_no_game_while_the_next_tile_may_come():
     assert table.put("1-2", 0, 1j).take()[1] == [Ask.UNSEEN_PIECE]
 
 
+def test_a_tile_that_was_undone_and_taken_off_the_pile_is_not_taken_for_buried():
+    evening = Evening("pilomino", "ABC")
+    stack(evening, *FIRST_LAP)
+    evening.send(Choose(evening.table.prompt().offer(Role.UNDO).key))
+    evening.look()
+    stack(evening, "C 4-4")
+    assert log(evening, 2) == ["B: play 4-3 on 3-2", "C: play 4-4 on 4-3"]
+
+
+@pytest.mark.parametrize(("piece", "beneath"), [("star", Visibility.COVERED), ("6-1", Visibility.GONE)])
+def test_a_tile_under_a_piece_that_was_typed_is_not_missed(piece, beneath):
+    table = Table("pilomino")
+    table.put("6-6", 0).take()
+    table.game = table.game.after(f"B: play {piece}")
+    table.lose(visibility=beneath).look()
+    table.look()
+    assert table.take() == ([], [])
+
+
+def test_an_unseen_piece_outlasts_a_restart_and_one_undo_takes_it_back():
+    evening = Evening("pilomino", "ABC")
+    stack(evening, *FIRST_LAP, "A 6-5")
+    before = evening.game.events
+    stack(evening, "C 1-0")
+    answer(evening, "Yes")
+    evening.restart()
+    assert (evening.question, log(evening, 1)) == (None, ["C: play 1-0 on star"])
+    evening.send(Choose(evening.table.prompt().offer(Role.UNDO).key))
+    evening.look()
+    assert evening.game.events == before
+
+
 # A row
 
 

@@ -17,8 +17,6 @@ from msgspec import UNSET, Struct, UnsetType, to_builtins
 
 from firmware.cli.filmed import FilmedGame
 from firmware.cli.output import JsonFlag, print_json, printable, report_error, with_progress
-from firmware.simulator.disturbances import Disturbance
-from firmware.simulator.film import Film
 from hardware.system.process import peak_megabytes
 from scoring import Game
 from vision.reading.pictures import PictureError, decode_picture, load_picture
@@ -139,6 +137,10 @@ def _cost(milliseconds: float, decoding: float) -> Cost:
 
 def _follow_film() -> tuple[bytes, WatchCosts]:
     """The picture of the full table, and what the frames of a whole round cost."""
+    # Imported here so that the other commands do not wait for the renderer to load.
+    from firmware.simulator.disturbances import Disturbance
+    from firmware.simulator.film import Film
+
     cv2.setNumThreads(1)
     game = Game("muggins", ["A", "B"])
     film = Film(game, _SEED, rounds=1, shape=_SHAPE, pace=2.4, disturbances=Disturbance.NONE)

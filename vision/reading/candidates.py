@@ -37,10 +37,14 @@ _ALL_ROUND = np.concatenate([_ONE_WAY, -_ONE_WAY])
 
 def complete(search: Search, pyramid: Pyramid, regions: Sequence[Region]) -> None:
     """Try other pairings wherever a half is left over or a tile is in doubt, and then beside each tile."""
+    if search.is_out_of_patience:
+        return
     _pair_again(search)
     if search.try_faint_peaks():
         _pair_again(search)
     for _ in range(_MOST_PASSES):
+        if search.is_out_of_patience:
+            return
         faces = [candidate.pose for candidate in search.kept if not candidate.plain]
         around = [(tile, _ALL_ROUND) for tile in (*search.fixed, *faces)]
         places = _of_tile_colour(search, pyramid, regions, around)
@@ -66,7 +70,7 @@ def try_double_blanks(
 
 def _pair_again(search: Search) -> None:
     for _ in range(_MOST_PASSES):
-        if not _try_cheapest_guesses(search):
+        if search.is_out_of_patience or not _try_cheapest_guesses(search):
             return
 
 

@@ -9,7 +9,7 @@ from statistics import median
 import numpy as np
 
 from vision.reading.candidates import complete, try_double_blanks
-from vision.reading.classifier import TileClassifier
+from vision.reading.classifier import Classification, TileClassifier
 from vision.reading.clues import Findings
 from vision.reading.detector import Peak, Peaks, Region, TileDetector
 from vision.reading.encoding import DETECTOR_WIDTHS
@@ -65,6 +65,10 @@ class Reader:
         # A table that is being followed has more to go on, and later frames, so it hears of faint tiles too.
         is_followed = look is not None and bool(look.tones)
         return conclude(weighing, self.highest, fixed, least=_WORTH_FOLLOWING if is_followed else LIKELY)
+
+    def glance(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Classification]:
+        """The classifier's one look at each pose, with no search and no weighing."""
+        return self._classifier.glance(pyramid, poses)
 
     def search(
         self,

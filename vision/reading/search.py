@@ -110,8 +110,7 @@ class Search:
     def consider(self, poses: Iterable[Pose]) -> bool:
         """Classify those of the poses that are new, and choose again. Says whether any was new."""
         tried_before = len(self._tried)
-        faces = sum(each.kinds[Kind.FACE] > _MAYBE_A_FACE and each.standing < 0.5 for each in self.candidates)
-        most_poses = min(self._patience + _PATIENCE_FOR_A_FACE * faces, _MOST_POSES)
+        most_poses = self._most_poses
         if tried_before >= most_poses:
             return False
         for pose in clear_of(poses, self.fixed):
@@ -126,6 +125,16 @@ class Search:
         if any(candidate.kinds[Kind.NOTHING] < _NO_NEWS for candidate in candidates):
             self._choose()
         return True
+
+    @property
+    def _most_poses(self) -> int:
+        faces = sum(each.kinds[Kind.FACE] > _MAYBE_A_FACE and each.standing < 0.5 for each in self.candidates)
+        return int(min(self._patience + _PATIENCE_FOR_A_FACE * faces, _MOST_POSES))
+
+    @property
+    def is_out_of_patience(self) -> bool:
+        """Whether no further pose will be classified, so that none is worth guessing."""
+        return len(self._tried) >= self._most_poses
 
     def consider_likely(self, poses: Iterable[Pose]) -> bool:
         """As `consider`, but once the set's colour is known, only where both halves have it."""

@@ -1,5 +1,6 @@
 """Which cells of the scene are moving, and which have changed since they were last read."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -30,12 +31,14 @@ class Changes:
     """One frame's. `rest` holds the seconds for which each cell has been still, and the others are masks.
 
     `changed` is what differs from how it was last read. It includes `unread`, which has to be read whatever
-    it looks like. `faintest` is the least change of detail that is not noise, in log levels.
+    it looks like, and `faint`, which only a closer look shows. `faintest` is the least change of detail that
+    is not noise, in log levels.
     """
 
     rest: Array
     changed: Array
     unread: Array
+    faint: Array
     faintest: float
 
     @cached_property
@@ -49,9 +52,18 @@ class Changes:
     @classmethod
     def of_still(cls, scene: Scene) -> "Changes":
         """In a photo everything is at rest, and is to be read."""
+        return cls.all_unread(scene, rest=math.inf)
+
+    @classmethod
+    def all_unread(cls, scene: Scene, rest: float) -> "Changes":
+        """Those of a scene of which nothing has been read, and which has been still for so many seconds."""
         everywhere = np.full(scene.cell_plane.shape, 255, np.uint8)
         return cls(
-            np.full(everywhere.shape, np.inf, np.float32), everywhere, everywhere, SCENE.faintest_detail
+            rest=np.full(everywhere.shape, rest, np.float32),
+            changed=everywhere,
+            unread=everywhere,
+            faint=np.zeros_like(everywhere),
+            faintest=SCENE.faintest_detail,
         )
 
 
@@ -61,10 +73,7 @@ class ChangeFinder:
     def __init__(self, scene: Scene) -> None:
         self._last = scene
         self._as_read = scene.sketch
-        everywhere = np.full(scene.cell_plane.shape, 255, np.uint8)
-        self.changes = Changes(
-            np.zeros(everywhere.shape, np.float32), everywhere, everywhere, SCENE.faintest_detail
-        )
+        self.changes = Changes.all_unread(scene, rest=0)
 
     def follow(self, scene: Scene) -> None:
         """Make `changes` those of the next frame."""
@@ -79,8 +88,27 @@ class ChangeFinder:
         stirred = at_least(CHANGES.creeping - rest, 0) | self.changes.changed
         changed = now.unlike(self._as_read, faintest) & stirred
         unread = self.changes.unread
-        self.changes = Changes(rest=rest, changed=changed | unread, unread=unread, faintest=faintest)
+        self.changes = Changes(
+            rest=rest, changed=changed | unread, unread=unread, faint=np.zeros_like(unread), faintest=faintest
+        )
         self._last = scene
+
+    def look_closer(self, cells: Array, faces: Array) -> None:
+        """In these cells of the latest frame, a faint change counts too if a tile may have come or gone.
+
+        `faces` masks the known tiles.
+        """
+        if is_empty(cells):
+            return
+        old = self.changes
+        now = self._last.sketch
+        faint = cells & now.faintly_unlike(self._as_read, old.faintest)
+        if is_empty(faint):
+            return
+        not_bare = now.faintly_unlike(self._last.bare_sketch, old.faintest)
+        has_come = without(faint & not_bare, faces)
+        has_gone = without(faint & faces, grown(not_bare, 1))
+        self.changes = replace(old, changed=old.changed | has_come | has_gone, faint=has_come)
 
     def take_as_read(self, cells: Array) -> None:
         """From now on these cells are compared with how they look in the latest frame."""

@@ -60,6 +60,8 @@ class Patch:
 
     def area_of_colour(self, colour: Array, within: Array) -> float:
         """How much of it has this colour, in some shade."""
+        if not self.touches(within):
+            return 0
         cells = filled(self._within(within), self.scene.cells(PATCHES.between_marks))
         rows, columns = self.box
         pixels = self.scene.picture[

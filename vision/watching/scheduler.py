@@ -6,7 +6,7 @@ read at once. The rest is put off and then read in batches, so a misjudged tile 
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from itertools import compress
@@ -26,6 +26,7 @@ from vision.watching.view import Track, Visibility
 @dataclass(frozen=True)
 class ScheduleThresholds:
     around_a_person: float = 0.5  # widths by which the mask of people may fall short of their outline
+    shadow_of_a_person: float = 1.2  # widths from that mask in which the table changes as they move
     resting_person: float = 1.1  # seconds after which a still person is read too: it may have been a tile
     faintest_mark: float = 10  # log levels over three pixels, at a pale pip or a pale tile's edge
     around_a_mark: float = 0.5  # widths; no part of a face is farther from a pip, a divider or an edge
@@ -37,7 +38,10 @@ class ScheduleThresholds:
     rest_among_tiles: float = 0.55  # seconds before a reading; a jolt or a hand's shadow is over sooner
     rest_in_the_open: float = 0.35  # the same; a hand that turns round is still for less
     rest_when_unlikely: float = 1.5  # the same; a hand that waits is seldom still for longer
-    pause_in_the_open: float = 0.35  # seconds between readings away from the layout; a shown hand lies longer
+    pause_in_the_open: float = 0.55  # seconds between readings away from the layout; a shown hand lies longer
+    pause_in_a_sweep: float = 0.75  # seconds between any two readings while the tiles are swept up
+    lost_in_a_sweep: int = 3  # tiles that have just gone missing; a hand over a play hides fewer
+    sweep_lasts: float = 4  # seconds for which a missing tile counts towards those
     pause_when_unlikely: float = 3  # seconds between readings of what is seldom a tile
     most_area: float = 200  # square widths after which further patches wait, to bound a frame's work
     most_unlikely_area: float = 40  # the same for what is seldom a tile
@@ -66,18 +70,30 @@ _RESTS = {
 class Knowledge:
     """What is known of a frame before it is read.
 
-    `people` masks what people cover. `colour` is that of the set in the scene's light, once a tile was read.
+    `people` masks what people cover, and `touched` where their hands have lately been. `colour` is that of
+    the set in the scene's light, once a tile was read.
     """
 
     scene: Scene
     changes: Changes
     people: Array
+    touched: Array
     tracks: Sequence[Track]
     colour: Array | None
 
     @cached_property
     def around_people(self) -> Array:
         return grown(self.people, self.scene.cells(SCHEDULE.around_a_person))
+
+    @cached_property
+    def shaded_by_people(self) -> Array:
+        return grown(self.people, self.scene.cells(SCHEDULE.shadow_of_a_person))
+
+    @cached_property
+    def open_table(self) -> Array:
+        """Where a tile may have been laid and left. Other changes are mostly the edges of people."""
+        left_by_a_hand = without(self.touched, self.shaded_by_people)
+        return without(left_by_a_hand | self.changes.unread, self.faces)
 
     @cached_property
     def in_passing(self) -> Array:
@@ -90,6 +106,25 @@ class Knowledge:
         """The tiles that are seen, with their sides."""
         seen = (track.pose.grown(SCHEDULE.around_a_face) for track in self.tracks if track.seen)
         return mask_of(seen, self.scene.cell_plane)
+
+    @property
+    def is_a_sweep(self) -> bool:
+        """Whether the tiles are being swept up. All the table changes then, and no play is made."""
+        lost = [track for track in self.tracks if not track.seen]
+        just_lost = [track for track in lost if self.scene.time - track.changed < SCHEDULE.sweep_lasts]
+        return len(just_lost) >= SCHEDULE.lost_in_a_sweep
+
+    def with_changes(self, changes: Changes) -> "Knowledge":
+        return self if changes is self.changes else replace(self, changes=changes)
+
+    def hiding_places(self) -> Array:
+        """Where hands have been, and a tile would hardly show: the table there is as bright as the set."""
+        places = self.touched
+        if self.colour is not None:
+            places = places & self.scene.bare_sketch.as_bright_as(self.colour)
+        if is_empty(places):
+            return places
+        return without(places, self.shaded_by_people)
 
     @cached_property
     def near_a_tile(self) -> Array:
@@ -136,7 +171,7 @@ class Scheduler:
         self._doubted = np.zeros(scene.cell_plane.shape, np.uint8)
         self._unlikely = np.zeros_like(self._doubted)
         self._due_at = dict.fromkeys(Urgency, -math.inf)
-        self._has_read = False
+        self._read_at = -math.inf
 
     def doubt(self, cells: Array) -> None:
         """These cells may hold a tile that was overlooked, so their next reading is a second look."""
@@ -161,6 +196,7 @@ class Scheduler:
         self._doubted = without(self._doubted, done)
         if not chosen:
             return Plan(done)
+        self._read_at = scene.time
         regions = [patch.region for patch in chosen]
         return Plan(done, Order(scene, known.changes, known.around_people, cells, regions, urgency))
 
@@ -170,6 +206,10 @@ class Scheduler:
         # What was judged before is judged afresh once something has passed over it.
         self._doubted = without(self._doubted, known.in_passing)
         self._unlikely = without(self._unlikely, known.in_passing | self._doubted)
+        if known.is_a_sweep:
+            self._doubted = np.zeros_like(self._doubted)
+            if scene.time - self._read_at < SCHEDULE.pause_in_a_sweep:
+                return np.zeros_like(self._doubted)
         if scene.time >= self._due_at[Urgency.UNLIKELY]:
             has_rested = at_least(known.changes.rest, SCHEDULE.rest_when_unlikely)
             self._unlikely = without(self._unlikely, has_rested)
@@ -200,15 +240,14 @@ class Scheduler:
             return Urgency.BY_THE_LAYOUT
         if patch.touches(known.faces) or patch.touches(known.near_a_tile & known.changes.unread):
             return Urgency.AMONG_TILES
-        if _may_be_a_tile(patch, without(no_face, known.around_people), known.colour):
+        if _may_be_a_tile(patch, known.open_table, known.colour):
             return Urgency.IN_THE_OPEN
         return Urgency.UNLIKELY
 
     def _choose(self, patches: dict[Urgency, list[Patch]], known: Knowledge) -> tuple[Urgency, list[Patch]]:
         """Patches of the highest urgency that is due, as far as one frame's work goes."""
         time = known.scene.time
-        if not self._has_read:  # The first reading takes in the whole table, so that it is reported whole.
-            self._has_read = any(patches.values())
+        if self._read_at == -math.inf:  # The first reading takes in the whole table, to report it whole.
             return Urgency.IN_THE_OPEN, [patch for some in patches.values() for patch in some]
         for urgency in sorted(Urgency, reverse=True):
             due = [patch for patch in patches[urgency] if _has_rested(patch, urgency, known.changes)]
@@ -230,7 +269,7 @@ def _things(known: Knowledge) -> Array:
     # A tile that lay there from the first frame is in the picture of the bare table too.
     strange |= mask_of((track.pose for track in known.tracks if not track.seen), scene.cell_plane)
     marks = cv2.bitwise_and(scene.sketch.marks(SCHEDULE.faintest_mark), strange)
-    return cv2.bitwise_and(strange, grown(marks, scene.cells(SCHEDULE.around_a_mark)))
+    return cv2.bitwise_or(strange & grown(marks, scene.cells(SCHEDULE.around_a_mark)), changes.faint)
 
 
 def _may_be_a_tile(patch: Patch, within: Array, colour: Array | None) -> bool:

@@ -168,7 +168,9 @@ class Watcher:
         if self._under_way is None and not scene.is_blurred:
             self._change_finder.read_again(self._tracks.due_another_look(scene, hidden))
             tracks = [live.track for live in self._tracks.all]
-            due = self._scheduler.plan(Knowledge(scene, self._changes, people, tracks, self._tracks.colour))
+            known = Knowledge(scene, self._changes, people, self._hands.touched, tracks, self._tracks.colour)
+            self._change_finder.look_closer(known.hiding_places(), known.faces)
+            due = self._scheduler.plan(known.with_changes(self._changes))
             self._take_as_read(due.done)
             if due.order:
                 self._read(due.order, executor)

@@ -14,6 +14,7 @@ from vision.watching.hands import encoding
 from vision.watching.hands.credit import Credit, Moment, visit_that_laid
 from vision.watching.hands.finder import Hand, HandFinder, People
 from vision.watching.hands.thresholds import CREDIT, FINDING
+from vision.watching.hands.touches import Touches
 from vision.watching.hands.visits import Visits
 from vision.watching.plane import IDENTITY, Plane, mapped
 from vision.watching.scene import Scene
@@ -28,7 +29,9 @@ class _Credited(NamedTuple):
 
 
 class Hands:
-    """Follows the hands in a video. What it reports is on the table, by the plane that it is asked with."""
+    """Follows the hands in a video. Places are given on the `plane` that a method is passed."""
+
+    _touches: Touches  # made anew for each video
 
     def __init__(self, finder: HandFinder) -> None:
         self._finder = finder
@@ -36,19 +39,21 @@ class Hands:
         self._past: deque[Moment] = deque()
         self._searched = np.zeros((0, 0, 3), np.uint8)  # the last thumbnail that the network saw
         self._searched_at = -math.inf
+        self._shape = (0, 0)  # of the last scene's picture
         self._found = People(np.zeros((1, 1), np.uint8), ())
         self._credited: dict[int, _Credited] = {}
 
     def follow(self, scene: Scene) -> None:
-        """Take the next frame. One of another shape than the last, or of an earlier time, starts afresh."""
+        """Take the next frame. One that does not continue the last starts afresh."""
         time = scene.time
         plane = scene.plane
         double = encoding.double_thumbnail_of(scene.picture)
         thumbnail = encoding.halved(double)
-        is_same_video = thumbnail.shape == self._searched.shape and time >= self._past[-1].time
+        is_same_video = self._continues(scene)
         if not is_same_video:
             self._past.clear()
             self._visits.forget()
+            self._touches = Touches(scene)
         if not is_same_video or self._needs_a_search(thumbnail, time):
             self._searched_at = time
             self._found = self._finder.find(thumbnail, encoding.thumbnail_of(scene.with_tiles))
@@ -56,9 +61,18 @@ class Hands:
         to_first = np.array(_resized(plane, thumbnail).to_first)
         hands = [_moved(hand, to_first) for hand in self._found.hands]
         on_visits = self._visits.follow(hands, time, _first(plane))
+        moving_tips = [hand.tip for visit, hand in on_visits.items() if visit.has_just_moved]
+        self._touches.add([_first(plane).place_of(tip) for tip in moving_tips], scene)
+        self._shape = plane.shape
         self._past.append(Moment(time, double, self._found.mask, _resized(plane, double), on_visits))
         while self._past[0].time < time - CREDIT.remembered:
             self._past.popleft()
+
+    def _continues(self, scene: Scene) -> bool:
+        """Whether this frame has the shape of the last one, and comes soon after it."""
+        return (
+            scene.plane.shape == self._shape and 0 <= scene.time - self._past[-1].time < FINDING.longest_gap
+        )
 
     def _needs_a_search(self, thumbnail: Array, time: float) -> bool:
         """Whether enough has changed. A slight change can wait a frame, as the search is dear."""
@@ -70,6 +84,11 @@ class Hands:
     def people(self) -> Array:
         """A small mask of the whole frame: the chance, from 0 to 255, that somebody covers each pixel."""
         return self._found.mask
+
+    @property
+    def touched(self) -> Array:
+        """The mask of the scene's cells on which a hand may lately have left a tile."""
+        return self._touches.recent(self._past[-1].time)
 
     def reaches(self, plane: Plane) -> tuple[Reach, ...]:
         """Those that ended in the last few seconds, oldest first, whether or not they left a tile."""

@@ -9,6 +9,7 @@ class FindingThresholds:
     faintest_change: int = 14  # levels in a pixel of the thumbnail, whose noise is averaged to under 5
     fewest_changes: int = 90  # of the thumbnail's numbers, for another search: a hand moved by a pixel
     plain_movement: int = 600  # the same, soon after a search: a hand moved by half its length
+    longest_gap: float = 3  # seconds between two frames; in more, a whole reach can pass unseen
     soon: float = 0.3  # seconds; one frame at 5 a second
 
 
@@ -21,6 +22,12 @@ class VisitThresholds:
     motionless: float = 0.8  # widths within which a hand is taken not to have moved
     resting_after: float = 2.5  # seconds; a hand that lays a tile, or hovers over one, is still for less
     reaches_kept: float = 15  # seconds; the tracker may miss views, and a turn seldom takes longer
+
+
+@dataclass(frozen=True)
+class TouchThresholds:
+    around_the_tips: float = 5  # widths in which a hand may leave tiles, as when it lays out several
+    remembered: float = 6  # seconds for which the hand, or its arm, may go on hiding them
 
 
 @dataclass(frozen=True)
@@ -47,4 +54,5 @@ class CreditThresholds:
 
 FINDING = FindingThresholds()
 VISITS = VisitThresholds()
+TOUCHES = TouchThresholds()
 CREDIT = CreditThresholds()

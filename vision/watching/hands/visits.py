@@ -59,6 +59,11 @@ class Visit:
         self._reach_by_fit = {}
 
     @property
+    def has_just_moved(self) -> bool:
+        """Whether the hand had moved, or was new, in the last frame that showed it."""
+        return self._moved_at == self.seen_at
+
+    @property
     def is_complete(self) -> bool:
         """Whether the hand has come back, or has come to rest where it is."""
         return self._stage is Stage.BACK or self.seen_at - self._moved_at > VISITS.resting_after

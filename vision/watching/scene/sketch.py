@@ -13,6 +13,7 @@ CELL = 2  # pixels of the small picture to each side of a cell. Every mask is in
 _LOG = (np.log1p(np.arange(256) / 25) * 60).astype(np.uint8)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _PATCH_OF_CELLS = (SCENE.patch // CELL,) * 2
+_NO_DETAIL = (128,)
 _BLACK = 10  # levels added to each colour, so that the noise of black has no hue
 
 
@@ -52,6 +53,22 @@ class Sketch:
         below = cv2.max(cv2.subtract(self.low, other.detail), cv2.subtract(other.low, self.detail))
         return _crowded(cv2.max(above, below), faintest)
 
+    def faintly_unlike(self, earlier: "Sketch", faintest: float) -> Array:
+        """Where the detail differs on average, with no allowance for a shift.
+
+        It shows a small tile on a table of its own colour, but also the edge of any shadow.
+        """
+        difference = _mean_around(cv2.absdiff(self.detail, earlier.detail))
+        pattern = _mean_around(cv2.absdiff(earlier.detail, _NO_DETAIL))
+        least = cv2.max(cv2.convertScaleAbs(pattern, alpha=SCENE.flicker), (SCENE.on_average * faintest,))
+        return cv2.medianBlur(cv2.compare(difference, least, cv2.CMP_GT), 3)  # It drops specks and slivers.
+
+    def as_bright_as(self, colour: Array) -> Array:
+        """Where a thing of this colour would not stand out by its brightness."""
+        brightness = int(_LOG[round(min(colour.mean() + _BLACK, 255))])
+        of_cells = cv2.extractChannel(self.tone, 2)
+        return cv2.inRange(of_cells, (brightness - SCENE.stands_out,), (brightness + SCENE.stands_out,))
+
     def tone_unlike(self, other: "Sketch", tolerance: float = 1) -> Array:
         """Where the colour differs by more than a shadow could make it. A busy cloth hides all detail."""
         most = tolerance * np.array([SCENE.faintest_hue, SCENE.faintest_hue, SCENE.deepest_shadow], float)
@@ -83,6 +100,11 @@ def in_cells(picture: Array) -> Array:
 
 def in_pixels(cells: Array, like: Array) -> Array:
     return cv2.resize(cells, like.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+
+
+def _mean_around(pixels: Array) -> Array:
+    """For each cell, the mean over a square of four cells, which the smallest legible tile about fills."""
+    return cv2.blur(in_cells(pixels), (2, 2))
 
 
 def _tone(colours: Array) -> Array:

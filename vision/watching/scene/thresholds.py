@@ -12,6 +12,9 @@ class SceneThresholds:
     patch: int = 11  # pixels, about a tile's width: what is finer is detail, and what is coarser is tone
     slack: float = 0.7  # of a pixel's range, added each way: thin lines flicker when the camera trembles
     faintest_detail: float = 8  # log levels by which detail must change, besides the noise
+    on_average: float = 0.4  # of that, for the mean change of 16 pixels, in which noise evens out
+    flicker: float = 0.6  # of a pattern's mean detail, by which it changes when the camera trembles
+    stands_out: int = 24  # log levels between a tile and the table, from which the smallest one shows plainly
     faintest_hue: int = 13  # in 255ths of a colour's share of the light; a shadow changes it by under 10
     deepest_shadow: int = 32  # log levels that an arm's shadow takes away, at most
     faintest_light: float = 0.02  # of the room's light; a smaller change is not worth correcting

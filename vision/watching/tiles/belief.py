@@ -53,7 +53,9 @@ def _is_credible(tile: TileReading, reading: Reading, inspection: Inspection, *,
 
 
 def _was_put_there(tile: TileReading, order: Order) -> bool:
-    return not is_part_of_the_table(order.scene.frame_plane.on_table(tile.pose), order.scene)
+    pose = order.scene.frame_plane.on_table(tile.pose)
+    [changed_faintly] = Footprints([pose], order.scene.cell_plane).touch(order.changes.faint)
+    return changed_faintly or not is_part_of_the_table(pose, order.scene)
 
 
 def _is_made_by_fingers(tile: TileReading, known: Sequence[TileReading], order: Order) -> bool:

@@ -11,12 +11,20 @@ from vision.reading.pose import Array, Pose
 from vision.reading.reader import Reader
 from vision.reading.results import Look, Reading, TileReading
 from vision.reading.weighing import SURE
-from vision.watching.masks import grown
+from vision.watching.masks import grown, is_empty, mask_of, without
 from vision.watching.scheduler import Order, Urgency
+from vision.watching.tiles.recognition import recognised
 from vision.watching.tiles.second_look import guesses, ways_onto
+from vision.watching.tiles.sides import without_sides
 from vision.watching.tiles.thresholds import READING
 from vision.watching.tiles.tracks import LiveTrack, Tracks
 from vision.watching.view import Visibility
+
+_PATIENCE = {
+    Urgency.BY_THE_LAYOUT: READING.patience,
+    Urgency.SECOND_LOOK: READING.patience,
+    Urgency.IN_THE_OPEN: READING.patience_in_the_open,
+}
 
 
 @dataclass(frozen=True)
@@ -28,31 +36,56 @@ class Inspection:
     examined: Sequence[LiveTrack]  # those of them that lie on the order's cells, and are looked for again
     fixed: Sequence[TileReading]  # those of them that have not changed, and are left out of the search
     stirred: Sequence[LiveTrack]  # all the table's tiles that have changed, and so may have been moved here
+    familiar: Sequence[TileReading]  # the sure ones among those in the regions, which a glance may recognise
     seeds: Sequence[Pose]  # worth trying, whatever the detector finds
     look: Look | None  # of the set; with none, tiles of every size are searched for
 
 
 def inspection_for(order: Order, tracks: Tracks, look: Look | None) -> Inspection:
     scene = order.scene
-    near = tracks.touching(grown(_searched(order), scene.cells(READING.context)), scene.cell_plane)
+    searched = _searched(order)
+    near = tracks.touching(grown(searched, scene.cells(READING.context)), scene.cell_plane)
     nearby = {
         live: replace(live.track.reading, pose=scene.frame_plane.in_picture(live.pose))
         for live in near
         if live.visibility in (Visibility.SEEN, Visibility.COVERED)
     }
+    in_the_regions = tracks.touching(searched, scene.cell_plane)
     on_the_cells = tracks.touching(order.cells, scene.cell_plane)
     moving = tracks.touching(order.changes.moving, scene.cell_plane)
     stirred = tracks.touching(order.changes.changed, scene.cell_plane)
+    if tracks.repeats:  # The next tile of a pile lies on the last, and may change only a corner of it.
+        on_the_cells = in_the_regions
+        stirred = [live for live in tracks.all if live in stirred or live in in_the_regions]
     examined = [live for live in nearby if live in on_the_cells and live not in moving]
     fixed = [tile for live, tile in nearby.items() if live.track.seen and live not in stirred]
+    familiar = [
+        tile
+        for live, tile in nearby.items()
+        if live in stirred and live in in_the_regions and _is_known_by_sight(live, tracks)
+    ]
     seeds = [nearby[live].pose for live in examined]
     if order.is_second_look:
         if tracks.repeats and seeds:
             seeds += ways_onto(seeds[-1])
         seeds += [scene.frame_plane.in_picture(pose) for pose in guesses(order)]
     return Inspection(
-        order=order, nearby=nearby, examined=examined, fixed=fixed, stirred=stirred, seeds=seeds, look=look
+        order=order,
+        nearby=nearby,
+        examined=examined,
+        fixed=fixed,
+        stirred=stirred,
+        familiar=familiar,
+        seeds=seeds,
+        look=look,
     )
+
+
+def _is_known_by_sight(live: LiveTrack, tracks: Tracks) -> bool:
+    """Whether its values at its place prove it to be there. In a pile, or with no pips, they do not."""
+    reading = live.track.reading
+    is_sure = live.is_reported and reading.confidence >= SURE and not live.track.cut
+    return is_sure and any(reading.pips) and not tracks.repeats
 
 
 def read(reader: Reader, inspection: Inspection) -> Reading:
@@ -67,9 +100,27 @@ def read(reader: Reader, inspection: Inspection) -> Reading:
     expects_a_tile = order.urgency >= Urgency.AMONG_TILES
     if expects_a_tile:
         order.scene.frame.prepare_crops(min(look.widths))
+    in_place = recognised(reader, order.scene.frame, inspection.familiar, look)
+    if _explain_the_change(in_place.tiles, inspection):
+        return in_place
+    rest = replace(inspection, fixed=[*inspection.fixed, *in_place.tiles])
     # The detector seldom overlooks a tile both from above and as the camera sees it.
     from_above = None if order.is_second_look else plane.to_table
-    return _read_regions(reader, inspection, order.regions, look, from_above)
+    reading = _read_regions(reader, rest, order.regions, in_place.look, from_above)
+    reading = replace(reading, tiles=(*in_place.tiles, *reading.tiles))
+    return without_sides(reader, reading, order.scene, [tile.pose for tile in inspection.fixed])
+
+
+def _explain_the_change(tiles: Sequence[TileReading], inspection: Inspection) -> bool:
+    """Whether these are all the tiles looked for, and nothing changed but they and their shadows."""
+    order = inspection.order
+    sought = (inspection.nearby[live].pose for live in inspection.examined)
+    all_are_found = all(any(pose.same_place(tile.pose) for tile in tiles) for pose in sought)
+    if order.urgency is not Urgency.AMONG_TILES or not all_are_found:
+        return False
+    scene = order.scene
+    poses = (scene.frame_plane.on_table(tile.pose).grown(READING.with_its_shadow) for tile in tiles)
+    return is_empty(without(order.cells, mask_of(poses, scene.cell_plane)))
 
 
 def _read_at_any_size(reader: Reader, inspection: Inspection) -> Reading:
@@ -88,7 +139,6 @@ def _read_at_any_size(reader: Reader, inspection: Inspection) -> Reading:
 def _read_regions(
     reader: Reader, inspection: Inspection, regions: Sequence[Region], look: Look, from_above: Array | None
 ) -> Reading:
-    is_worth_guessing = inspection.order.urgency >= Urgency.SECOND_LOOK
     return reader.read(
         inspection.order.scene.frame,
         look=look,
@@ -96,7 +146,7 @@ def _read_regions(
         fixed=inspection.fixed,
         seeds=inspection.seeds,
         plane=from_above,
-        patience=READING.patience if is_worth_guessing else 0,
+        patience=_PATIENCE.get(inspection.order.urgency, 0),
     )
 
 

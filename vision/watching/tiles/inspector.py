@@ -1,7 +1,7 @@
 """Carries out the scheduler's orders: `prepare` an inspection, `read` it, and `conclude` what it changes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from vision.reading.pose import Array, Pose
@@ -16,7 +16,7 @@ from vision.watching.tiles.colours import is_part_of_the_table, shows
 from vision.watching.tiles.inspection import Inspection, inspection_for, read
 from vision.watching.tiles.second_look import around_loners, doubted_cells, unread_places
 from vision.watching.tiles.thresholds import READING
-from vision.watching.tiles.tracks import Found, Tracks
+from vision.watching.tiles.tracks import Found, LiveTrack, Tracks
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,7 @@ class Inspector:
             stirred=inspection.stirred,
         )
         before = list(self._tracks.all)
+        lay_at = {live: live.pose for live in self._tracks.seen() if live.is_reported}
         shown = self._tracks.absorb(found)
         self._tracks.report(order.scene.time, still=order.is_a_photo)
 
@@ -73,6 +74,7 @@ class Inspector:
         moving = self._tracks.touching(order.changes.moving, order.scene.cell_plane)
         unsettled = [live.pose for live in shown if not live.is_reported or live in moving]
         unsettled += [plane.on_table(tile.pose) for tile in tiles.passing]
+        unsettled += [live.pose for live in self._maybe_pushed(lay_at) if live not in shown]
         explained = [*found.backs, *unsettled, *(live.pose for live in self._tracks.seen())]
 
         missed = [*reading.missed, *((tile.pose.center, tile.presence) for tile in tiles.doubtful)]
@@ -89,6 +91,24 @@ class Inspector:
             doubted=doubted_cells(order, reading, explained, self._tracks.colour) | around,
             unread=unread_places(order, reading, explained),
         )
+
+    def _maybe_pushed(self, lay_at: Mapping[LiveTrack, Pose]) -> list[LiveTrack]:
+        """The neighbours of the tiles that have just left the poses that they `lay_at`.
+
+        A line that is pushed lengthwise changes little but at its ends.
+        """
+        if self._tracks.repeats:
+            return []
+        left = [
+            pose
+            for live, pose in lay_at.items()
+            if not (live.track.seen and live.pose.same_place(pose, READING.pushed))
+        ]
+        return [
+            live
+            for live in self._tracks.seen()
+            if any(abs(live.pose.center - pose.center) < READING.next_in_line for pose in left)
+        ]
 
     def _may_be_another_set(self, order: Order) -> bool:
         """Whether a tile was overlooked on an empty table, and no other size has lately been tried."""

@@ -17,6 +17,13 @@ class ReadingThresholds:
     room: float = 3  # widths along a region that has a tile of that size in it, with its margin
     all_sizes_every: float = 5  # seconds, while no tile is in view; a search at every size is dear
     patience: int = 12  # guesses where a tile is expected and none shows; a heap of backs would take hundreds
+    patience_in_the_open: int = 2  # the same where a change is seldom a tile; a lone one may give a weak peak
+    pushed: float = 0.4  # widths; a tile that moved farther may have taken its line along
+    next_in_line: float = 2.6  # widths between the middles of neighbours, at most
+    with_its_shadow: float = 0.9  # widths around a tile that change when it is nudged
+    in_place: float = 0.24  # widths that a known tile may be off, and still be read rightly at one glance
+    unmoved: float = 0.1  # widths by which a glance may misplace it
+    squashed: float = 0.72  # of its width, under which a half is as short as a side: a slant of 44 degrees
     look_from: int = 12  # the latest clear tiles, whose colour follows the light
 
 

@@ -1,4 +1,4 @@
-"""What the ledger learns when a verdict is answered. What a person said is certain from then on."""
+"""Notes a verdict's answer in the ledger: which tracks became plays, and what a person said of them."""
 
 from firmware.tracking.evidence.ledger import Ledger, plays_of_round
 from firmware.tracking.evidence.tracks import Testimony
@@ -9,6 +9,7 @@ from firmware.tracking.verdict import Verdict
 from firmware.tracking.verdict.forks import ABOUT_THE_PLAYER
 from scoring import Game, Shape
 
+# The questions whose answer says who laid a tile, or whose a hand is
 _NAME_A_PLAYER = (*ABOUT_THE_PLAYER, Ask.ORDER, Ask.HAND_SIZES, Ask.WHOSE_HAND)
 
 
@@ -26,6 +27,9 @@ def note_answer(ledger: Ledger, verdict: Verdict, game: Game, *, has_changed: bo
         ledger.forget_undone(verdict.proposal.tracks)
     elif verdict.proposal.ask is Ask.WRONG_OPENER:
         ledger.opener_stands = True
+    elif verdict.proposal.ask is Ask.OVERLOOKED:
+        for gap in verdict.about:
+            gap.testimony.is_denied = gap.clues.is_unseen
     is_overruled = chosen not in verdict.outcomes[:1]
     if verdict.proposal.ask is None and not is_overruled:
         return
@@ -40,6 +44,7 @@ def note_answer(ledger: Ledger, verdict: Verdict, game: Game, *, has_changed: bo
 
 
 def _tie_new_plays(ledger: Ledger, verdict: Verdict, chosen: History | None, game: Game) -> None:
+    """Tie each play that the answer has added to its track."""
     plays = plays_of_round(game)
     if not plays:
         return
@@ -53,6 +58,7 @@ def _tie_new_plays(ledger: Ledger, verdict: Verdict, chosen: History | None, gam
 
 
 def _note_testimony(testimony: Testimony, ask: Ask | None, *, is_overruled: bool) -> None:
+    """`is_overruled` says that the person did not take the likeliest answer."""
     has_corrected_the_tile = is_overruled and ask not in ABOUT_THE_PLAYER
     if has_corrected_the_tile or ask is Ask.LET_STAND:
         testimony.is_certain = True

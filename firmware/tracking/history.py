@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from firmware.tracking.evidence.facts import Fact
+from firmware.tracking.evidence.facts import Appeared, Fact
 from firmware.tracking.evidence.ledger import PlayId
 from firmware.tracking.evidence.tracks import KnownTrack
 from firmware.tracking.seats import Seats
@@ -19,7 +19,7 @@ from scoring import Drawing, Event, Game, Kind, ScoringError, Shape, Tile
 class RoundPhase(Enum):
     """How far a round has come, as one history has it."""
 
-    LOTS = auto()  # The tiles on the table are no round yet.
+    LOTS = auto()  # No round has begun. Any face-up tiles were turned up to see who opens, or by chance.
     PLAY = auto()
     HANDS = auto()  # Play is over, and the hands are being shown.
     SWEEP = auto()  # The round is paid or given up, and its tiles mean nothing more.
@@ -53,11 +53,11 @@ class Price(NamedTuple):
 
 
 class Progress(NamedTuple):
-    """How far a history has come through the list of facts."""
+    """How far a history has come through the list of facts, and whether it has agreed with the log so far."""
 
     next_fact: int = 0
     ahead: frozenset[KnownTrack] = frozenset()  # the tracks of later facts that it has explained already
-    is_loyal: bool = True  # It leaves what the log holds as it is.
+    is_loyal: bool = True  # It has explained every fact of the log by the very events that the log has.
 
 
 FREE = Price(0.0, {})
@@ -90,17 +90,17 @@ class History:
 
     @cached_property
     def path(self) -> list["History"]:
-        """Itself as it stood after each of its steps."""
+        """This history after its first step, after its second, and so on. The last is itself."""
         return [*self.last_step.before.path, self] if self.last_step else []
 
     @cached_property
     def as_far_as_the_log(self) -> "History":
-        """Itself as it stood once it had explained every fact that the log holds."""
+        """This history without the steps at its end that are about facts which the log lacks."""
         return next((each for each in reversed(self.path) if each.step.fact.logged), self.path[0])
 
     @property
     def standing(self) -> float:
-        """Its cost, allowing for what it takes to change the log. Histories are ranked by this."""
+        """Its cost, plus a penalty if it would change the log. Histories are ranked by this."""
         if self.progress.is_loyal:
             return round(self.cost, 6)
         loyalty = BEAM.first_lap_loyalty if self.seats.are_being_learned else BEAM.loyalty
@@ -108,16 +108,28 @@ class History:
 
     @cached_property
     def laid(self) -> frozenset[KnownTrack]:
+        """The tracks that it takes for plays."""
         return frozenset(self.tied.values())
 
     @cached_property
+    def last_tile(self) -> Appeared | None:
+        """The fact of the latest tile that it has put on the table."""
+        step = self.last_step
+        if step is None:
+            return None
+        return step.fact if step.ties and isinstance(step.fact, Appeared) else step.before.last_tile
+
+    @cached_property
     def outcome(self) -> object:
-        """All that the players care about: histories that agree on this are not worth a question."""
+        """The scores and the winners. Histories that agree on these are not worth a question."""
         return tuple(self.game.scores.values()), self.game.winners
 
     @cached_property
     def wanted_values(self) -> frozenset[int]:
-        """The values that whoever passes now does not hold. It is empty where a pass proves nothing."""
+        """The values at the two ends of a line, which a player who passes now cannot hold.
+
+        It is empty for other layouts, and where a player draws only once, since a pass proves less there.
+        """
         traits = self.game.traits
         is_one_line = traits.shape is Shape.LINE and self.game.shape is Shape.LINE
         if not is_one_line or traits.drawing is Drawing.ONE:
@@ -134,7 +146,7 @@ class History:
         return self.tied.get(PlayId(tile))
 
     def is_rival_of(self, best: "History") -> bool:
-        """Whether it is likely enough, beside the best, to ask about."""
+        """Whether it is so nearly as likely as `best` that a difference between them is worth a question."""
         return self.cost < best.cost + BEAM.rival
 
 
@@ -165,6 +177,7 @@ def take_step(step: Step, price: Price = FREE, progress: Progress = _NO_PROGRESS
 
 
 def _tied_after(step: Step) -> Mapping[PlayId, KnownTrack]:
+    """The history's `tied`, with the tiles of this step."""
     if not step.ties:
         return step.before.tied
     game = step.before.game

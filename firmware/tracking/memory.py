@@ -24,7 +24,7 @@ class StoredPlay(Struct, frozen=True, array_like=True):
     """A tile of the log, and its track."""
 
     pips: tuple[int, int]
-    repeat: int
+    repeat: int  # as in `PlayId`
     pose: tuple[float, float, float, float, float, float]  # x and y of its middle, its length and its width
     chances: tuple[list[float], list[float]]  # of each value, for each half
     clues: Clues  # Its time counts from the round's latest play.
@@ -32,6 +32,8 @@ class StoredPlay(Struct, frozen=True, array_like=True):
 
 
 class Memory(Struct, frozen=True, array_like=True):
+    """The seats, and the round's `Ledger`. Fields with no note of their own are the ledger's."""
+
     seats: Mapping[str, tuple[SeatClue, ...]] = {}
     """As they were known when the round began."""
     plays: tuple[StoredPlay, ...] = ()

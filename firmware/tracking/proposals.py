@@ -1,4 +1,4 @@
-"""What the tracker hands to whoever owns the game."""
+"""What the tracker gives its caller: proposed changes to the log, questions about them, and notices."""
 
 from dataclasses import dataclass
 from enum import Enum, unique
@@ -20,7 +20,7 @@ class Ask(Enum):
     FALSE_START = "{tiles} lies apart from the layout, so it did not open the round"
     WRONG_OPENER = "{tiles} was entered as the opener, but is not on the table"
     TAKEN_BACK = "{tiles} was taken back"
-    MISREAD = "{tiles} is clear now, and was credited as another tile"
+    MISREAD = "{tiles} was credited as another tile"
     OVERLOOKED = "{tiles} was overlooked, and play went on from it"
     PASSES = "did {player} pass before {tiles}?"
     STUCK = "was {player} stuck before {tiles}?"
@@ -67,26 +67,28 @@ class Answer:
         return cls(after[shared:], len(before) - shared)
 
     def after(self, game: Game) -> Game:
+        """A copy of the game with this change made. Raises ScoringError."""
         return game.copy(len(game.events) - self.undo).after(*self.events)
 
 
 @dataclass(frozen=True)
 class Proposal:
-    """Something that the table shows and the log does not hold yet.
-
-    `key` stays the same for as long as the same cause does. `answer` is the likeliest explanation, or None
-    when no legal one is likely, and `choices` are others, likeliest first. With no `ask` the reading is sure.
-    `confirm` marks what a person should acknowledge even so: a new train's owner, the end of a round.
-    `tentative` marks what the table may yet change, such as hands that are still being laid down.
-    """
+    """Something that the table shows and the log does not hold yet."""
 
     key: str
+    """The same in every view, for as long as it is about the same thing."""
     answer: Answer | None
+    """The likeliest change to the log, or None if it is likeliest that nothing should change."""
     ask: Ask | None = None
+    """Why a person must answer, or None if the tracker is sure."""
     tiles: tuple[Tile, ...] = ()
+    """Those that the question names."""
     choices: tuple[Answer, ...] = ()
+    """The other answers, likeliest first."""
     confirm: bool = False
+    """Whether a person should acknowledge it though it is sure, as with a new train's owner."""
     tentative: bool = False
+    """Whether it may yet change, as while hands are still being laid down."""
     lasting: bool = False
     """Whether the table goes on showing it, so that it is proposed again if the log loses it."""
     tracks: tuple[int, ...] = ()

@@ -19,6 +19,8 @@ from vision.watching import TableView
 
 
 class RoundTracker:
+    """Lasts for one round. `seat_clues` are what earlier rounds have shown of each player's seat."""
+
     def __init__(self, ledger: Ledger, seat_clues: Mapping[str, tuple[SeatClue, ...]]) -> None:
         self.ledger = ledger
         self.collector = Collector(ledger)
@@ -42,9 +44,9 @@ class RoundTracker:
         return self._first_seats
 
     def follow(self, game: Game, view: TableView, ignored: set[int], opener: NamedOpener | None) -> Findings:
-        """`ignored` are the ids of the tracks that are no part of this round."""
+        """What there is to propose now. `ignored` are the ids of tracks that are no part of this round."""
         snapshot = self.collector.follow_view(game, view, ignored)
-        self._suit_the_camera()
+        self._turn_seats_with_the_camera()
         evidence = self.collector.evidence(snapshot, opener, self.answered)
         leading = self._explain(game, evidence, opener)
         self.seat_clues = leading.loyal.seats.clues
@@ -52,7 +54,7 @@ class RoundTracker:
         return judge(leading, evidence, snapshot, self.answered)
 
     def take_answer(self, verdict: Verdict, game: Game, *, has_changed: bool) -> None:
-        """`game` is what came of putting the verdict to the table."""
+        """Learn from the answer to a verdict, which led to `game`. `has_changed` is about its log."""
         is_proposed_again_if_lost = has_changed and verdict.proposal.lasting
         if not is_proposed_again_if_lost:
             self.answered.add(verdict.proposal.key)
@@ -61,7 +63,7 @@ class RoundTracker:
         note_answer(self.ledger, verdict, game, has_changed=has_changed)
         self.collector.forget(verdict.proposal.tracks)
 
-    def _suit_the_camera(self) -> None:
+    def _turn_seats_with_the_camera(self) -> None:
         """After a restart, turn all that is known of the seats by as much as the layout seems turned."""
         plays = self.ledger.tied.values()
         degrees = turn_since_restart(plays)
@@ -83,7 +85,7 @@ class RoundTracker:
         return self._leading
 
     def _search_of(self, game: Game, opener: NamedOpener | None) -> Search:
-        """It lasts until something changes before the round's first tile."""
+        """The round's search. It starts afresh only if the opener, or the log before this round, changes."""
         events = game.events
         start = round_start(game)
         opener_in_the_log = events[start].player if start < len(events) else None

@@ -1,6 +1,7 @@
 """The search: a beam of the likeliest histories, each extended by the steps that could explain the next fact.
 
-It knows no shape of table and no term of a cost. It is given a function for each.
+It knows no shape of table and no term of a cost: it is given one function that lists the steps for a fact,
+and one that prices a step. A history may also take a later fact first, if the fact that is due allows it.
 """
 
 from collections import Counter
@@ -11,7 +12,7 @@ from firmware.tracking.evidence.facts import Fact
 from firmware.tracking.history import History, Price, Progress, Step, take_step
 from firmware.tracking.thresholds import BEAM
 
-_OUTCOMES_KEPT = 2  # of histories that will go on alike: the likeliest, and one other to ask about
+_OUTCOMES_KEPT = 2  # different scores among histories in one position: the likeliest, and one to ask about
 
 
 class _Candidate(NamedTuple):
@@ -81,7 +82,7 @@ class Search:
 
 
 def _cheapest(candidates: list[_Candidate]) -> list[History]:
-    """For a closing fact: no later tile needs room, and even a poor history is an answer to offer."""
+    """The cheapest histories, however alike or unlikely. After the last tile, each is an answer to offer."""
     kept: list[History] = []
     for candidate in sorted(candidates, key=lambda candidate: candidate.cost):
         is_wanted = len(kept) < BEAM.closing_width or _is_the_first_loyal(candidate, kept)
@@ -91,7 +92,7 @@ def _cheapest(candidates: list[_Candidate]) -> list[History]:
 
 
 def _most_promising(candidates: list[_Candidate]) -> list[History]:
-    """The cheapest histories that differ in what may yet come of them."""
+    """The cheapest histories, less those that are in the same position as a cheaper one."""
     kept: list[History] = []
     outcomes_by_position = Counter[object]()
     taken: set[object] = set()
@@ -112,10 +113,12 @@ def _most_promising(candidates: list[_Candidate]) -> list[History]:
 
 
 def _is_the_first_loyal(candidate: _Candidate, kept: list[History]) -> bool:
+    """One history that agrees with the log is kept at any cost, since people may refuse every change."""
     return candidate.progress.is_loyal and not any(history.progress.is_loyal for history in kept)
 
 
 def _has_room(candidate: _Candidate, kept: list[History]) -> bool:
+    """Whether the beam can take one more history. `kept` are those that it has, cheapest first."""
     if kept and candidate.cost > kept[0].cost + BEAM.margin:
         return False
     width = BEAM.first_lap_width if kept and kept[0].seats.are_being_learned else BEAM.width
@@ -129,7 +132,7 @@ def _has_room(candidate: _Candidate, kept: list[History]) -> bool:
 
 
 def _position(history: History) -> object:
-    """Histories in one position find the same steps for the facts to come, at about the same cost."""
+    """All that bears on the steps to come: histories in one position go on alike, at about the same cost."""
     game = history.game
     players = game.turn, game.to_show, tuple(game.hand_sizes.values())
     seats = tuple(sorted((player, len(clues)) for player, clues in history.seats.clues.items()))
@@ -137,6 +140,7 @@ def _position(history: History) -> object:
 
 
 def _shared_length(old: Sequence[Fact], new: Sequence[Fact]) -> int:
+    """How many of the first facts are the same in both lists."""
     for at, (one, other) in enumerate(zip(old, new, strict=False)):
         if one is not other and one != other:
             return at

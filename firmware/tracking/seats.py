@@ -4,7 +4,8 @@ A seat is a bearing: a direction from the middle of the picture. The seats are w
 people sit round the table in their order of play, one way or the other, and leave each other some room.
 So an arm that comes from two places further on is probably not the next player's, even in the first lap.
 
-How well arms can be told is learned too. Where they keep contradicting each other they count for less.
+How widely a player's arms scatter depends on the camera, and is learned too: each of a few *views* has its
+chance. Where arms keep contradicting each other, they count for less.
 """
 
 import math
@@ -26,7 +27,7 @@ class Bearing(Struct, frozen=True, array_like=True):
 
     degrees: int
     chance: float = 1.0
-    is_rough: bool = False  # It leads only to a hand of tiles that somebody has shown in front of them.
+    is_rough: bool = False  # It points at a shown hand, which says less of a seat than an arm does.
 
 
 SeatClue: TypeAlias = tuple[Bearing, ...]
@@ -40,15 +41,16 @@ class Scatter(NamedTuple):
     strays: float  # the share that have nothing to do with the seat, such as another player's arm
 
 
+_SHARP_ARMS = Scatter(degrees=5, strays=0.03)
 _CLEAR_ARMS = Scatter(degrees=8, strays=0.02)
 _BLURRED_ARMS = Scatter(degrees=16, strays=0.2)
 _MUDDLED_ARMS = Scatter(degrees=20, strays=0.5)
 _SHOWN_HANDS = Scatter(degrees=17, strays=0.03)
-_VIEWS = (_CLEAR_ARMS, _BLURRED_ARMS, _MUDDLED_ARMS)  # A camera has one of these, all evening.
+_VIEWS = (_SHARP_ARMS, _CLEAR_ARMS, _BLURRED_ARMS, _MUDDLED_ARMS)  # A camera has one of these, all evening.
 _VIEW_CHANCES = np.array(SEATING.view_chances)
 
 _SECOND_TURN = 50  # nats against a ring of seats that goes round the table twice
-_PLACES = 48
+_PLACES = 48  # evenly spaced round the table, at which a seat may be
 _DEGREES = np.arange(_PLACES) * 360 / _PLACES
 
 
@@ -101,6 +103,7 @@ class Seats:
         return len(known) > len(self.players) / 2
 
     def _typical_arm(self, player: str) -> SeatClue:
+        """An arm from the very place at which the player most likely sits."""
         likeliest_place = self._whereabouts[player].sum(axis=0).argmax()
         return (Bearing(round(_DEGREES[likeliest_place])),)
 
@@ -116,15 +119,20 @@ class Seats:
         for player, in_order, in_any_order in zip(
             self.players, _in_order(fits), _each_on_their_own(fits), strict=True
         ):
-            odds = ((1 - SEATING.any_order) * in_order + SEATING.any_order * in_any_order) * _VIEW_CHANCES[
-                :, None
-            ]
+            in_either = (1 - SEATING.any_order) * in_order + SEATING.any_order * in_any_order
+            odds = in_either * _VIEW_CHANCES[:, None]
             whereabouts[player] = odds / odds.sum()
         return whereabouts
 
 
 def turned(clue: SeatClue, degrees: int) -> SeatClue:
+    """The same clue, as a camera that is turned by so many degrees would give it."""
     return tuple(structs.replace(bearing, degrees=bearing.degrees + degrees) for bearing in clue)
+
+
+def halved(clue: SeatClue) -> SeatClue:
+    """The same clue, with half the chance of leading to the player's seat."""
+    return tuple(structs.replace(bearing, chance=bearing.chance / 2) for bearing in clue)
 
 
 def are_apart(one: SeatClue, other: SeatClue, degrees: int = SEATING.next_seat) -> bool:

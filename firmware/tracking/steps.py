@@ -21,7 +21,7 @@ from firmware.tracking.evidence.facts import (
 from firmware.tracking.evidence.readings import Guess
 from firmware.tracking.evidence.tracks import KnownTrack
 from firmware.tracking.history import Step
-from firmware.tracking.seats import Seats
+from firmware.tracking.seats import Seats, halved
 from scoring import Event, Tile
 
 
@@ -42,7 +42,7 @@ class ChangedPlaces(Step, frozen=True, kw_only=True):
 
 
 class AsSaid(Step, frozen=True, kw_only=True):
-    """An event that a person gave stands, after any passes that they forgot."""
+    """An event that a person entered is kept. Any events before it are passes that they forgot."""
 
     fact: Said
 
@@ -65,8 +65,9 @@ class Placing(NamedTuple):
     anyway: tuple[int, int] | None = None  # the values that touch, if they do not match
     gap: float = 0.0  # to the end that it lies against
     further: float = 0.0  # by how much that end is further off than the nearest tile
-    is_held_off: bool = False  # Another tile lies in that gap.
+    is_held_off: bool = False  # Another tile lies between it and that end.
     is_only_in_the_log: bool = False  # It does not look like this now, but was once taken for it.
+    is_misread: bool = False  # Its outer half is not what it clearly reads as.
 
 
 class Lay(Step, frozen=True, kw_only=True):
@@ -89,7 +90,11 @@ class Lay(Step, frozen=True, kw_only=True):
 
     def seats_after(self) -> Seats:
         seats = self.before.seats
-        return seats.after(self.play.player, self.track.clues.arm) if self.play.player else seats
+        if self.play.player:
+            return seats.after(self.play.player, self.track.clues.arm)
+        # A double that is set out is nobody's play, but whoever opens has probably put it there.
+        opener, *others = self.before.openers
+        return seats if others else seats.after(opener, halved(self.track.clues.arm))
 
 
 class Stray(Step, frozen=True, kw_only=True):
@@ -142,24 +147,27 @@ class CountStep(Step, frozen=True, kw_only=True):
 
 
 class EndOfPlay(CountStep, frozen=True, kw_only=True):
-    """The first: somebody went out or play is blocked, unless the log says so already."""
+    """The first step of a count. Its event is `domino` or `blocked`, unless the log has one already."""
 
     went_out: str | None
     still_held: int  # tiles that whoever went out was dealt and did not lay
-    regrouped: int  # by how many the groups on the table differ from the hands
+    regrouped: int  # how many groups on the table had to be joined or split to make the hands
 
 
 class HandGiven(CountStep, frozen=True, kw_only=True):
-    """One for each group: it is this player's."""
+    """A step of a count that gives the next group of tiles to a player."""
 
     player: str
     group: Group
     extra_tiles: int  # by how many tiles it is larger than the plays leave that hand; negative if smaller
-    miscount: int
+    miscount: int  # how many of those tiles no draw can explain
 
 
 class Count(CountStep, frozen=True, kw_only=True):
-    """The last: its events are the hands. `deduced` tiles were not seen, but can be nowhere else."""
+    """The last step of a count. Its events are the hands.
+
+    `deduced` tiles were not seen, but can be nowhere else.
+    """
 
     deduced: tuple[Tile, ...]
 

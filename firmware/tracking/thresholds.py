@@ -28,6 +28,7 @@ class Widths:
 
     jitter: float = 0.1  # a tile that seems to move by less has only been read again
     flush: float = 0.3  # a tile this close to the layout has been pushed home
+    off_the_grid: float = 0.45  # how far a tile may lie from where one unseen tile would put it
     held_by_hub: float = 0.45  # the gap that a train counts as having, however far its hub holds it
     same_place: float = 0.5  # within which a track is where a lost one lay
     snug: float = 0.6  # a tile this close was laid against the other
@@ -57,13 +58,14 @@ class Seconds:
     one_go: float = 0.7  # within which the tiles of one hand are laid down
     let_go: float = 1.0  # for which a tile must lie to be surely not held out, half laid down or being swept
     cleared: float = 1.0  # for which the layout must be missing
-    first_hand: float = 2.0  # the same, while no hand is in: the arm that shuffles may be hiding one
+    one_batch: float = 1.5  # within which tiles that had lain unread are all read
+    first_hand: float = 2.0  # as `cleared`, while no hand is in: the shuffling arm may hide one
     lots: float = 2.0  # for which a lone tile may be a lot, or one turned up in the shuffle
     marker_slide: float = 2.5  # within which a marker that leaves one place and comes to another is the same
     half_removed: float = 2.5  # for which a removal from a row may be half done
     held_out: float = 3.0  # as `let_go`, while an arm is still about the tile
     withdrawn: float = 3.0  # after which a tile that has left is not coming back
-    stale_arm: float = 6.0  # an arm that left so long before the tile came laid it somewhere else
+    stale_arm: float = 12.0  # an arm that left so long before the tile came laid it somewhere else
     counted: float = 8.0  # for which hands must lie unchanged to be paid with nobody looking
 
 
@@ -104,7 +106,7 @@ class Seating:
 
     other_arm_share: float = 0.12  # of plays, that are made with the other arm or leaning aside
     other_arm_spread: float = 2.5  # how many times further those scatter
-    view_chances: tuple[float, ...] = (0.8, 0.17, 0.03)  # that a camera sees arms clearly, blurred or muddled
+    view_chances: tuple[float, ...] = (0.4, 0.42, 0.15, 0.03)  # of sharp, clear, blurred and muddled arms
     evenness: int = 4  # of the gaps between seats: 1 would make every spacing as likely as an even one
     any_order: float = 0.003  # the chance that play does not go round the table, or that two sit as one
     telling: float = 2.0  # by which a clue must favour one player over another to tell them apart

@@ -1,4 +1,7 @@
-"""Follows a game from round to round, and keeps what people have answered. The table speaks only to this."""
+"""The package's entry point. It follows a game from round to round, and keeps what people have answered.
+
+The caller gives it each view with `see`, asks for `proposals`, and reports each answer with `answered`.
+"""
 
 from dataclasses import replace
 
@@ -49,13 +52,17 @@ class Tracker:
     # What the camera sees, and what people say
 
     def see(self, view: TableView) -> None:
+        """Take the watcher's latest view. Nothing is worked out until `proposals` is called."""
         last = self._view
-        if view != replace(last, time=view.time) or view.time < last.time:
+        table_has_changed = view != replace(last, time=view.time)
+        clock_was_restarted = view.time < last.time
+        if table_has_changed or clock_was_restarted:
             self._changed_at = max(view.time, last.time)
-        # On a table that has not changed for the longest wait of all, time alone can change nothing.
+        # Some findings depend on how long a tile has lain. `counted` is the longest of those waits.
         if last.time - self._changed_at <= SECONDS.counted:
             self._is_stale = True
-        if view.setup != last.setup and last.plane:
+        camera_was_moved = view.setup != last.setup and last.plane is not None
+        if camera_was_moved:
             store_places(self._round.ledger.tied.values())
             if not self._round.ledger.tied:
                 self._round.collector.camera_may_have_moved = True
@@ -67,7 +74,8 @@ class Tracker:
             return
         self._opener = NamedOpener(player, self._view.time) if player else None
         self._note_change()
-        if player and self._events is not None:  # Tiles that left with the last answer come back with this.
+        if player and self._events is not None:
+            # Undoing a wrong opener also undid the tiles laid since, and those are welcome back.
             self._round.ledger.undone.clear()
 
     def shows(self, players: tuple[str, ...]) -> None:
@@ -77,7 +85,7 @@ class Tracker:
             self._note_change()
 
     def credits(self, player: str) -> None:
-        """Who laid the first tile that waits."""
+        """A person has said who laid the first of the proposed tiles."""
         first_play = next((verdict for verdict in self._findings.verdicts if verdict.is_a_play), None)
         if first_play:
             first_play.about[0].testimony.player = player
@@ -89,8 +97,8 @@ class Tracker:
         verdicts = (verdict for verdict in self._findings.verdicts if verdict.proposal == proposal)
         verdict = next(verdicts, Verdict(proposal))
         self._round.take_answer(verdict, game, has_changed=has_changed)
-        # A misfit stays in view, since play may yet go on from it.
-        is_ignored = not has_changed and proposal.ask is not Ask.MISFIT
+        # An ignored misfit is still followed, since play may yet go on from it.
+        is_ignored = not has_changed and proposal.ask not in (Ask.MISFIT, Ask.REPEATED)
         if is_ignored or game.shape in (Shape.PILE, Shape.HANDS):
             self._leftovers.dismiss(track for track in self._view.tracks if track.id in proposal.tracks)
         self._follow_log(game, by_person=False)
@@ -117,6 +125,7 @@ class Tracker:
         return [verdict.proposal for verdict in self._findings.verdicts]
 
     def notices(self, game: Game) -> list[Notice]:
+        """Warnings about the camera's view, which need no answer."""
         self.proposals(game)
         notices = []
         if self._round.an_end_is_near_the_edge:
@@ -126,8 +135,10 @@ class Tracker:
         return notices
 
     def knows_seats(self, game: Game) -> bool:
-        """Whether the arms will tell who opens."""
-        return not self._round.collector.camera_may_have_moved and self._round.first_seats(game).are_known
+        """Whether the arms can be left to tell who opens. If they leave a doubt, that is asked later."""
+        seats = self._round.first_seats(game)
+        most_have_played = len(seats.clues) > len(seats.players) / 2
+        return not self._round.collector.camera_may_have_moved and (seats.are_known or most_have_played)
 
     @property
     def busy(self) -> bool:
@@ -135,7 +146,7 @@ class Tracker:
         return self._view.settling or self._findings.a_tile_is_held
 
     def memory(self) -> Memory:
-        """Where each tile lies and how it came there, and where the players sit."""
+        """What to store for a restart: where each tile lies, how it came there, and where people sit."""
         return remembered(
             self._round.ledger, self._round.first_seat_clues, table_was_swept=self._table_was_swept
         )
@@ -148,10 +159,10 @@ class Tracker:
     def _find(self, game: Game) -> Findings:
         self._leftovers.follow(self._view)
         findings = self._round.follow(game, self._view, self._leftovers.ids, self._opener)
-        return findings._replace(verdicts=[self._mindful_of_undo(verdict) for verdict in findings.verdicts])
+        return findings._replace(verdicts=[self._unsure_if_undone(verdict) for verdict in findings.verdicts])
 
-    def _mindful_of_undo(self, verdict: Verdict) -> Verdict:
-        """What a person has undone never confirms itself again."""
+    def _unsure_if_undone(self, verdict: Verdict) -> Verdict:
+        """The same verdict, but one that needs a press if a person has undone it before."""
         proposal = verdict.proposal
         if proposal.ask is None and self._round.ledger.has_undone(proposal.tiles, proposal.tracks):
             return verdict._replace(proposal=replace(proposal, ask=Ask.UNDONE))
@@ -166,6 +177,7 @@ class Tracker:
     # From round to round
 
     def _follow_log(self, game: Game, *, by_person: bool) -> None:
+        """The log has changed: `by_person`, or else by the answer to a proposal."""
         before = self._events
         events = self._events = game.events
         self._note_change()
@@ -180,7 +192,7 @@ class Tracker:
         self._round.collector.follow_log(game, added, self._view.time, by_person=by_person)
 
     def _has_round_ended(self, game: Game, before: tuple[Event, ...], *, by_person: bool) -> bool:
-        """An undo of the round's first tile also leaves the log between two rounds, but ends none."""
+        """Whether the change from `before` ended a round. To undo a round's first tile does not."""
         if not _is_between_rounds(game):
             return False
         if game.shape is Shape.HANDS:

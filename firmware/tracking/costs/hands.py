@@ -14,7 +14,7 @@ from scoring import Drawing
 
 terms = Terms()
 
-_MISNAMED = 15.0  # more than a hand's size, place and arm together
+_MISNAMED = 15.0  # nats for going against a name that was pressed: more than any hand's size, place and arm
 
 
 # How play ended
@@ -38,7 +38,7 @@ def tiles_still_held(step: EndOfPlay) -> int:
 
 @terms.policy(EndOfPlay, "passed after going out", weight=6.0)
 def passed_after_the_last_tile(step: EndOfPlay) -> bool:
-    """Whoever does that had drawn other tiles."""
+    """A player who passed after what seemed their last tile had drawn others, and did not go out."""
     if not step.events or step.went_out is None:
         return False
     return passed_since_playing(step.before.game, step.went_out)
@@ -82,7 +82,7 @@ def tiles_deduced(step: Count) -> int:
 
 @terms.fitted(Count, "passed with tiles left in the boneyard", guess=2.0)
 def boneyard_was_not_empty(step: Count) -> bool:
-    """Or else the camera has missed a tile of a hand."""
+    """A pass means an empty boneyard, so every tile should be in sight. One that is not speaks against it."""
     shown = (guess.tile for guess in step.sharing.guesses.values())
     return step.before.boneyard_is_empty and bool(unseen_tiles(step.before.game).difference(shown))
 
@@ -148,5 +148,6 @@ def _tiles_drawn(step: HandGiven) -> int:
 
 
 def _was_seen_to_fetch(step: HandGiven) -> bool:
+    """Whether an arm from this player's seat came to the table in this round and laid no tile."""
     visits = (visit for track in step.before.laid for visit in track.clues.visits)
     return step.before.seats.fit_any(step.player, visits)

@@ -1,4 +1,4 @@
-"""The terms for turns that went by with no tile, and that nobody told."""
+"""The terms for turns that went by with no tile, and that nobody pressed. The next play pays for them."""
 
 import math
 from functools import lru_cache
@@ -29,10 +29,22 @@ def surprise_of_passes(step: Lay) -> float:
     return -sum(math.log(_chance_of_a_pass(step.before, player)) for player in _passers(step))
 
 
-@terms.fitted(Lay, "passed, where the ends tell nothing", guess=1.3)
-def passes_of_unknown_chance(step: Lay) -> int:
-    """Where the ends do not tell how likely a pass was: on a tree or trains, or after one draw."""
+@terms.fitted(Lay, "passed, where the ends tell less", guess=0.6)
+def passes_at_many_ends(step: Lay) -> int:
+    """On a tree or trains, or after one draw."""
     return 0 if step.before.wanted_values else len(_passers(step))
+
+
+@terms.fitted(Lay, "passed, though many tiles were legal", guess=0.5)
+def surprise_of_passes_at_many_ends(step: Lay) -> float:
+    """The tiles that the player on turn could lay stand for those of every player who passed."""
+    passers = _passers(step)
+    if step.before.wanted_values or not passers:
+        return 0.0
+    game = step.before.game
+    legal = _legal_tiles(step.before)
+    unseen = len(unseen_tiles(game))
+    return -sum(math.log(_chance_of_none(legal, game.hand_sizes[name] + 1, unseen)) for name in passers)
 
 
 @terms.fitted(Lay, "knocked or drew before passing", guess=-0.7)
@@ -48,7 +60,7 @@ def passers_who_reached(step: Lay) -> int:
 
 @terms.fitted(Lay, "the opener passed, with no knock or draw", guess=2.5)
 def opener_passed_unseen(step: Lay) -> bool:
-    """No later lap can show that the opener passed, so only another arm raises that doubt."""
+    """It would shift every name, and no later arm could tell. So only a knock or a draw suggests it."""
     return step.before.game.turn is None and bool(_passers(step)) and not passers_who_reached(step)
 
 
@@ -59,7 +71,7 @@ def missed_a_turn_before_an_armless_tile(step: Lay) -> bool:
 
 @terms.policy(Lay, "missed a turn where no arm is seen", weight=2.0)
 def missed_a_turn_unseen(step: Lay) -> bool:
-    """With the pass's own cost this is no rival, so the order of play decides in photos."""
+    """In photos no pass shows. This makes one too dear to ask about, so the order of play decides."""
     arms_are_seen = bool(step.track.clues.arm or step.before.seats.clues)
     return bool(step.missed_turns) and not arms_are_seen
 
@@ -118,6 +130,17 @@ def _chance_of_a_pass(history: History, player: str) -> float:
         in_other_hands = sum(game.hand_sizes.values()) - within_reach + 1
         with_draws = len(unseen) // len(game.seated) if draws_are_over else len(unseen) - in_other_hands
         within_reach = max(within_reach, with_draws)
-    chance_of_elsewhere = max(0.0, 1 - within_reach / (len(unseen) + 1))
-    chance = chance_of_elsewhere ** len(fitting)
+    return _chance_of_none(len(fitting), within_reach, len(unseen))
+
+
+@lru_cache(64)
+def _legal_tiles(history: History) -> int:
+    game = history.game
+    return len({play.tile for play in game.legal_plays(game.turn or history.openers[0])})
+
+
+def _chance_of_none(fitting: int, within_reach: int, unseen: int) -> float:
+    """That of the unseen tiles, none which fits is among those that a player holds or draws."""
+    chance_of_elsewhere = max(0.0, 1 - within_reach / (unseen + 1))
+    chance = chance_of_elsewhere**fitting
     return min(max(chance, _LEAST_CHANCE_OF_A_PASS), _MOST_CHANCE_OF_A_PASS)

@@ -10,6 +10,7 @@ from scoring import Drawing
 terms = Terms()
 
 _DOUBLE_OUTRANKS = 30  # more than the pips of any tile
+_PLAYS_THAT_SEAL_A_TILE = 2
 
 
 # What it shows
@@ -23,6 +24,12 @@ def surprise_of_values(step: Lay) -> float:
 @terms.policy(Lay, "no longer looks as the log has it", weight=6.0)
 def is_only_in_the_log(step: Lay) -> bool:
     return step.placing.is_only_in_the_log
+
+
+@terms.policy(Lay, "misread, though it is clear", weight=6.0)
+def is_misread(step: Lay) -> bool:
+    """Cheaper than a stray, so the tile that was laid against it can bear it out."""
+    return step.placing.is_misread
 
 
 @terms.policy(Lay, "does not match its end", weight=19.5)
@@ -56,22 +63,70 @@ def is_held_off(step: Lay) -> bool:
     return step.placing.is_held_off
 
 
+@terms.policy(Lay, "lies across another tile", weight=2.5)
+def lies_across_a_play(step: Lay) -> bool:
+    """As a stray it costs nothing. But the other tile may have been pushed on, and the next one will tell."""
+    return step.track.clues.lies_across_a_play
+
+
+@terms.policy(Lay, "lies across another tile, and no arm brought it", weight=2.5)
+def lies_across_a_play_with_no_arm(step: Lay) -> bool:
+    return step.track.clues.lies_across_a_play and not step.track.clues.arm
+
+
 @terms.policy(Lay, "has left the table", weight=8.0)
 def has_vanished(step: Lay) -> bool:
     """Cheaper than a stray, so a tile that has gone still stands if another was laid on it."""
     return step.track.clues.is_gone
 
 
+@terms.policy(Lay, "was never seen", weight=5.0)
+def is_unseen(step: Lay) -> bool:
+    return step.track.clues.is_unseen
+
+
+@terms.policy(Lay, "was never seen, and the round may be over", weight=14.0)
+def is_unseen_after_a_last_tile(step: Lay) -> bool:
+    """The tile beyond the gap may be somebody's hand, so it takes a second one to bear this out."""
+    return step.track.clues.is_unseen and not all(step.before.game.hand_sizes.values())
+
+
+# A track that is no play
+
+
+@terms.policy(Stray, "taken back after play had gone on", weight=4.0)
+def plays_before_a_takeback(step: Stray) -> int:
+    """At most it costs as much as to stand though gone, and then the turns decide."""
+    clues = step.fact.track.clues
+    return min(clues.plays_outlasted, _PLAYS_THAT_SEAL_A_TILE) if clues.is_gone else 0
+
+
+@terms.policy(Stray, "a gap of just one tile is empty", weight=2.5)
+def leaves_a_gap(step: Stray) -> bool:
+    return step.fact.track.clues.is_unseen
+
+
 @terms.policy(Stray, "lies beside the layout and is no play", weight=14.0)
 def is_a_stray_among_others(step: Stray) -> bool:
     """Dearer than any plausible play."""
-    return not step.fact.is_lone and not step.fact.track.clues.is_gone
+    return step.fact.track.is_plainly_there and not step.fact.is_lone and not _has_a_twin(step)
+
+
+@terms.policy(Stray, "reads the same as another tile, and is no play", weight=8.0)
+def is_a_stray_twin(step: Stray) -> bool:
+    """Cheaper than other strays, so that the search keeps both twins until later tiles tell which is real."""
+    return step.fact.track.is_plainly_there and not step.fact.is_lone and _has_a_twin(step)
 
 
 @terms.policy(Stray, "lies alone and is no play", weight=4.0)
 def clearness_of_a_lone_stray(step: Stray) -> float:
-    track = step.fact.track
-    return track.reading.confidence if step.fact.is_lone and not track.clues.is_gone else 0.0
+    return (
+        step.fact.track.reading.confidence if step.fact.track.is_plainly_there and step.fact.is_lone else 0.0
+    )
+
+
+def _has_a_twin(step: Stray) -> bool:
+    return step.fact.suspicion is not None and step.fact.suspicion.has_a_twin
 
 
 # A tile that touches no other
@@ -134,16 +189,18 @@ def round_should_be_over(step: Lay) -> bool:
 # When it came
 
 
-@terms.fitted(Lay, "came a moment before the tile that it follows", guess=0.5)
-def came_by_the_quicker_hand(step: Lay) -> bool:
-    return SECONDS.same_moment < _seconds_too_early(step) <= SECONDS.at_once
+@terms.fitted(Lay, "seen before the tile that it follows, which may have lain unread", guess=0.5)
+def follows_a_tile_read_later(step: Lay) -> bool:
+    previous = step.before.last_tile
+    if previous is None or follows_a_tile_laid_later(step):
+        return False
+    return previous.track.clues.came_at - step.track.clues.came_at > SECONDS.same_moment
 
 
 @terms.fitted(Lay, "came well before the tile that it follows", guess=2.0)
-def follows_an_overlooked_tile(step: Lay) -> bool:
-    return _seconds_too_early(step) > SECONDS.at_once
-
-
-def _seconds_too_early(step: Lay) -> float:
-    previous = next(reversed(list(step.before.tied.values())), None)
-    return previous.clues.came_at - step.track.clues.came_at if previous else 0.0
+def follows_a_tile_laid_later(step: Lay) -> bool:
+    previous = step.before.last_tile
+    if previous is None:
+        return False
+    earliest = previous.track.clues.came_at if previous.may_date_from is None else previous.may_date_from
+    return earliest - step.track.clues.came_at > SECONDS.at_once

@@ -1,4 +1,4 @@
-"""A term is one named reason to doubt a step. A step's cost is the sum of its terms, in nats."""
+"""A term is one named reason to doubt a step or, with a negative weight, to believe it."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -26,7 +26,7 @@ class Term:
     guess: float
     """Its weight until one is fitted, and what the fit falls back on where the films say little."""
     is_policy: bool
-    """Whether its weight says what the device should do, and so is not for films to change."""
+    """Whether its weight is set by hand and never fitted: it says which explanation should prevail."""
 
     @property
     def weight(self) -> float:

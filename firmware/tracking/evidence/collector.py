@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from firmware.tracking.evidence.facts import Fact, HandsShown, PassShown, RoundBegan
+from firmware.tracking.evidence.gaps import Gaps
 from firmware.tracking.evidence.ledger import Ledger
 from firmware.tracking.evidence.log import LAYING
 from firmware.tracking.evidence.markers import Markers
@@ -34,15 +35,18 @@ class Evidence(NamedTuple):
 
 
 class Collector:
+    """Lasts for one round. For each view, call `follow_view` and give its snapshot to `evidence`."""
+
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
         self.named: tuple[str, ...] = ()
         """Who has said, since the last play, that they show a hand."""
         self.camera_may_have_moved = False
-        """Since the last round, with no layout to show by how much."""
+        """Whether it may have been moved between two rounds, when no layout could show by how much."""
         self._tally = Tally()
         self._pile = Pile()
         self._row = Row()
+        self._gaps = Gaps()
         self._sweep = Sweep()
         self._shown = ShownTiles()
         self._markers = Markers()
@@ -60,7 +64,7 @@ class Collector:
         return max(self._sweep.began_at, self._shown.latest_at + SECONDS.same_moment)
 
     def follow_log(self, game: Game, added: Sequence[Event], time: float, *, by_person: bool) -> None:
-        """The log has changed, and has these events more than it had."""
+        """Take a change to the log. `added` are its new events, and `time` is now."""
         self.ledger.follow_log(game)
         kinds = [event.kind for event in added]
         if Kind.PASS in kinds and by_person:
@@ -78,11 +82,12 @@ class Collector:
         self._pile.forget(ids)
 
     def follow_view(self, game: Game, view: TableView, ignored: set[int]) -> Snapshot:
+        """Bring the ledger up to date. `ignored` are the ids of tracks that are no part of this round."""
         self.ledger.follow_view(game, view, ignored, self._last_play_at)
         return Snapshot(game, view, dict(self.ledger.tied), self.ledger.known, frozenset(ignored))
 
     def evidence(self, snapshot: Snapshot, opener: NamedOpener | None, answered: Collection[str]) -> Evidence:
-        """`answered` are the keys of the proposals that have been dealt with."""
+        """The facts as they now stand. `answered` are the keys of proposals that have been dealt with."""
         match snapshot.game.shape:
             case Shape.ROW:
                 return Evidence([self._began(), *self._row.facts(snapshot)])
@@ -115,9 +120,10 @@ class Collector:
         hands = self._follow_hands(snapshot)
         play_goes_on = game.phase is not Phase.SHOWING and self._sweep.began_at is None
         mark_tiles_taken_back(snapshot, play_is_over=bool(hands or self.named) or not play_goes_on)
-        may_be_plays = (track for track in snapshot.loose if not snapshot.lies_across_a_play(track))
-        loose = [snapshot.known[track.id] for track in may_be_plays] if play_goes_on else []
-        plays = self._plays(snapshot, loose, self._passes_shown(snapshot, answered))
+        for track in snapshot.loose:
+            snapshot.known[track.id].clues.lies_across_a_play = snapshot.lies_across_a_play(track)
+        loose = [snapshot.known[track.id] for track in snapshot.loose] if play_goes_on else []
+        plays = self._plays(snapshot, loose, answered)
         if not game.table:
             return Evidence(
                 [self._began(tiles_may_be_lots=True), *plays, first_tiles(snapshot, loose, opener)]
@@ -126,6 +132,7 @@ class Collector:
         return Evidence([self._began(), *plays], [hands, layout] if hands else [layout], bool(self.named))
 
     def _follow_hands(self, snapshot: Snapshot) -> HandsShown | None:
+        """Follow the sweep and the tiles beside the layout. Returns those tiles' fact, if there are any."""
         last_play_at = self._last_play_at
         has_hands = bool(self._shown.since(last_play_at))
         is_counting = self._shown.are_being_counted(snapshot, last_play_at)
@@ -146,18 +153,22 @@ class Collector:
         )
 
     def _passes_shown(self, snapshot: Snapshot, answered: Collection[str]) -> list[PassShown]:
-        """Those that the log does not account for yet."""
+        """The signs of a pass that the log does not account for yet."""
         is_blind = snapshot.game.traits.shape is Shape.OWN_LINES
         passes = self._tries.follow(snapshot, answered) if is_blind else self._markers.follow(snapshot)
         since = max(self._last_play_at, self._last_told_at)
         return [shown for shown in passes if shown.time >= since and shown.key not in answered]
 
-    def _plays(self, snapshot: Snapshot, loose: list[KnownTrack], passes: list[PassShown]) -> list[Fact]:
-        """In most frames nothing has changed, and the facts are those of the frame before."""
+    def _plays(self, snapshot: Snapshot, loose: list[KnownTrack], answered: Collection[str]) -> list[Fact]:
+        """The facts of the round's play. They are made again only when something has changed."""
+        passes = self._passes_shown(snapshot, answered)
         opener_stands = self.ledger.opener_stands
-        versions = [(track, track.version) for track in (*loose, *snapshot.tied.values())]
-        basis = snapshot.game.events, versions, passes, opener_stands
+        versions = [(track, track.version, track.is_settled) for track in (*loose, *snapshot.tied.values())]
+        basis = snapshot.game.events, versions, passes, opener_stands, frozenset(answered)
         if basis != self._layout_basis:
             self._layout_basis = basis
-            self._layout_facts = facts_of_layout(snapshot, loose, passes, opener_stands=opener_stands)
+            has_own_lines = snapshot.game.shape is Shape.OWN_LINES  # Those lie apart, and no gap joins them.
+            unseen = [] if has_own_lines else self._gaps.follow(list(snapshot.tied.values()), loose)
+            tracks = [*loose, *unseen]
+            self._layout_facts = facts_of_layout(snapshot, tracks, passes, opener_stands=opener_stands)
         return self._layout_facts

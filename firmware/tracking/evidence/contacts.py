@@ -28,9 +28,9 @@ def distance(one: Pose, other: Pose) -> float:
 class Contact(NamedTuple):
     """How a tile lies to a neighbour. Gaps are keyed by the neighbour's half, then the tile's own."""
 
-    least: float
+    least: float  # of the `gaps`
     gaps: dict[tuple[int, int], float]
-    gaps_from_hub: dict[tuple[int, int], float]  # if the neighbour is the double that trains start from
+    gaps_from_hub: dict[tuple[int, int], float]  # the same, but short where a hub's slot holds them apart
     is_alongside: bool  # The neighbour lies against the middle of this tile's long side.
 
 

@@ -8,6 +8,7 @@ from typing import ClassVar, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
+from firmware.tracking.evidence.suspicions import Suspicion
 from firmware.tracking.evidence.tracks import KnownTrack
 from firmware.tracking.seats import SeatClue
 from scoring import Event, Tile
@@ -21,10 +22,10 @@ class Fact(Struct, frozen=True, kw_only=True):
     """Something that the camera saw or a person said."""
 
     is_closing: ClassVar[bool] = False
-    """Whether it is about the table as a whole as it is now, so that no tile comes after it."""
+    """Whether it describes the whole table as it is now. Such facts come last, after every tile."""
 
     logged: tuple[Event, ...] = ()
-    """What the log already makes of it."""
+    """The events that the log has for it. It is empty for a fact that is new."""
     track: KnownTrack | None = None
     """The track that it puts on the table, if it is about one."""
     sooner: tuple["Fact", ...] = ()
@@ -51,8 +52,10 @@ class Appeared(Fact, frozen=True, kw_only=True):
 
     track: KnownTrack
     version: object = None  # of the track, so that this fact differs once anything about the track does
-    is_lone: bool = False  # Nothing lies near it, or only what is as doubtful as itself, such as backs.
-    is_in_a_hand: bool = False  # It lies alongside another loose tile.
+    is_lone: bool = False  # No tile lies near it. For a doubtful tile, other doubtful ones do not count.
+    is_in_a_hand: bool = False  # It lies side by side with another loose tile, as tiles of a hand do.
+    suspicion: Suspicion | None = None  # what other tiles say against its reading
+    may_date_from: float | None = None  # the earliest time at which it may have come, if it was read late
 
 
 class PassShown(Fact, frozen=True, kw_only=True):
@@ -79,10 +82,10 @@ class FirstTiles(Fact, frozen=True, kw_only=True):
 
     is_closing = True
 
-    loose: frozenset[KnownTrack]
+    loose: frozenset[KnownTrack]  # every face-up tile; the other fields are some of these
     clear: frozenset[KnownTrack]  # read well enough to open a round
     at_rest: frozenset[KnownTrack]  # with no hand moving over them
-    lain_long: frozenset[KnownTrack]  # for longer than a lot does
+    lain_long: frozenset[KnownTrack]  # for longer than a tile that is turned up to see who opens
     awaited: frozenset[KnownTrack] | None  # may be the named opener's tile; None if nobody is named
 
 
@@ -95,7 +98,7 @@ class HandsShown(Fact, frozen=True, kw_only=True):
     named: tuple[str, ...]  # who has said that they show a hand, in order
     is_cleared: bool  # The table has been cleared since.
     is_quiet: bool  # They have lain unchanged for a good while.
-    play_is_over: bool  # The log says so, somebody is named or the table is cleared: they are no mere strays.
+    play_is_over: bool  # The log says so, somebody has said that they show, or the table is cleared.
     unread: tuple[complex, ...]  # the places among them at which a tile may lie that could not be read
 
 

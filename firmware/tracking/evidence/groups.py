@@ -49,11 +49,15 @@ def unread_beside(group: Sequence[Track], view: TableView, left_out: Iterable[Tr
     return tuple(place for place in places if any(track.pose.covers(place, WIDTHS.apart) for track in group))
 
 
+def is_a_row(group: Group) -> bool:
+    """Whether its tiles lie tidily side by side, as one tile does."""
+    return all(
+        is_abreast(group[0].pose, each.pose) and is_abreast(each.pose, group[0].pose) for each in group
+    )
+
+
 def has_a_hole(group: Group) -> bool:
     """Whether a hand lies in a tidy row, with room in it for a tile that was not read."""
-    if len(group) < 2:
-        return False
-    first = group[0].pose
-    is_tidy = all(is_abreast(first, track.pose) and is_abreast(track.pose, first) for track in group[1:])
-    row = sorted(group, key=lambda track: first.local(track.pose.center).imag)
-    return is_tidy and any(distance(one.pose, other.pose) > WIDTHS.hole for one, other in pairwise(row))
+    in_order = sorted(group, key=lambda track: group[0].pose.local(track.pose.center).imag)
+    gaps = (distance(one.pose, other.pose) for one, other in pairwise(in_order))
+    return is_a_row(group) and any(gap > WIDTHS.hole for gap in gaps)

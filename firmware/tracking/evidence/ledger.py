@@ -8,7 +8,7 @@ from typing import NamedTuple
 from firmware.tracking.evidence.log import tiles_of_round
 from firmware.tracking.evidence.readings import chance_of, likeliest_tile
 from firmware.tracking.evidence.tracks import KnownTrack
-from firmware.tracking.thresholds import CHANCES, WIDTHS
+from firmware.tracking.thresholds import CHANCES, SHARES, WIDTHS
 from scoring import STAR, Game, Laid, Shape, Tile
 from vision.watching import TableView, Track, Visibility
 
@@ -56,7 +56,7 @@ class Ledger:
         self._in_sight: set[KnownTrack] = set()  # those that could be measured in the last view
 
     def adopt(self, plays: dict[PlayId, Laid], tied: Mapping[PlayId, KnownTrack]) -> None:
-        """The log now has these plays because a history was accepted, which ties these tracks to them."""
+        """Take over the tracks of a history that was accepted. `plays` are those that the log now has."""
         kept = {
             play: track for play, track in self.tied.items() if play in plays and track not in tied.values()
         }
@@ -64,14 +64,14 @@ class Ledger:
         self.tied = kept | dict(tied)
 
     def has_undone(self, tiles: Collection[Tile], ids: Collection[int]) -> bool:
-        """Whether any is an undone play: by its track's id where that is known, and else by its tile."""
+        """Whether any of these tracks was undone. A play whose track is unknown is matched by its tile."""
         return any(tile in tiles if number is None else number in ids for tile, number in self.undone.items())
 
     def forget_undone(self, ids: Collection[int]) -> None:
         self.undone = {tile: number for tile, number in self.undone.items() if number not in ids}
 
     def follow_log(self, game: Game) -> None:
-        """Take whatever differs from the log as it last was for a person's correction."""
+        """Bring the plays up to date. Any that has changed or gone was corrected or undone by a person."""
         before = self.plays
         self.plays = plays_of_round(game)
         self._note_first_change(before)
@@ -91,7 +91,7 @@ class Ledger:
                     self.undone[play.tile] = track.id
 
     def _note_first_change(self, before: dict[PlayId, Laid]) -> None:
-        """A person moved one play, or gave it to another player. Later changes only follow from that one."""
+        """Note as testimony a play's new place or player. Only the first counts: the rest follow from it."""
         for was, (play, now) in zip(before.values(), self.plays.items(), strict=False):
             if was == now:
                 continue
@@ -106,7 +106,7 @@ class Ledger:
 
     def follow_view(self, game: Game, view: TableView, ignored: set[int], last_play_at: float) -> None:
         """Bring every track up to date. `ignored` are the ids of those that are no part of this round."""
-        in_view = self._without_spent_arms(game, view.tracks)
+        in_view = self._without_spent_arms(game, view.tracks, ignored)
         self._forget_what_has_left(in_view)
         taken = ignored | {track.id for track in self.tied.values()}
         loose = [track for track in in_view.values() if track.seen and track.id not in taken]
@@ -123,23 +123,31 @@ class Ledger:
         if game.shape in _SHAPES_WITH_CONTACTS:
             self._measure([self.known[track.id] for track in loose], has_hub=game.shape is Shape.TRAINS)
 
-    def _without_spent_arms(self, game: Game, tracks: Iterable[Track]) -> dict[int, Track]:
+    def _without_spent_arms(self, game: Game, tracks: Sequence[Track], ignored: set[int]) -> dict[int, Track]:
         """The tracks by their ids, each with its arm only if that can have laid it."""
         laid_by: dict[int, int | None] = {}  # One reach lays one play.
+        gone = {track.id for track in tracks if track.visibility is Visibility.GONE}
         for known in self.tied.values():
-            if known.reach:
+            may_be_replaced = known.id in gone and game.shape in _SHAPES_WITH_CONTACTS
+            if known.reach and not may_be_replaced:
                 laid_by.setdefault(known.reach.id, known.id)
+        if game.shape in _SHAPES_WITH_CONTACTS:
+            # A tile that is found only when its neighbour is laid seems to have come with that one's arm.
+            for track in sorted(tracks, key=lambda track: -track.arm_chance):
+                if track.arm and track.seen and track.id not in ignored:
+                    laid_by.setdefault(track.arm.id, track.id)
         # What lies on a pile came after all that lies beneath it.
         beneath = self.tied.values() if game.shape is Shape.PILE else ()
         by_id = {}
         for track in tracks:
             arm = track.arm
-            laid_another = arm and laid_by.get(arm.id, track.id) != track.id
+            laid_another = arm and track.id not in gone and laid_by.get(arm.id, track.id) != track.id
             left_too_soon = arm and any(arm.ended < known.clues.laid_at < track.since for known in beneath)
             by_id[track.id] = replace(track, arm=None) if laid_another or left_too_soon else track
         return by_id
 
     def _forget_what_has_left(self, in_view: dict[int, Track]) -> None:
+        """Drop the undone plays and the loose tracks whose tiles are no longer on the table."""
         for tile, number in list(self.undone.items()):
             track = None if number is None else in_view.get(number)
             still_lies = number is None or (track is not None and track.visibility is not Visibility.GONE)
@@ -151,7 +159,7 @@ class Ledger:
                 known.leave_table()
 
     def _plays_in_sight(self, game: Game) -> list[PlayId]:
-        """Those that are worth following: a pile hides all but its top, and a counted hand may go."""
+        """The plays whose tiles should be in sight. A pile hides all but its top, and a hand is picked up."""
         if game.shape is Shape.HANDS:
             return []
         return list(self.plays)[-1:] if game.shape is Shape.PILE else list(self.plays)
@@ -159,6 +167,9 @@ class Ledger:
     def _follow_play(self, play: PlayId, game: Game, in_view: dict[int, Track], loose: list[Track]) -> None:
         """Move a play with its track, and look among the `loose` tracks for one that has lost its own."""
         known = self.tied.get(play)
+        if known and known.clues.is_unseen:
+            self._look_into_gap(play, known, loose)
+            return
         track = in_view.get(known.id) if known and known.id is not None else None
         is_seen = track is not None and track.seen
         if known and not is_seen and game.shape is Shape.ROW and self.plays[play] not in game.table:
@@ -167,6 +178,9 @@ class Ledger:
         is_a_guess = known is not None and _is_a_guess(known, play.tile)
         if _has_lost_its_track(play.tile, track, game, is_a_guess=is_a_guess):
             found = _find(play.tile, known, loose, game)
+            if not found and known and track and game.shape in _SHAPES_WITH_CONTACTS:
+                found = _replacement(known, track, loose)
+                is_a_guess = is_a_guess or found is not None
             if found:
                 loose.remove(found)
                 known = self._tie(play, found, is_a_guess=is_a_guess)
@@ -175,6 +189,18 @@ class Ledger:
                 track = found
         if known and track:
             known.follow(track, is_in_doubt=is_a_guess or known.reading.confidence < CHANCES.clear)
+
+    def _look_into_gap(self, play: PlayId, unseen: KnownTrack, loose: list[Track]) -> None:
+        """A play that was deduced from a gap gives way to the track that the camera finds there."""
+        in_the_gap = (track for track in loose if track.pose.overlap(unseen.pose) > SHARES.touched)
+        found = next(
+            (each for each in in_the_gap if chance_of(each.reading, play.tile) > CHANCES.likely), None
+        )
+        if found:
+            loose.remove(found)
+            known = self.tied[play] = self.known[found.id]
+            known.testimony = unseen.testimony
+            unseen.leave_table()
 
     def _tie(self, play: PlayId, found: Track, *, is_a_guess: bool) -> KnownTrack:
         """Tie a play to another track. It keeps all that was known of it."""
@@ -201,6 +227,7 @@ class Ledger:
             loose.append(track)
 
     def _measure(self, loose: list[KnownTrack], *, has_hub: bool) -> None:
+        """Bring every track's `contacts` up to date."""
         layout = list(self.tied.values())
         for track in set(loose) - self._in_sight:  # A neighbour may have come while it was hidden.
             track.forget_place()
@@ -215,6 +242,7 @@ def _is_a_guess(known: KnownTrack, tile: Tile) -> bool:
 
 
 def _has_lost_its_track(tile: Tile, track: Track | None, game: Game, *, is_a_guess: bool) -> bool:
+    """Whether to look for a play among the loose tracks. `track` is the one that it has, if any."""
     if tile == STAR:
         return False
     if track is None:
@@ -243,3 +271,14 @@ def _find(tile: Tile, known: KnownTrack | None, loose: Sequence[Track], game: Ga
         if is_restored or (is_unclear and chance_of(track.reading, tile) > CHANCES.trace):
             return track
     return None
+
+
+def _replacement(known: KnownTrack, track: Track, loose: Sequence[Track]) -> Track | None:
+    """The tile that a play's own reach has left in its place, if the play's `track` is gone.
+
+    That track was then a misreading, such as one made while the fingers were still on the tile.
+    """
+    if track.visibility is not Visibility.GONE or known.reach is None or known.testimony.is_certain:
+        return None
+    by_its_reach = (other for other in loose if other.arm and other.arm.id == known.reach.id)
+    return next((other for other in by_its_reach if other.pose.overlap(track.pose) > SHARES.touched), None)

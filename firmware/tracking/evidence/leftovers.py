@@ -9,7 +9,7 @@ _FEW = 2  # So many face-up tiles may lie on a table that has been cleared.
 
 
 class Leftovers:
-    """Each is kept by its track's id, with when it came to rest. Once it is moved, it counts again."""
+    """Each is kept by its track's id, with when it came to rest. A tile that is moved stops being one."""
 
     def __init__(self) -> None:
         self._dismissed: dict[int, float] = {}
@@ -49,6 +49,7 @@ class Leftovers:
         self._is_being_cleared = False
 
     def follow(self, view: TableView) -> None:
+        """Let go of those that have been moved or taken away."""
         resting = _resting_times(view.tracks)
         self._dismissed = _unmoved(self._dismissed, resting)
         if self._awaits_first_view:

@@ -18,6 +18,7 @@ class NamedOpener(NamedTuple):
 
 
 def first_tiles(snapshot: Snapshot, loose: Sequence[KnownTrack], opener: NamedOpener | None) -> FirstTiles:
+    """The fact about the `loose` tiles, while the log has none of this round."""
     is_expected = opener is not None and len(loose) == 1 and bool(loose[0].clues.arm)
     clear_enough = CHANCES.legible if is_expected else CHANCES.clear
     clear = [track for track in loose if track.reading.confidence > clear_enough and not track.clues.is_cut]
@@ -35,7 +36,10 @@ def first_tiles(snapshot: Snapshot, loose: Sequence[KnownTrack], opener: NamedOp
 def _awaited(
     snapshot: Snapshot, clear: Sequence[KnownTrack], opener: NamedOpener | None
 ) -> frozenset[KnownTrack] | None:
-    """The tiles laid since the opener was known or, if none comes, those that were there already."""
+    """The tiles that may be the opener's, or None while it is not known who opens.
+
+    They are those laid since that became known or, if none comes for a while, those that lay there before.
+    """
     game = snapshot.game
     not_blank = frozenset(track for track in clear if any(track.reading.pips))  # A blank may be a back.
     needs_no_name = Kind.START in game.allowed() or len(game.seated) == 1

@@ -28,7 +28,7 @@ def reach_clue(reach: Reach) -> SeatClue:
 
 
 def hand_clue(poses: Sequence[Pose], *, is_rough: bool = True) -> SeatClue:
-    """People show their hands in front of them, so the place of a hand points roughly to its owner's arms.
+    """What the place of a shown hand says of its owner's seat. People show their hands in front of them.
 
     In a tally the seats are learned from these places alone, and there each is as exact as an arm.
     """

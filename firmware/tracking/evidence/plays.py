@@ -7,19 +7,20 @@ from msgspec.structs import replace
 from firmware.tracking.evidence.facts import Appeared, Fact, PassShown, Said
 from firmware.tracking.evidence.ledger import play_ids
 from firmware.tracking.evidence.log import LAYING, MISSED_TURNS, round_start
+from firmware.tracking.evidence.order import with_other_orders
 from firmware.tracking.evidence.snapshot import Snapshot
+from firmware.tracking.evidence.suspicions import suspicions_about
 from firmware.tracking.evidence.tracks import KnownTrack
-from firmware.tracking.thresholds import CHANCES, SECONDS, WIDTHS
+from firmware.tracking.thresholds import CHANCES
 from scoring import STAR, Event, Kind, Shape
 
 _UNDER_WAY = 3  # tiles, from which a layout is surely no false start
-_OVERLOOKED_FOR = 8  # plays, at most, that a tile at an open end is taken to have been missed for
 
 
 def facts_of_layout(
     snapshot: Snapshot, loose: Sequence[KnownTrack], passes: Sequence[PassShown], *, opener_stands: bool
 ) -> list[Fact]:
-    """For a line, a tree, trains or several lines."""
+    """For a line, a tree, trains or several lines. `opener_stands` is as in `Ledger`."""
     facts = list(logged_facts(snapshot))
     if facts and isinstance(facts[0], Said) and not opener_stands:
         facts[0] = replace(facts[0], is_unseen_opener=True)
@@ -31,7 +32,7 @@ def facts_of_layout(
     timed: list[tuple[float, Fact]] = [(track.clues.came_at, Appeared(track=track)) for track in may_matter]
     timed += [(shown.time, shown) for shown in passes]
     facts += [fact for _, fact in sorted(timed, key=lambda pair: pair[0])]
-    return _with_other_orders(_with_surroundings(facts, loose, has_own_lines=has_own_lines))
+    return with_other_orders(_with_surroundings(facts, loose, has_own_lines=has_own_lines))
 
 
 def logged_facts(snapshot: Snapshot) -> Iterator[Fact]:
@@ -83,6 +84,9 @@ def _with_surroundings(
         track for track in listed if track not in loose or track.reading.confidence > CHANCES.clear
     }
 
+    seen = [fact.track for fact in facts if fact.track in surely_tiles and fact.track.is_plainly_there]
+    suspicions = suspicions_about(seen)
+
     def described(fact: Appeared) -> Appeared:
         track = fact.track
         neighbours = listed.intersection(track.contacts)
@@ -94,39 +98,7 @@ def _with_surroundings(
             version=track.version,
             is_lone=track.clues.was_tried or not (has_company or is_a_line_of_its_own),
             is_in_a_hand=track in loose and any(other in loose for other in alongside),
+            suspicion=suspicions.get(track),
         )
 
     return [described(fact) if isinstance(fact, Appeared) else fact for fact in facts]
-
-
-def _with_other_orders(facts: list[Fact]) -> list[Fact]:
-    """The same facts, each tile's with the later tiles that may have been laid before it."""
-    sooner: dict[KnownTrack | None, list[Fact]] = {}
-    earlier: list[KnownTrack] = []
-    for fact in facts:
-        if isinstance(fact, Appeared):
-            for overtaken in _may_precede(fact, earlier):
-                sooner.setdefault(overtaken, []).append(fact)
-            earlier.append(fact.track)
-    return [
-        replace(fact, sooner=tuple(sooner[fact.track])) if fact.track in sooner else fact for fact in facts
-    ]
-
-
-def _may_precede(fact: Appeared, earlier: list[KnownTrack]) -> list[KnownTrack]:
-    """Which of the tiles that are listed earlier may have been laid after this one."""
-    track = fact.track
-    not_plainly_before = [
-        other for other in earlier if other.clues.came_at > track.clues.came_at - SECONDS.at_once
-    ]
-    if fact.logged:
-        return not_plainly_before
-    # It may have been overlooked for a while: in a gap that it now fills, or anywhere if no arm brought it.
-    touched = [
-        other for other in earlier if other in track.contacts and track.contacts[other].least < WIDTHS.between
-    ]
-    beyond_the_gap = touched[1:]  # The first is the tile that it was laid against.
-    latest_with_arms = [
-        other for other in earlier[-_OVERLOOKED_FOR:] if other.clues.arm and not track.clues.arm
-    ]
-    return list(dict.fromkeys([*not_plainly_before, *beyond_the_gap, *latest_with_arms]))

@@ -9,7 +9,7 @@ from scoring import Tile, full_set
 from vision.reading.results import TileReading
 from vision.watching import Track
 
-_SAME_SUM = 0.01  # the chance that halves which lie side by side were paired wrongly, which keeps their sum
+_SAME_SUM = 0.01  # added to the chance of a tile with as many pips as were read, which scores the same
 
 
 def likeliest_tile(reading: TileReading) -> Tile:
@@ -51,6 +51,7 @@ def guess_tiles(tracks: Sequence[Track], among: frozenset[Tile]) -> dict[int, Gu
 
 
 def _guess(reading: TileReading, among: Sequence[Tile]) -> Guess:
+    """The likeliest of these tiles. Only its pips count in a hand, so its chance is that of their number."""
     chances = tile_chances(reading)
     pips_read = sum(reading.pips)
 

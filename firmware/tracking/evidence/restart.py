@@ -10,7 +10,7 @@ from firmware.tracking.thresholds import SEATING
 
 
 def store_places(plays: Collection[KnownTrack]) -> None:
-    """The camera has been moved, so the places that it gave so far count as stored ones."""
+    """Remember where the plays lay before the camera was moved, as a restart does."""
     for track in plays:
         track.stored_pose = track.stored_pose or track.pose
 
@@ -30,7 +30,7 @@ def turn_since_restart(plays: Collection[KnownTrack]) -> int | None:
 
 
 def turn_stored_clues(plays: Collection[KnownTrack], degrees: int) -> None:
-    """This is done once: afterwards no play counts as stored."""
+    """Turn the arms of the stored plays by so many degrees. Afterwards no play counts as stored."""
     for track in plays:
         if track.stored_pose:
             track.stored_pose = None

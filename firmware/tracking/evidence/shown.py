@@ -19,6 +19,8 @@ from vision.watching import Track, Visibility
 
 
 class ShownTiles:
+    """Call `follow` for each view, and `hands` for the tiles that it has gathered."""
+
     def __init__(self) -> None:
         self._as_laid: dict[int, Track] = {}  # by id, each with the place and time at which it was laid down
         self._left_at: dict[int, float] = {}  # by id, when those that have gone were first missed
@@ -31,10 +33,11 @@ class ShownTiles:
         return max((track.since for track in self._as_laid.values()), default=0.0)
 
     def since(self, time: float) -> list[Track]:
+        """Those that were laid down at this time or later."""
         return [track for track in self._as_laid.values() if track.since >= time]
 
     def are_being_counted(self, snapshot: Snapshot, last_play_at: float) -> bool:
-        """Whether most hands are fresh and untouched. Some shuffle while others are still showing."""
+        """Whether most shown tiles came lately and are untouched, so that more hands may yet be shown."""
         hands = self.since(last_play_at)
         untouched = [track for track in hands if _is_untouched(snapshot, track)]
         if len(untouched) <= len(hands) / 2:
@@ -42,7 +45,7 @@ class ShownTiles:
         return snapshot.seconds_since(max(track.since for track in untouched)) < SECONDS.counted
 
     def follow(self, snapshot: Snapshot, sweep: Sweep, last_play_at: float, *, hands_are_due: bool) -> None:
-        """`hands_are_due` says that play is known to be over, so that a hand picked up again still counts."""
+        """Take a view. `hands_are_due` says that play is over, so a hand that is picked up still counts."""
         if sweep.is_over:
             return
         is_disturbed = sweep.may_have_begun(snapshot)
@@ -82,6 +85,7 @@ class ShownTiles:
         return (*recent, *older)
 
     def _add(self, snapshot: Snapshot, loose: list[Track], last_play_at: float) -> None:
+        """Remember those of the `loose` tiles that lie apart from the layout, or came with one that does."""
         apart = [
             track for track in loose if track.id in self._as_laid or snapshot.gap_to_layout(track) > TOUCHING
         ]
@@ -103,6 +107,7 @@ class ShownTiles:
         return has_come_again and not was_in_a_hand
 
     def _follow_tile(self, snapshot: Snapshot, as_laid: Track, *, hands_are_due: bool) -> None:
+        """Take a shown tile's latest reading, or forget the tile if it has turned out to be in no hand."""
         number = as_laid.id
         now = snapshot.in_view.get(number)
         is_no_hand = number in snapshot.tied_ids or number in snapshot.ignored
@@ -122,12 +127,13 @@ class ShownTiles:
 
 
 def _outlasts_a_sweep(snapshot: Snapshot, track: Track, *, hands_are_due: bool) -> bool:
-    """What a sweep turns up is nobody's hand. It does not lie still for long, and no one arm brought it."""
+    """Whether a tile that came during a sweep may be a hand's. One that a sweep turns up soon moves on."""
     has_lain_still = snapshot.seconds_since(track.since) >= SECONDS.let_go
     return has_lain_still or (hands_are_due and track.arm is not None)
 
 
 def _is_untouched(snapshot: Snapshot, as_laid: Track) -> bool:
+    """Whether a shown tile is still seen where it was laid down."""
     now = snapshot.in_view.get(as_laid.id)
     return now is not None and now.seen and now.since == as_laid.since
 

@@ -1,7 +1,7 @@
-"""One game and one view side by side, for the questions that need both."""
+"""The game, the view and the ledger at one moment, with the look-ups that need more than one of them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -51,6 +51,7 @@ class Snapshot:
         return self.in_view.get(known.id) if known else None
 
     def visibility_of(self, tile: Tile) -> Visibility | None:
+        """Of a tile of the log. None if the watcher has no track of it."""
         track = self.track_of(tile)
         return track.visibility if track else None
 
@@ -61,13 +62,26 @@ class Snapshot:
         return min((distance(known.pose, track.pose) for known in self.tied.values()), default=math.inf)
 
     def lies_across_a_play(self, track: Track) -> bool:
-        """Whether it takes up the place of a tile of the log that is still there.
+        """Whether it takes up the place of a tile of the log that seems still to be there.
 
-        Then it is that tile seen twice, or the halves of two neighbours read as one tile.
+        Then it is probably that tile seen twice, or the halves of two neighbours read as one tile.
         """
         plays = (self.in_view.get(number) for number in self.tied_ids)
-        still_there = (play for play in plays if play and play.visibility is not Visibility.GONE)
-        return any(play.pose.overlap(track.pose) > SHARES.touched for play in still_there)
+        overlapped = (play for play in plays if play and play.pose.overlap(track.pose) > SHARES.touched)
+        return any(
+            play.visibility is not Visibility.GONE or self._is_paired_anew(play) for play in overlapped
+        )
+
+    def _is_paired_anew(self, play: Track) -> bool:
+        """Whether both halves of a tile that seems gone are still in place, as halves of other tracks."""
+        others = [half for track in self.loose for half in _halves(track)]
+        return all(
+            any(
+                value == other_value and abs(place - other) < WIDTHS.same_place
+                for other, other_value in others
+            )
+            for place, value in _halves(play)
+        )
 
     def has_an_end_near_the_edge(self) -> bool:
         """Whether the next tile might not fit in the picture."""
@@ -81,3 +95,8 @@ class Snapshot:
                 if self.view.plane.room_at(known.pose.halves[half]) < WIDTHS.edge_room:
                     return True
         return False
+
+
+def _halves(track: Track) -> Iterator[tuple[complex, int]]:
+    """The place and the value of each half."""
+    return zip(track.pose.halves, track.reading.pips, strict=True)

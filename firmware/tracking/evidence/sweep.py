@@ -12,6 +12,8 @@ _FEW = 3  # tiles, which may be moved or hidden in the ordinary course of play
 
 
 class Sweep:
+    """Call `follow` for each view, and `fact` for the state of the layout."""
+
     def __init__(self) -> None:
         self.began_at: float | None = None
         """When the layout was broken up, or None while it stands."""
@@ -43,6 +45,7 @@ class Sweep:
         return self.began_at is not None or len(disturbed) > max(_FEW, len(layout) / 2)
 
     def has_cleared(self, snapshot: Snapshot) -> bool:
+        """Whether the sweep is over, and hardly a tile of the layout is still seen."""
         still_seen = [track for track in layout_tracks(snapshot) if track.seen]
         return self.is_over and len(still_seen) <= SHARES.left_over * len(snapshot.tied)
 

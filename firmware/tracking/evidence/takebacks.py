@@ -10,7 +10,8 @@ _LONG_LAYOUT = 5  # tiles, from which two may be taken back at once without its 
 
 def mark_tiles_taken_back(snapshot: Snapshot, *, play_is_over: bool) -> None:
     """Set each play's clue `is_gone`. When many tiles go at once, the table is being cleared instead."""
-    layout = [laid for laid in snapshot.game.table if laid.tile in snapshot.played]
+    seen_once = {tile for tile, known in snapshot.played.items() if not known.clues.is_unseen}
+    layout = [laid for laid in snapshot.game.table if laid.tile in seen_once]
     missing = [laid for laid in layout if snapshot.visibility_of(laid.tile) in (Visibility.GONE, None)]
     most_taken_back = 2 if len(layout) >= _LONG_LAYOUT else 1
     is_being_cleared = play_is_over or len(missing) > most_taken_back
@@ -21,9 +22,20 @@ def mark_tiles_taken_back(snapshot: Snapshot, *, play_is_over: bool) -> None:
             known.clues.is_gone = False
         elif track and not known.clues.is_gone:
             known.clues.is_gone = _has_surely_left(snapshot, laid, track, layout)
+            if known.clues.is_gone:
+                known.clues.plays_outlasted = _plays_outlasted(snapshot, laid, track, layout)
+
+
+def _plays_outlasted(snapshot: Snapshot, laid: Laid, track: Track, layout: list[Laid]) -> int:
+    """How many later tiles of the layout were laid before this one left, and are still there."""
+    later = layout[layout.index(laid) + 1 :]
+    still_there = (each for each in later if snapshot.visibility_of(each.tile) is not Visibility.GONE)
+    times = (snapshot.played[each.tile].clues.laid_at for each in still_there)
+    return len([time for time in times if time < track.changed - SECONDS.let_go])
 
 
 def _has_surely_left(snapshot: Snapshot, laid: Laid, track: Track, layout: list[Laid]) -> bool:
+    """Whether nothing else explains that the watcher reports a play's tile as gone."""
     may_come_back = not snapshot.view.still and snapshot.seconds_since(track.changed) < SECONDS.straightening
     # It may have been pushed along with tiles that cannot be seen.
     neighbour = snapshot.visibility_of(laid.on) if laid.on else None

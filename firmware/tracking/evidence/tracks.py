@@ -8,6 +8,7 @@ from msgspec.structs import astuple
 
 from firmware.tracking.evidence.contacts import Contact, contact_between
 from firmware.tracking.evidence.places import arm_clue, reach_clue, seconds_since_its_arm
+from firmware.tracking.evidence.readings import chance_of
 from firmware.tracking.seats import SeatClue, are_apart
 from firmware.tracking.thresholds import CHANCES, SEATING, SECONDS, WIDTHS
 from scoring import Tile
@@ -15,7 +16,7 @@ from vision.reading.pose import Pose
 from vision.reading.results import TileReading
 from vision.watching import Reach, TableView, Track
 
-_SAME_WAY = 0.1  # counts for a tile's still pointing the same way, where its values cannot tell its halves
+_SAME_WAY = 0.1  # the weight of a tile's direction, against its values, in telling which half is which
 
 
 class Clues(Struct, array_like=True):
@@ -34,6 +35,9 @@ class Clues(Struct, array_like=True):
     was_tried: bool = False  # In a blind game: it lies in a hand, or was turned up in an earlier turn.
     passes_were_pressed: bool = False  # When it came, the latest pass had been told by a person.
     read_late_by: float = 0.0  # seconds from when its arm had gone to when it was first seen
+    is_unseen: bool = False  # The camera has not found it, but the layout has a gap that it would fill.
+    lies_across_a_play: bool = False  # It overlaps a tile of the log that seems still to be there.
+    plays_outlasted: int = 0  # If it is gone: how many later tiles were laid while it was still there.
 
     @property
     def came_at(self) -> float:
@@ -48,7 +52,8 @@ class Testimony(Struct, array_like=True):
     is_certain: bool = False  # They have said which tile it is, and where it lies.
     reading_was_accepted: bool = False  # They accepted a doubtful reading, which is not to vouch for it.
     stays_though_gone: bool = False  # They have said that it was played, though it is gone.
-    untold_passes: int = 0  # how many of the passes just before it in the log nobody told
+    untold_passes: int = 0  # how many of the passes just before it were inferred, and not pressed
+    is_denied: bool = False  # They have said that no tile lies in this gap.
 
 
 @dataclass(eq=False)
@@ -65,14 +70,14 @@ class KnownTrack:
     testimony: Testimony = field(default_factory=Testimony)
     is_settled: bool = False  # It has lain there, let go, for long enough to be worth a question.
     reach: Reach | None = None  # that the clue `arm` was last taken from
-    stored_pose: Pose | None = None  # where it lay before a restart, until its clues suit the new view
+    stored_pose: Pose | None = None  # where it lay before the camera was restarted or moved; see `restart`
     contacts: dict["KnownTrack", Contact] = field(default_factory=dict, repr=False)
     _measured_at: Pose | None = None  # where it lay when its contacts were taken
     _contacts_version: int = 0
 
     @classmethod
     def of(cls, track: Track) -> "KnownTrack":
-        """With no clues yet: it counts as laid before anything else until `see` has looked at it."""
+        """A new one, which has no clues until `see` is called."""
         return cls(track.id, track.reading, track.pose, Clues(laid_at=-1.0))
 
     @property
@@ -80,13 +85,33 @@ class KnownTrack:
         """A value that changes whenever anything changes that the search goes by."""
         return self.reading, astuple(self.clues), astuple(self.testimony), self._contacts_version
 
+    @property
+    def is_plainly_there(self) -> bool:
+        """Whether the camera sees a tile in a place of its own."""
+        return not (self.clues.is_gone or self.clues.is_unseen or self.clues.lies_across_a_play)
+
     def halves_showing(self, value: int, tile: Tile) -> list[int]:
-        """Which of its halves, 0 and 1, show this value if it is this tile."""
+        """Which of its halves, 0 and 1, show this value if it is this tile.
+
+        A tile that is not what it clearly reads as may also lie otherwise, so then either half may.
+        """
+        if chance_of(self.reading, tile) < CHANCES.plausible and not self.testimony.is_certain:
+            return [0, 1]
         chances = self.reading.chances
         high_first = chances[0, tile.high] + chances[1, tile.low]
         low_first = chances[0, tile.low] + chances[1, tile.high]
         values = (tile.low, tile.high) if low_first > high_first else (tile.high, tile.low)
         return [half for half in (0, 1) if values[half] == value]
+
+    def touches(self, other: "KnownTrack") -> bool:
+        """Whether the two lie so close that no tile could lie between them."""
+        return other in self.contacts and self.contacts[other].least < WIDTHS.between
+
+    def value_facing(self, neighbour: "KnownTrack") -> int:
+        """What it shows on the half that is nearer to a tile among its `contacts`."""
+        gaps = self.contacts[neighbour].gaps
+        _, own_half = min(gaps, key=lambda halves: gaps[halves])
+        return self.reading.pips[own_half]
 
     def lies_beside_another(self) -> bool:
         """Whether it lies side by side with another tile, as in a hand or a block and seldom in a layout."""
@@ -108,6 +133,7 @@ class KnownTrack:
 
     def follow(self, track: Track, *, is_in_doubt: bool) -> None:
         """Keep up with where it lies, once it is in the log. Only a doubtful tile is read again."""
+        self.clues.lies_across_a_play = False
         reading = track.reading
         if self.pose is not reading.pose and self._is_turned_round(reading):
             reading = TileReading(
@@ -131,7 +157,7 @@ class KnownTrack:
         self.is_settled = view.time - track.since >= wait
 
     def measure(self, loose: list["KnownTrack"], layout: list["KnownTrack"], *, has_hub: bool) -> None:
-        """Take its contacts again if it has moved. Those between two tiles of the log are taken only once."""
+        """Update its `contacts` if it has moved. Two tiles of the log keep their first contact."""
         if self._measured_at and self._measured_at.same_place(self.pose, WIDTHS.jitter):
             return
         neighbours = loose
@@ -152,11 +178,12 @@ class KnownTrack:
         self._measured_at = None
 
     def leave_table(self) -> None:
+        """Take it out of its neighbours' contacts."""
         for other in self.contacts:
             other.contacts.pop(self, None)
 
     def _note_arm(self, track: Track) -> None:
-        """An arm is placed better once it has gone back, and as the table's slant becomes known."""
+        """Update the clues about its arm, which the watcher goes on improving after the tile is laid."""
         if track.arm is self.reach:
             return
         self.reach = track.arm
@@ -171,14 +198,14 @@ class KnownTrack:
             self.contacts[other] = contact
 
     def _is_turned_round(self, reading: TileReading) -> bool:
-        """A track that finds the tile again may have its halves the other way round."""
+        """Whether a new reading lists the tile's halves the other way round."""
         own = self.reading.chances[:, : reading.chances.shape[1]]
         same_way = (own * reading.chances).sum() + _SAME_WAY * (self.pose.along / reading.pose.along).real
         other_way = (own * reading.chances[::-1]).sum()
         return bool(other_way > same_way)
 
     def _read(self, reading: TileReading) -> None:
-        """A reading that hardly differs is not taken, since each new one makes the search look again."""
+        """Take a new reading, unless it hardly differs: each new one makes the search look again."""
         if reading is self.reading:
             return
         own = self.reading.chances[:, : reading.chances.shape[1]]
@@ -188,6 +215,7 @@ class KnownTrack:
 
 
 def _differ(arm: SeatClue, other: SeatClue) -> bool:
+    """Whether two clues differ by enough to search the round again."""
     is_as_sure = [bearing.chance for bearing in arm] == [bearing.chance for bearing in other]
     return not is_as_sure or are_apart(arm, other, SEATING.same_bearing)
 

@@ -1,7 +1,8 @@
 """The steps that could explain a fact, with one file for each shape of table or part of a round.
 
 A shape says what is possible, and never what is likely: that is for `costs`. It need not know all that is
-legal either, as the search drops any step that the rules refuse. But some step must always be legal.
+legal either, as the search drops any step that the rules refuse. But every fact needs at least one
+legal step, such as `NoChange` or `Stray`, or the search would be left with no history.
 """
 
 from collections.abc import Iterable

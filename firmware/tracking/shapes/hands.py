@@ -17,6 +17,7 @@ from scoring import Drawing, Event, Game, Kind, Phase, ScoringError, Tile
 
 
 def steps(history: History, fact: HandsShown) -> Iterator[Step]:
+    """The next step of a count that is under way. Otherwise the tiles begin a count, or are no hands."""
     last_step = history.step
     if isinstance(last_step, CountStep):
         sharing = last_step.sharing
@@ -34,6 +35,7 @@ def steps(history: History, fact: HandsShown) -> Iterator[Step]:
 
 
 def _endings(history: History) -> list[tuple[Event, ...]]:
+    """The events by which play may have ended. There are none if the log has ended it already."""
     game = history.game
     if history.phase is not RoundPhase.PLAY or game.last_player is None:
         return [()]
@@ -71,6 +73,7 @@ def _ends_of_play(
 
 
 def _sharings(game: Game, fact: HandsShown, tiles: Group, *, is_plainly_over: bool) -> Iterator[Sharing]:
+    """Each way to make hands of the tiles. `is_plainly_over` says that a player has laid all of theirs."""
     guesses = _guesses(tiles, unseen_tiles(game))
     if fact.is_cleared and is_plainly_over:  # Bodies may hide any number of hands.
         most_unseen = len(game.seated)
@@ -93,15 +96,20 @@ def _sharings(game: Game, fact: HandsShown, tiles: Group, *, is_plainly_over: bo
 def _heap(game: Game, fact: HandsShown, heap: Sharing) -> Iterator[Sharing]:
     """All the tiles under one name, if there are enough of them or no more will come."""
     [tiles] = heap.groups
-    too_few = max(0, sum(game.hand_sizes[name] for name in heap.names) - len(tiles))
+    too_few = max(0, sum(_fewest_tiles(game, name) for name in heap.names) - len(tiles))
     is_all_there_is = fact.is_cleared and len(_by_place(tiles, None)) == 1 and len(tiles) >= len(heap.names)
     if not too_few or is_all_there_is:
         owner = next((name for name in fact.named if name in heap.names), heap.names[0])
         yield heap._replace(owners=(owner,), miscount=too_few)
 
 
+def _fewest_tiles(game: Game, player: str) -> int:
+    """That a hand can hold. Whoever did not go out has one at least, though their draws were not logged."""
+    return game.hand_sizes[player] if player == game.went_out else max(1, game.hand_sizes[player])
+
+
 def _groups(tiles: Group, hands: int, *, named: int) -> list[Group]:
-    """Hands that lie too close to tell apart are told by the goes in which their named owners laid them."""
+    """So many groups at most, by place. Named hands that lie too close are told apart by when they came."""
     groups = _by_place(tiles, hands)
     goes = by_time(tiles)
     return goes if len(groups) < len(goes) == hands <= named else groups
@@ -131,7 +139,7 @@ def _owners(history: History, fact: HandsShown, sharing: Sharing) -> Iterator[St
 
 
 def _miscount(game: Game, group: Group, extra_tiles: int) -> int:
-    """Draws are not logged, so where people draw a hand may be larger than the plays leave it."""
+    """By how many tiles a hand is the wrong size. Draws are not logged, so with draws it may be larger."""
     if not group:
         return max(1, -extra_tiles)
     if extra_tiles > 0 and game.traits.drawing is not Drawing.NEVER:
@@ -140,6 +148,7 @@ def _miscount(game: Game, group: Group, extra_tiles: int) -> int:
 
 
 def _count(history: History, fact: HandsShown, sharing: Sharing) -> Iterator[Step]:
+    """The last step, which enters each hand together with any tile that must be in it unseen."""
     game = history.game
     seen = {
         player: [sharing.guesses[track.id].tile for track in group if track.id in sharing.guesses]
@@ -151,6 +160,8 @@ def _count(history: History, fact: HandsShown, sharing: Sharing) -> Iterator[Ste
     # With neither a sweep nor a word to say that play is over, tiles that make no exact hands are strays.
     if sharing.miscount > len(deduced) and not fact.play_is_over:
         return
+    if not deduced and fact.is_cleared:
+        unseen = _guessed_tile(game, sharing, seen)
     events = tuple(_hand(player, seen.get(player, []) + unseen.get(player, [])) for player in game.to_show)
     yield Count(
         before=history, fact=fact, sharing=sharing, events=events, deduced=deduced, phase=RoundPhase.SWEEP
@@ -158,7 +169,7 @@ def _count(history: History, fact: HandsShown, sharing: Sharing) -> Iterator[Ste
 
 
 def _deduced_tiles(history: History, sharing: Sharing, seen: dict[str, list[Tile]]) -> dict[str, list[Tile]]:
-    """Where no tile is left in the boneyard, those that are nowhere, by the players whose hands lack them."""
+    """The unseen tiles by the players who must hold them. It is empty if they may be in the boneyard."""
     game = history.game
     missing = sorted(unseen_tiles(game).difference(*seen.values()))
     if not missing:
@@ -172,6 +183,15 @@ def _deduced_tiles(history: History, sharing: Sharing, seen: dict[str, list[Tile
     return {owner: missing} if owner else {}
 
 
+def _guessed_tile(game: Game, sharing: Sharing, seen: dict[str, list[Tile]]) -> dict[str, list[Tile]]:
+    """The tile to suggest if one is missing, by its player. One with few pips is the easiest to miss."""
+    candidates = unseen_tiles(game).difference(*seen.values())
+    short = [player for player, hand in seen.items() if len(hand) < _fewest_tiles(game, player)]
+    if sharing.miscount != 1 or len(short) != 1 or sharing.is_heap or not candidates:
+        return {}
+    return {short[0]: [min(candidates, key=lambda tile: (tile.pips, tile))]}
+
+
 def _shortfalls(game: Game, sharing: Sharing, seen: dict[str, list[Tile]]) -> dict[str, int]:
     """Each hand that is smaller than the plays leave it, and by how many tiles."""
     if sharing.is_heap:
@@ -181,7 +201,7 @@ def _shortfalls(game: Game, sharing: Sharing, seen: dict[str, list[Tile]]) -> di
 
 
 def _who_drew_them(game: Game, sharing: Sharing, shortfalls: dict[str, int], missing: int) -> str | None:
-    """Whose hand is known to be short or unseen. Failing that, anybody's, for one tile of a sum."""
+    """The one player whose hand is short or unseen. Where only the sum counts, any of them will do."""
     owners = zip(sharing.owners, sharing.groups, strict=True)
     suspects = [player for player, group in owners if not group or shortfalls.get(player)]
     if len(suspects) == 1:

@@ -24,6 +24,7 @@ class NearEnd(NamedTuple):
 
 
 def steps(history: History, fact: Appeared) -> Iterator[Step]:
+    """The track is a stray, or else a play: one step for each player and each placing."""
     track = fact.track
     is_vouched_for = bool(fact.logged) and track.testimony.is_certain
     if track.clues.is_gone or not is_vouched_for:
@@ -46,6 +47,7 @@ def steps(history: History, fact: Appeared) -> Iterator[Step]:
 
 
 def play_step(history: History, fact: Appeared, placing: Placing, turn: Turn) -> Lay:
+    """The step in which this turn's player lays the track so."""
     play = Event.play(turn.player, placing.tile, placing.on, anyway=placing.anyway)
     return _lay(history, fact, placing, (*turn.missed, play))
 
@@ -84,6 +86,7 @@ def _lay(history: History, fact: Appeared, placing: Placing, events: tuple[Event
 
 
 def _begins_a_needless_line(game: Game, play: Event) -> bool:
+    """Whether a player would begin a line though they have an open end to play on."""
     begins_a_line = play.on is None and bool(game.table)
     return begins_a_line and any(end.owner in (None, play.player) for end in game.ends)
 
@@ -100,6 +103,7 @@ def _placing_in_the_log(fact: Appeared, others: list[Placing]) -> list[Placing]:
 
 
 def _placings(history: History, fact: Appeared) -> Iterator[Placing]:
+    """Each tile that the track may be, with the end that it would lie against."""
     game = history.game
     track = fact.track
     nearest = gap_to_layout(history, track)
@@ -113,8 +117,30 @@ def _placings(history: History, fact: Appeared) -> Iterator[Placing]:
     if not ends:
         return
     nearest = min(nearest, ends[0].gap)
-    matches = [placing for near in ends for placing in _against(history, track, near, nearest)]
-    yield from matches or [mismatch(track, ends[0])]
+    matches = {placing: near for near in ends for placing in _against(history, track, near, nearest)}
+    yield from matches
+    if matches:
+        as_read = max(matches, key=lambda placing: placing.chance)
+        yield from _misreadings(fact, as_read, inner_value=matches[as_read].end.value)
+    elif not track.clues.is_unseen:
+        yield mismatch(track, ends[0])
+
+
+def _misreadings(fact: Appeared, as_read: Placing, inner_value: int) -> Iterator[Placing]:
+    """The track at the same end but with another outer value, where something speaks against its reading.
+
+    The rules alone never overrule a clear reading. But no tile exists twice, and a blank is also what glare,
+    a tile's side or the table looks like.
+    """
+    suspicion = fact.suspicion
+    outer_value = as_read.tile.other_half(inner_value)
+    if suspicion is None or not (suspicion.has_a_twin or outer_value == 0):
+        return
+    values = set(suspicion.odd_values)
+    if suspicion.twin_is_borne_out and not values:  # No tile tells its value, but it must make way.
+        values = set(range(fact.track.reading.chances.shape[1]))
+    for value in sorted(values - {outer_value}):
+        yield as_read._replace(tile=Tile(inner_value, value), chance=1 / len(values), is_misread=True)
 
 
 def _as_a_first_tile(track: KnownTrack) -> Iterator[Placing]:
@@ -157,5 +183,5 @@ def _has_a_tile_between(history: History, track: KnownTrack, near: NearEnd) -> b
     return any(
         max(contact.least, neighbour.contacts[other].least) < WIDTHS.between
         for other, contact in track.contacts.items()
-        if other in neighbour.contacts
+        if other in neighbour.contacts and not other.clues.is_unseen
     )

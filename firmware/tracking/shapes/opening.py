@@ -11,7 +11,7 @@ from vision.reading.layout import TOUCHING
 
 
 def seatings(history: History, fact: RoundBegan) -> Iterator[Step]:
-    """Everybody sits as in the last round, or not."""
+    """The first step of a round: people sit as they did in the last one, or have changed places."""
     phase = RoundPhase.LOTS if fact.tiles_may_be_lots else RoundPhase.PLAY
     yield NoChange(before=history, fact=fact, phase=phase)
     if history.seats.clues:
@@ -19,14 +19,14 @@ def seatings(history: History, fact: RoundBegan) -> Iterator[Step]:
 
 
 def lots_or_play(history: History, fact: FirstTiles) -> Step:
-    """A history goes on to the phase of play once its tiles are worth putting in an empty log."""
+    """The step that takes a history into play, if its tiles are enough to show that a round has begun."""
     laid = list(history.laid)
     has_opened = _is_an_opener(history, fact, laid[0]) if len(laid) == 1 else _is_a_layout(history, fact)
     return NoChange(before=history, fact=fact, phase=RoundPhase.PLAY if has_opened else RoundPhase.LOTS)
 
 
 def _is_an_opener(history: History, fact: FirstTiles, track: KnownTrack) -> bool:
-    """With no neighbour to bear it out, only a clear tile at rest will do."""
+    """Whether one tile alone opens the round. With no neighbour to bear it out, it must be clear."""
     if track not in fact.clear or track not in fact.at_rest:
         return False
     if fact.awaited is None:  # Nobody has said who opens, so its arm must.
@@ -39,6 +39,7 @@ def _is_an_opener(history: History, fact: FirstTiles, track: KnownTrack) -> bool
 
 
 def _is_a_layout(history: History, fact: FirstTiles) -> bool:
+    """Whether a history's tiles lie as a layout does, and are most of those that touch them."""
     laid = history.laid
     if laid.isdisjoint(fact.clear) or _is_tipped_out(history):
         return False
@@ -53,7 +54,7 @@ def _is_a_layout(history: History, fact: FirstTiles) -> bool:
 
 
 def _is_tipped_out(history: History) -> bool:
-    """Some chain runs through any block of tiles, but its tiles lie side by side or many do not match."""
+    """Whether the tiles were only tipped out of their box: most lie side by side, or many do not match."""
     side_by_side = [track for track in history.laid if track.lies_beside_another()]
     steps = (each.step for each in history.path)
     mismatches = [step for step in steps if isinstance(step, Lay) and step.play.anyway]

@@ -15,6 +15,7 @@ _ENDS_OF_PLAY = (Kind.DOMINO, Kind.BLOCKED)
 
 
 def steps(history: History, fact: Said) -> Iterator[Step]:
+    """The event as it is or, if its player is not on turn, after the passes that would make it legal."""
     game = history.game
     [event] = fact.logged
     its_tile_was_taken_back = fact.after is not None and fact.after not in history.laid

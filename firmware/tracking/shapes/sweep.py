@@ -8,7 +8,7 @@ from firmware.tracking.shapes.turns import by_passing
 from firmware.tracking.steps import FalseStart, GivenUp, NoChange, Proven, PutAway
 from scoring import Drawing, Event, Kind, Phase
 
-_FALSE_START = 2  # So many tiles, with nothing else said, were no round if they leave the table.
+_FALSE_START = 2  # tiles, at most, that can be cleared away again without having been a round
 
 
 def end_that_the_plays_prove(history: History, fact: LayoutStands) -> Step:
@@ -26,7 +26,7 @@ def end_that_the_plays_prove(history: History, fact: LayoutStands) -> Step:
 
 
 def steps(history: History, fact: LayoutBroken) -> Iterator[Step]:
-    """Once the table is empty, with the log still in mid-round."""
+    """How the round may have ended, if the table has been cleared while the log is still in mid-round."""
     game = history.game
     if not fact.is_cleared or not game.table:
         yield NoChange(before=history, fact=fact)

@@ -1,6 +1,7 @@
 """The last stage: from the leading histories to proposals, and to the one question that would part them.
 
-`judging` puts the rest in order. Every change that the camera makes to the log comes from `with_answers`.
+Start with `judging`, which calls the other files in turn. `forks` finds where two histories part, and
+`verdicts.with_answers` turns histories into changes to the log.
 """
 
 from firmware.tracking.verdict.judging import Findings, judge

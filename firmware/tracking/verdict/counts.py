@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from firmware.tracking.evidence.groups import arrival, has_a_hole
+from firmware.tracking.evidence.groups import arrival, has_a_hole, is_a_row
 from firmware.tracking.evidence.log import unseen_tiles
 from firmware.tracking.evidence.readings import likeliest_tile
 from firmware.tracking.history import History
@@ -15,7 +15,7 @@ from scoring import Drawing, Game
 
 
 def count_verdict(game: Game, leading: Leading) -> Verdict:
-    """From `game` to the best count. Hands are checked one by one, so choices differ only in owners."""
+    """The proposal that takes `game` to the best count. Its other choices give the hands to other players."""
     best = leading.counted[0]
     count = leading.ending_of(best)
     assert isinstance(count, Count)
@@ -58,12 +58,13 @@ def _end_of_play(history: History) -> EndOfPlay:
 
 
 def _is_the_same_play(history: History, best: History, leading: Leading) -> bool:
+    """Whether two counts differ only in whose the hands are."""
     is_the_same_ending = _end_of_play(history).events == _end_of_play(best).events
     return is_the_same_ending and leading.play_of(history) is leading.play_of(best)
 
 
 def _about_the_sizes(count: Count, end_of_play: EndOfPlay) -> Ask | None:
-    """Whether the hands hold fewer tiles than the plays leave them, or more."""
+    """What to ask if the hands hold fewer tiles than the plays leave them, or more."""
     sharing = count.sharing
     # A tile that is nowhere may also be an overlooked last play, unless somebody has gone out without it.
     is_accounted_for = end_of_play.went_out is not None and sharing.miscount == len(count.deduced)
@@ -75,7 +76,7 @@ def _about_the_sizes(count: Count, end_of_play: EndOfPlay) -> Ask | None:
 
 
 def _about_drawn_tiles(count: Count) -> Ask | None:
-    """Where people draw, a hand of the right size may still have a tile that the camera has missed."""
+    """What to ask if a tile may have been missed. Where people draw, the size of a hand does not tell."""
     sharing = count.sharing
     game = count.before.game
     if game.traits.drawing is Drawing.NEVER:
@@ -86,11 +87,14 @@ def _about_drawn_tiles(count: Count) -> Ask | None:
         return Ask.TILE_UNSEEN
     if sharing.is_heap and len(sharing.groups[0]) != sum(game.hand_sizes[name] for name in sharing.names):
         return Ask.HAND_UNSEEN
-    has_room_for_one = any(has_a_hole(group) for group in sharing.groups)
+    # Where people throw their hands down, two tiles may lie abreast by chance.
+    all_are_tidy = all(is_a_row(group) for group in sharing.groups)
+    has_room_for_one = any(has_a_hole(group) for group in sharing.groups if all_are_tidy or len(group) > 2)
     return Ask.TILE_UNSEEN if has_room_for_one or count.fact.unread else None
 
 
 def _about_the_owners(counted: Sequence[History], same_play: Sequence[History]) -> Ask | None:
+    """What to ask if a count with another score is nearly as likely."""
     best = counted[0]
     rivals = [history for history in counted if history.is_rival_of(best) and history.outcome != best.outcome]
     if any(rival in same_play for rival in rivals):

@@ -17,14 +17,14 @@ from scoring import Game
 
 
 def doubts(game: Game, best: History, forks: Sequence[Fork], *, is_last_chance: bool) -> Iterator[Verdict]:
-    """One for each fork that changes the score, if it is time to ask. Answers change only the log."""
+    """A question for each fork within the log that matters, if it is time to ask. No answer adds a tile."""
     steps_in_the_log = len(best.as_far_as_the_log.path)
     for fork in forks:
         if not fork.matters or fork.at >= steps_in_the_log:
             continue
         if not _is_time_to_ask(fork, best, is_last_chance=is_last_chance or best.game.finished):
             continue
-        key = f"doubt {fork.ours.play} {fork.theirs.play}"
+        key = f"doubt {sorted([str(fork.ours.play), str(fork.theirs.play)])}"
         question = fork.as_question(Proposal(key, Answer(), tiles=fork.ours.play.tiles))
         others = [fork]
         if fork.ask is Ask.WHO_LAID:
@@ -35,7 +35,7 @@ def doubts(game: Game, best: History, forks: Sequence[Fork], *, is_last_chance: 
 
 
 def _is_time_to_ask(fork: Fork, best: History, *, is_last_chance: bool) -> bool:
-    """A doubt about the seats spreads to later plays. One about a turn is mostly settled by them."""
+    """A doubt about the seats is asked at once, as it spreads. One about a pass waits for later arms."""
     if fork.ask is Ask.WHO_LAID:
         return True
     if fork.ask in ABOUT_A_MISSED_TURN:

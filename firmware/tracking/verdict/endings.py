@@ -40,6 +40,7 @@ def ending_verdict(play: History, leading: Leading) -> Verdict | None:
 
 
 def _about_a_cleared_table(step: Step, ranking: Sequence[History]) -> Ask | None:
+    """What to ask. Nothing, only if the plays prove who went out."""
     if isinstance(step, FalseStart):
         return Ask.TAKEN_BACK
     if not isinstance(step, PutAway):

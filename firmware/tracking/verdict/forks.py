@@ -19,12 +19,13 @@ class Fork(NamedTuple):
 
     rival: History
     at: int  # the number of that step, in both histories
-    ours: Lay
-    theirs: Lay
+    ours: Lay  # the best history's step
+    theirs: Lay  # the rival's
     ask: Ask
     matters: bool  # The rival is likely enough, and changes enough, to ask about.
 
     def as_question(self, proposal: Proposal) -> Proposal:
+        """The proposal with this fork's question and, for a missed turn, whose it is."""
         if self.ask not in ABOUT_A_MISSED_TURN:
             return replace(proposal, ask=self.ask, player=None)
         fewer, more = sorted((self.ours, self.theirs), key=lambda step: len(step.missed_turns))
@@ -69,6 +70,7 @@ def about_missed_turns(missed: Sequence[Event]) -> tuple[Ask, str | None]:
 
 
 def _fork(best: History, rival: History) -> Fork | None:
+    """None if the two never part, or part over something other than how a tile was played."""
     for at, (own, other) in enumerate(zip(best.path, rival.path, strict=False)):
         ours = own.step
         theirs = other.step
@@ -91,6 +93,7 @@ def _fork(best: History, rival: History) -> Fork | None:
 
 
 def _question(best: History, ours: Lay, rival: History, theirs: Lay) -> Ask:
+    """The question that tells two plays apart."""
     if ours.track is not theirs.track:
         return Ask.ORDER
     if ours.play.tile != theirs.play.tile:
@@ -125,7 +128,7 @@ def _seats_differ(best: History, rival: History) -> bool:
 
 
 def _open_ends(history: History) -> list[tuple[int, str, bool]]:
-    """As far as the rules tell them apart."""
+    """All that the rules care about in a history's open ends, for comparing."""
     doubles_score = history.game.traits.doubles_score
     ends = history.game.ends
     return sorted((end.value, end.owner or "", doubles_score and end.tile.is_double) for end in ends)

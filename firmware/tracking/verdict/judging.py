@@ -44,7 +44,7 @@ class Findings(NamedTuple):
 
 
 def judge(leading: Leading, evidence: Evidence, snapshot: Snapshot, answered: Collection[str]) -> Findings:
-    """`answered` are the keys of the proposals that have been dealt with."""
+    """All that there is to propose now. `answered` are the keys of proposals that have been dealt with."""
     if leading.best.phase is RoundPhase.LOTS:
         found = _before_the_round(leading.best, evidence)
     else:
@@ -58,6 +58,7 @@ def judge(leading: Leading, evidence: Evidence, snapshot: Snapshot, answered: Co
 
 
 def _before_the_round(best: History, evidence: Evidence) -> Findings:
+    """While the tiles are only lots, there is nothing to propose but a layout that no rule allows."""
     first_tiles = evidence.of_play[-1]
     loose = list(first_tiles.loose) if isinstance(first_tiles, FirstTiles) else []
     may_be_the_opener = len(loose) == 1 and bool(loose[0].clues.arm) and best.path[0].seats.are_known
@@ -92,7 +93,7 @@ def _in_the_round(
 def _change_to_the_log(
     leading: Leading, evidence: Evidence, snapshot: Snapshot, answered: Collection[str]
 ) -> Verdict | None:
-    """None once the round is ending, as an ending brings its own changes, or if this one was turned down."""
+    """The revision to propose, unless it was turned down. The end of a round brings its own, so has none."""
     is_being_swept = any(isinstance(fact, LayoutBroken) for fact in evidence.of_ending)
     if leading.counted or is_being_swept:
         return None
@@ -107,6 +108,7 @@ def _without_a_change(leading: Leading, snapshot: Snapshot) -> History:
 
 
 def _instead_of_a_count(leading: Leading, believed: History, evidence: Evidence) -> Iterator[Verdict]:
+    """While no hands are counted: questions about stray tiles, and any other end of the round."""
     if not evidence.somebody_shows:
         yield from misfits(believed, hands=_tracks_of_hands(evidence))
         yield from play_that_nothing_opens(believed)
@@ -115,14 +117,16 @@ def _instead_of_a_count(leading: Leading, believed: History, evidence: Evidence)
 
 
 def _rests_on_a_held_tile(history: History) -> bool:
+    """Whether it lays a new tile that may not have been let go yet."""
     steps = (each.step for each in history.path)
     return any(isinstance(step, Lay) and not (step.fact.logged or step.track.is_settled) for step in steps)
 
 
 def _doubts(leading: Leading, snapshot: Snapshot, count: Verdict | None) -> Iterator[Verdict]:
-    """Hands that are still being laid down may settle a doubt, so it waits for them."""
+    """The questions about plays in the log. None is asked while hands are being laid down, which may tell."""
     if count is None:
-        yield from doubts(snapshot.game, leading.best, leading.forks_from(leading.best), is_last_chance=False)
+        best = leading.likeliest
+        yield from doubts(snapshot.game, best, leading.forks_from(best), is_last_chance=False)
     elif not count.proposal.tentative:
         best = leading.counted[0]
         for doubt in doubts(snapshot.game, best, forks_from(best, leading.counted), is_last_chance=True):
@@ -130,7 +134,7 @@ def _doubts(leading: Leading, snapshot: Snapshot, count: Verdict | None) -> Iter
 
 
 def _news(leading: Leading, believed: History) -> Iterator[Verdict]:
-    """One for each step that goes beyond the log, and is worth proposing."""
+    """A verdict for each step of `believed` that goes beyond the log."""
     for at in range(len(believed.as_far_as_the_log.path), len(believed.path)):
         history = believed.path[at]
         match step := history.step:

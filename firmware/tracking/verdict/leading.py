@@ -1,4 +1,4 @@
-"""What the search found. It lasts for as long as the facts stay the same."""
+"""The histories that the search has kept, and the ones among them that a verdict is drawn from."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,15 +21,20 @@ class Leading:
         return self.of_play[0]
 
     @cached_property
+    def likeliest(self) -> History:
+        """The best if the log counts for nothing. It is the first answer to a question about the log."""
+        return min(self.of_play, key=lambda history: round(history.cost, 6))
+
+    @cached_property
     def loyal(self) -> History:
-        """The best that leaves what the log holds as it is."""
+        """The best of those that agree with the log."""
         return next(history for history in self.of_play if history.progress.is_loyal)
 
     @cached_property
     def counted(self) -> list[History]:
-        """Those that end with a count of the hands, if the best does.
+        """Those that end with a count of the hands, cheapest first. It is empty unless the best one does.
 
-        A count is the round's last word, so the log cannot swing back after it, and loyalty only breaks ties.
+        Agreeing with the log only breaks ties here, since the log cannot swing back after a count.
         """
         counted = [history for history in self.at_end if isinstance(self.ending_of(history), Count)]
         if not counted or counted[0] is not self.at_end[0]:

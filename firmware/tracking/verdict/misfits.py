@@ -45,8 +45,10 @@ def play_that_nothing_opens(best: History) -> Iterator[Verdict]:
 
 
 def _strays(best: History) -> list[Appeared]:
+    """The new tiles that a history takes for no play."""
     steps = (history.step for history in best.path)
-    return [step.fact for step in steps if isinstance(step, Stray) and not step.fact.logged]
+    strays = (step.fact for step in steps if isinstance(step, Stray))
+    return [fact for fact in strays if not (fact.logged or fact.track.clues.is_unseen)]
 
 
 def _touch(track: KnownTrack, other: KnownTrack) -> bool:
@@ -54,7 +56,9 @@ def _touch(track: KnownTrack, other: KnownTrack) -> bool:
 
 
 def _was_laid_as_a_play(best: History, track: KnownTrack, strays: Collection[KnownTrack]) -> bool:
-    if not track.is_settled or track.clues.is_cut or track.reading.presence < CHANCES.probably_a_tile:
+    """Whether a stray has been let go against the layout, or alone near an open end."""
+    is_a_tile = track.reading.presence >= CHANCES.probably_a_tile and not track.clues.lies_across_a_play
+    if not (is_a_tile and track.is_settled) or track.clues.is_cut:
         return False
     lies_alone = not any(other in strays and _touch(track, other) for other in track.contacts)
     is_near_an_end = lies_alone and bool(layout.near_ends(best, track))
@@ -68,7 +72,7 @@ def _what_is_amiss(game: Game, track: KnownTrack) -> Ask:
 
 
 def _misfit(best: History, fact: Appeared, ask: Ask, placings: list[Placing]) -> Verdict:
-    """It has no likely answer. Its one choice is to let the tile stand, in the first place that is legal."""
+    """The question. Its first answer is to ignore the tile, and its other to let it stand where it may."""
     track = fact.track
     number = track.id or 0
     on_turn = Turn((), best.game.turn or best.game.seated[0])

@@ -22,7 +22,7 @@ from scoring import Shape
 
 
 def play_verdict(best: History, at: int, forks: Sequence[Fork]) -> Verdict:
-    """For the step of `best` with this number. `forks` are where other histories part from `best`."""
+    """The verdict on `best.path[at]`, which lays a tile. `forks` are where others part from `best`."""
     history = best.path[at]
     step = history.step
     assert isinstance(step, Lay)
@@ -55,12 +55,18 @@ def play_verdict(best: History, at: int, forks: Sequence[Fork]) -> Verdict:
 
 
 def may_still_be_held(verdict: Verdict, best: History, now: float) -> bool:
-    """Whether it is about the latest tile, which is doubtful or loosely laid and so may not be let go."""
+    """Whether a play should wait, as it is doubtful or loosely laid and its tile may not be let go yet.
+
+    A question also waits for any tile that came with its own, since that one may answer it.
+    """
     if not verdict.is_a_play or best.game.shape is Shape.PILE:
         return False
     [track] = verdict.about
-    is_the_latest = verdict.outcomes[0].laid == best.laid
-    if track.is_settled or not is_the_latest:
+    later_tiles = best.laid - verdict.outcomes[0].laid
+    came_with_it = [each for each in later_tiles if each.clues.laid_at == track.clues.laid_at]
+    if verdict.proposal.ask and not all(each.is_settled for each in came_with_it):
+        return True
+    if track.is_settled or later_tiles:
         return False
     if verdict.proposal.ask:
         return True
@@ -70,20 +76,20 @@ def may_still_be_held(verdict: Verdict, best: History, now: float) -> bool:
 
 
 def _plain_proposal(history: History, step: Lay) -> Proposal:
-    """With what there is to ask even if no other history comes close."""
+    """The proposal of a play, before any other history is considered."""
     track = step.track
     number = track.id or 0
     begins_a_train = any(end.hub and end.tile == step.play.on for end in step.before.game.ends)
-    arm_tells = (
-        step.before.seats.single_out(str(step.play.player), track.clues.arm) if begins_a_train else True
+    needs_an_owner = begins_a_train and not step.before.seats.single_out(
+        str(step.play.player), track.clues.arm
     )
     ask = _plain_question(history, step, begins_a_train=begins_a_train)
     return Proposal(
-        key=f"play {number}",
+        key=f"play {track.id or step.play.tile}",
         answer=None,
         ask=ask,
         tiles=step.play.tiles,
-        confirm=not arm_tells,
+        confirm=needs_an_owner,
         lasting=True,
         tracks=(number,),
         since=track.clues.laid_at,
@@ -93,16 +99,19 @@ def _plain_proposal(history: History, step: Lay) -> Proposal:
 
 
 def _plain_question(history: History, step: Lay, *, begins_a_train: bool) -> Ask | None:
+    """What must be asked about a play even if no other history comes close."""
     track = step.track
     if step.play.anyway:
         return Ask.LET_STAND
+    if track.clues.is_unseen:
+        return Ask.OVERLOOKED
     if min(chance_of(track.reading, step.play.tile), track.reading.presence) < CHANCES.likely:
         return Ask.UNCLEAR
     if step.missed_turns and not track.testimony.player:
         ask, _ = about_missed_turns(step.missed_turns)
         if ask is not Ask.PASSES:  # It puts a player out of the game, or a piece into the log.
             return ask
-        if not track.clues.arm:
+        if not history.seats.clues:  # Otherwise later arms will settle it, or raise a doubt.
             return Ask.PASSES
     lies_against_an_end = step.play.on and not begins_a_train and history.game.shape is not Shape.PILE
     if lies_against_an_end and gap_to_layout(history, track) > WIDTHS.room:

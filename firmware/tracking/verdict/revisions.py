@@ -4,8 +4,9 @@ A misread, an overlooked tile, a takeback, a false start, a silent pass and a wr
 It is asked about if it takes a tile away, puts a player out, or has no arm to show for it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from firmware.tracking.evidence.readings import chance_of
 from firmware.tracking.evidence.tracks import KnownTrack
 from firmware.tracking.history import History, Step
 from firmware.tracking.proposals import Answer, Ask, Proposal
@@ -26,7 +27,7 @@ def revision(game: Game, leading: Leading) -> Verdict | None:
     key = f"revise {Answer.between(game, history.game)}"
     logged = {laid.tile for laid in game.table}
     lost = tuple(sorted(logged - {laid.tile for laid in history.game.table}))
-    dropped = [step.fact.track for step in steps if isinstance(step, Stray)]
+    dropped = [step.fact.track for step in steps if isinstance(step, Stray) and step.fact.logged]
     added = {
         step.play.tile: step.track for step in steps if isinstance(step, Lay) and step.play.tile not in logged
     }
@@ -42,12 +43,13 @@ def revision(game: Game, leading: Leading) -> Verdict | None:
         return verdict(_about_dropped_tiles(dropped, tiles_in_the_log=len(logged)), lost, dropped)
     if added:
         tracks = list(added.values())
-        ask = _about_misread_tiles(tracks) if lost else _about_overlooked_tiles(tracks, leading)
+        ask = _about_misread_tiles(added) if lost else _about_overlooked_tiles(tracks, leading)
         return verdict(ask, list(added), tracks)
     return _other_players(game, key, history, leading.loyal.as_far_as_the_log)
 
 
 def _about_dropped_tiles(dropped: Sequence[KnownTrack], tiles_in_the_log: int) -> Ask | None:
+    """What to ask before these tracks are taken out of the log."""
     if not any(track.clues.is_gone for track in dropped):
         return Ask.FALSE_START
     # One that was only held out, or was a lot, goes unremarked.
@@ -57,15 +59,22 @@ def _about_dropped_tiles(dropped: Sequence[KnownTrack], tiles_in_the_log: int) -
     return Ask.TAKEN_BACK if any(were_played) else None
 
 
-def _about_misread_tiles(tracks: Sequence[KnownTrack]) -> Ask | None:
-    return Ask.MISREAD if any(track.testimony.reading_was_accepted for track in tracks) else None
+def _about_misread_tiles(tracks: Mapping[Tile, KnownTrack]) -> Ask | None:
+    """No question is needed if each track now reads as its new tile, and nobody had accepted the old one."""
+    for tile, track in tracks.items():
+        if track.testimony.reading_was_accepted or chance_of(track.reading, tile) < CHANCES.plausible:
+            return Ask.MISREAD
+    return None
 
 
 def _about_overlooked_tiles(tracks: Sequence[KnownTrack], leading: Leading) -> Ask | None:
-    """A clear tile that was only read late needs no question, if its arm leaves no doubt about its turn."""
-    are_plain = all(track.clues.arm and track.reading.confidence > CHANCES.clear for track in tracks)
+    """A clear tile that was only read late needs no question, if the arms leave no doubt about its turn."""
+    are_clear = all(
+        track.reading.confidence > CHANCES.clear and not track.clues.is_unseen for track in tracks
+    )
     is_contested = any(fork.matters for fork in leading.forks_from(leading.best))
-    return None if are_plain and not is_contested else Ask.OVERLOOKED
+    arms_tell = bool(leading.best.seats.clues) and not is_contested
+    return None if are_clear and arms_tell else Ask.OVERLOOKED
 
 
 def _other_players(game: Game, key: str, history: History, as_logged: History) -> Verdict:

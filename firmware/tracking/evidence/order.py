@@ -1,0 +1,66 @@
+"""In which other orders the tiles may have been laid than the one in which they were first seen.
+
+A tile's arm says when it came. With no arm, it is only known to have come by the time that it was read.
+"""
+
+import math
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
+
+from firmware.tracking.evidence.facts import Appeared, Fact
+from firmware.tracking.evidence.tracks import KnownTrack
+from firmware.tracking.thresholds import SECONDS
+
+_OVERLOOKED_FOR = 8  # plays, at most, for which a tile at an open end is taken to have been missed
+
+
+def with_other_orders(facts: Sequence[Fact]) -> list[Fact]:
+    """The same facts, with `may_date_from` and `sooner` filled in for each tile."""
+    tracks = [fact.track for fact in facts if fact.track]
+    dated = [
+        replace(fact, may_date_from=_earliest_time(fact.track, tracks))
+        if isinstance(fact, Appeared)
+        else fact
+        for fact in facts
+    ]
+    sooner: dict[KnownTrack | None, list[Fact]] = {}
+    earlier: list[KnownTrack] = []
+    for fact in dated:
+        if isinstance(fact, Appeared):
+            for overtaken in _may_precede(fact, earlier):
+                sooner.setdefault(overtaken, []).append(fact)
+            earlier.append(fact.track)
+    return [
+        replace(fact, sooner=tuple(sooner[fact.track])) if fact.track in sooner else fact for fact in dated
+    ]
+
+
+def _earliest_time(track: KnownTrack, tracks: Collection[KnownTrack]) -> float | None:
+    """From when a tile with no arm may have lain unread. None if nothing suggests that it was read late."""
+    clues = track.clues
+    if clues.is_unseen:
+        return -math.inf
+    if clues.arm or not any(other.clues.arm for other in tracks):
+        return None
+    read_with_it = [other for other in tracks if abs(other.clues.laid_at - clues.laid_at) < SECONDS.one_batch]
+    was_found_by_the_next_tile = any(other.clues.arm and track.touches(other) for other in read_with_it)
+    if was_found_by_the_next_tile:
+        return -math.inf
+    # Tiles that were laid during a gap in the film are read one after the other, in any order.
+    return min(other.clues.came_at for other in read_with_it if not other.clues.arm)
+
+
+def _may_precede(fact: Appeared, earlier: list[KnownTrack]) -> list[KnownTrack]:
+    """Which of the tiles that are listed earlier may have been laid after this one."""
+    track = fact.track
+    latest = earlier[-_OVERLOOKED_FOR:]
+    overtaken = [other for other in earlier if other.clues.came_at > track.clues.came_at - SECONDS.at_once]
+    if fact.may_date_from is not None:
+        overtaken += [other for other in latest if other.clues.came_at >= fact.may_date_from]
+    if not fact.logged:
+        # The first tile that it touches is the one that it was laid against. Any other lay beyond a gap.
+        overtaken += [other for other in earlier if track.touches(other)][1:]
+    if not fact.logged and not track.clues.arm:
+        overtaken += [other for other in latest if other.clues.arm]
+    return list(dict.fromkeys(overtaken))

@@ -37,14 +37,9 @@ def passes_at_many_ends(step: Lay) -> int:
 
 @terms.fitted(Lay, "passed, though many tiles were legal", guess=0.5)
 def surprise_of_passes_at_many_ends(step: Lay) -> float:
-    """The tiles that the player on turn could lay stand for those of every player who passed."""
-    passers = _passers(step)
-    if step.before.wanted_values or not passers:
+    if step.before.wanted_values:
         return 0.0
-    game = step.before.game
-    legal = _legal_tiles(step.before)
-    unseen = len(unseen_tiles(game))
-    return -sum(math.log(_chance_of_none(legal, game.hand_sizes[name] + 1, unseen)) for name in passers)
+    return -sum(math.log(_chance_of_no_legal_tile(step.before, player)) for player in _passers(step))
 
 
 @terms.fitted(Lay, "knocked or drew before passing", guess=-0.7)
@@ -134,9 +129,18 @@ def _chance_of_a_pass(history: History, player: str) -> float:
 
 
 @lru_cache(64)
-def _legal_tiles(history: History) -> int:
+def _chance_of_no_legal_tile(history: History, player: str) -> float:
+    """The tiles that are legal for the player on turn stand for those of any player."""
+    legal, unseen = _legal_and_unseen_tiles(history)
+    return _chance_of_none(legal, history.game.hand_sizes[player] + 1, unseen)
+
+
+@lru_cache(64)
+def _legal_and_unseen_tiles(history: History) -> tuple[int, int]:
+    """How many there are of each."""
     game = history.game
-    return len({play.tile for play in game.legal_plays(game.turn or history.openers[0])})
+    legal = {play.tile for play in game.legal_plays(game.turn or history.openers[0])}
+    return len(legal), len(unseen_tiles(game))
 
 
 def _chance_of_none(fitting: int, within_reach: int, unseen: int) -> float:

@@ -5,6 +5,7 @@ A tile's arm says when it came. With no arm, it is only known to have come by th
 
 import math
 from collections.abc import Collection, Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -55,9 +56,11 @@ def _may_precede(fact: Appeared, earlier: list[KnownTrack]) -> list[KnownTrack]:
     """Which of the tiles that are listed earlier may have been laid after this one."""
     track = fact.track
     latest = earlier[-_OVERLOOKED_FOR:]
-    overtaken = [other for other in earlier if other.clues.came_at > track.clues.came_at - SECONDS.at_once]
+    surely_before = track.clues.came_at - SECONDS.at_once
+    overtaken = list(takewhile(lambda other: other.clues.came_at > surely_before, reversed(earlier)))
     if fact.may_date_from is not None:
-        overtaken += [other for other in latest if other.clues.came_at >= fact.may_date_from]
+        # However long ago, it may have been the opener. That would shift every name.
+        overtaken += [other for other in (*earlier[:1], *latest) if other.clues.came_at >= fact.may_date_from]
     if not fact.logged:
         # The first tile that it touches is the one that it was laid against. Any other lay beyond a gap.
         overtaken += [other for other in earlier if track.touches(other)][1:]

@@ -1,6 +1,7 @@
 """What the tracker makes of a watcher's faults: tiles that are missed, misread or read late."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -8,7 +9,7 @@ from firmware.table import Add, Choose, Role
 from firmware.tracking import Ask
 from scoring import Tile
 from tests.firmware.tracking.test_arms import FIRST_LAP, Evening, line
-from tests.firmware.tracking.test_seats import agree, seat, show
+from tests.firmware.tracking.test_seats import seat, show
 from tests.firmware.tracking.test_tracker import Table
 from vision.watching import Visibility
 
@@ -20,6 +21,14 @@ def plays_since(evening, count):
 def lay(evening, player, pips, at, way=1):
     evening.put(pips, at, way, player)
     evening.look()
+
+
+def agree(evening):
+    """Take the first answer, if anything is asked, and all that follows from it."""
+    if evening.question:
+        key = evening.question.answers[0].key
+        if review := evening.send(Choose(key)).form:
+            evening.send(Choose(key, (review.answer,)))
 
 
 @pytest.fixture
@@ -139,6 +148,25 @@ def test_a_tile_that_is_found_only_with_its_neighbour_takes_the_turn_that_is_fre
     assert evening.questions == []
 
 
+@pytest.mark.parametrize("is_found", [True, False])
+def test_an_opener_that_was_missed_for_three_laps_shifts_no_names(is_found):
+    evening = Evening("cut-throat", "ABC")
+    evening.put((6, 0), 0, 1, "A")
+    missed = evening.cloth.tracks["6-0"]
+    evening.as_seen = lambda track: replace(track, visibility=Visibility.GONE) if track is missed else track
+    values = (0, 1, 2, 3, 4, 5, 1, 3, 5, 2, 4)
+    for at, pips in enumerate(pairwise(values), 1):
+        lay(evening, "ABC"[at % 3], pips, 2 * at)
+    if is_found:
+        evening.put((6, 0), 0, 1, None)
+    lay(evening, "C", (6, 2), -2, -1)
+    agree(evening)
+    lay(evening, "A", (2, 0), -4, -1)
+    agree(evening)
+    assert "".join(laid.player for laid in evening.game.table) == "ABCABCABCABCA"
+    assert evening.game.table[0].tile == Tile(6, 0)
+
+
 # Seats and hands
 
 
@@ -157,5 +185,6 @@ def test_a_hand_that_was_not_seen_is_suggested_as_the_faintest_tile_left():
     show(evening, "B", (6, 6))
     evening.sweep()
     assert evening.questions[-1] == "Is a hand missing?"
-    agree(evening)
+    for _ in ("domino", "A", "B", "C"):
+        agree(evening)
     assert evening.game.rounds[0].hands == {"A": 0, "B": 12, "C": 2}

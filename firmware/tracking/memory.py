@@ -101,6 +101,7 @@ def _recalled(play: StoredPlay) -> KnownTrack:
         clues=structs.replace(play.clues, laid_at=play.clues.laid_at - _LONG_AGO),
         testimony=structs.replace(play.testimony),
         is_settled=True,
+        has_lain_long=True,
         stored_pose=pose,
     )
 

@@ -65,6 +65,7 @@ class Seconds:
     half_removed: float = 2.5  # for which a removal from a row may be half done
     held_out: float = 3.0  # as `let_go`, while an arm is still about the tile
     withdrawn: float = 3.0  # after which a tile that has left is not coming back
+    surely_laid: float = 4.5  # as `let_go`, for a tile that lies apart and whose arm may have been lost
     stale_arm: float = 12.0  # an arm that left so long before the tile came laid it somewhere else
     counted: float = 8.0  # for which hands must lie unchanged to be paid with nobody looking
 

@@ -171,4 +171,5 @@ class Collector:
             unseen = [] if has_own_lines else self._gaps.follow(list(snapshot.tied.values()), loose)
             tracks = [*loose, *unseen]
             self._layout_facts = facts_of_layout(snapshot, tracks, passes, opener_stands=opener_stands)
+        self._gaps.settle()
         return self._layout_facts

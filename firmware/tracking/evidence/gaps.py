@@ -40,14 +40,17 @@ class Gaps:
 
     def __init__(self) -> None:
         self._tracks: dict[object, KnownTrack] = {}  # by the halves that each joins
+        self._beyond: dict[KnownTrack, KnownTrack] = {}  # for each of those, the tile that comes after it
 
     def follow(self, layout: list[KnownTrack], loose: list[KnownTrack]) -> list[KnownTrack]:
         """The unseen tiles that are not in the log. `layout` are the tracks of the log's plays, in order."""
         before = self._tracks
         self._tracks = {}
+        self._beyond = {}
         for bridge in _bridges([*layout, *loose]) if layout else ():
             key = bridge.halves_joined
             self._tracks[key] = before.get(key) or _unseen_track(bridge)
+            self._beyond[self._tracks[key]] = bridge.after
         unseen = [track for track in self._tracks.values() if not track.testimony.is_denied]
         for track in before.values():
             if track not in unseen and track not in layout:
@@ -55,6 +58,11 @@ class Gaps:
         for track in unseen:
             track.measure([*loose, *unseen], layout, has_hub=False)
         return unseen
+
+    def settle(self) -> None:
+        """A gap is worth a question only once the tile beyond it is surely not just being held out."""
+        for track, beyond in self._beyond.items():
+            track.is_settled = beyond.is_surely_laid
 
 
 def _bridges(tracks: list[KnownTrack]) -> Iterator[_Bridge]:
@@ -141,6 +149,4 @@ def _unseen_track(bridge: _Bridge) -> KnownTrack:
         passes_were_pressed=after.clues.passes_were_pressed,
         is_unseen=True,
     )
-    return KnownTrack(
-        None, TileReading(bridge.pose, chances, presence=1.0), bridge.pose, clues, is_settled=True
-    )
+    return KnownTrack(None, TileReading(bridge.pose, chances, presence=1.0), bridge.pose, clues)

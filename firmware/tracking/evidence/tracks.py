@@ -69,6 +69,7 @@ class KnownTrack:
     clues: Clues
     testimony: Testimony = field(default_factory=Testimony)
     is_settled: bool = False  # It has lain there, let go, for long enough to be worth a question.
+    has_lain_long: bool = False  # for longer than anybody holds a tile out, whatever their arm seemed to do
     reach: Reach | None = None  # that the clue `arm` was last taken from
     stored_pose: Pose | None = None  # where it lay before the camera was restarted or moved; see `restart`
     contacts: dict["KnownTrack", Contact] = field(default_factory=dict, repr=False)
@@ -89,6 +90,14 @@ class KnownTrack:
     def is_plainly_there(self) -> bool:
         """Whether the camera sees a tile in a place of its own."""
         return not (self.clues.is_gone or self.clues.is_unseen or self.clues.lies_across_a_play)
+
+    @property
+    def is_surely_laid(self) -> bool:
+        """Whether it is not just held out: it was let go close against an earlier tile, or has lain long."""
+        earlier = (other for other in self.contacts if other.clues.laid_at <= self.clues.laid_at)
+        seen = (other for other in earlier if not other.clues.is_unseen)
+        lies_snug = any(self.contacts[other].least <= WIDTHS.snug for other in seen)
+        return self.has_lain_long or (self.is_settled and lies_snug)
 
     def halves_showing(self, value: int, tile: Tile) -> list[int]:
         """Which of its halves, 0 and 1, show this value if it is this tile.
@@ -125,6 +134,7 @@ class KnownTrack:
             self.clues.laid_at = track.since
             self.clues.visits = _visits_before(track, view, last_play_at, layout)
             self.is_settled = False
+            self.has_lain_long = False
         self._note_arm(track)
         self.clues.is_cut = track.cut
         self.clues.is_gone = False
@@ -147,14 +157,17 @@ class KnownTrack:
 
     def settle(self, track: Track, view: TableView) -> None:
         """Note whether it has been let go. In a photo, only fingers on a tile show that it is still held."""
-        if self.is_settled or not track.seen:
+        if self.has_lain_long or not track.seen:
             return
+        seconds = view.time - track.since
         if view.still:
-            self.is_settled = view.time > track.since or not any(track.reading.hidden)
+            self.is_settled = seconds > 0 or not any(track.reading.hidden)
+            self.has_lain_long = self.is_settled
             return
         arm_is_still_out = track.arm is not None and all(reach.id != track.arm.id for reach in view.reaches)
         wait = SECONDS.held_out if track.stirred or arm_is_still_out else SECONDS.let_go
-        self.is_settled = view.time - track.since >= wait
+        self.is_settled = self.is_settled or seconds >= wait
+        self.has_lain_long = seconds >= SECONDS.surely_laid
 
     def measure(self, loose: list["KnownTrack"], layout: list["KnownTrack"], *, has_hub: bool) -> None:
         """Update its `contacts` if it has moved. Two tiles of the log keep their first contact."""

@@ -58,7 +58,7 @@ def _touch(track: KnownTrack, other: KnownTrack) -> bool:
 def _was_laid_as_a_play(best: History, track: KnownTrack, strays: Collection[KnownTrack]) -> bool:
     """Whether a stray has been let go against the layout, or alone near an open end."""
     is_a_tile = track.reading.presence >= CHANCES.probably_a_tile and not track.clues.lies_across_a_play
-    if not (is_a_tile and track.is_settled) or track.clues.is_cut:
+    if not (is_a_tile and track.is_surely_laid) or track.clues.is_cut:
         return False
     lies_alone = not any(other in strays and _touch(track, other) for other in track.contacts)
     is_near_an_end = lies_alone and bool(layout.near_ends(best, track))

@@ -62,6 +62,8 @@ def may_still_be_held(verdict: Verdict, best: History, now: float) -> bool:
     if not verdict.is_a_play or best.game.shape is Shape.PILE:
         return False
     [track] = verdict.about
+    if track.clues.is_unseen:
+        return not track.is_settled
     later_tiles = best.laid - verdict.outcomes[0].laid
     came_with_it = [each for each in later_tiles if each.clues.laid_at == track.clues.laid_at]
     if verdict.proposal.ask and not all(each.is_settled for each in came_with_it):

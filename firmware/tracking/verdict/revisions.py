@@ -54,7 +54,7 @@ def _about_dropped_tiles(dropped: Sequence[KnownTrack], tiles_in_the_log: int) -
         return Ask.FALSE_START
     # One that was only held out, or was a lot, goes unremarked.
     were_played = (
-        track.is_settled and (tiles_in_the_log > 1 or track.testimony.is_certain) for track in dropped
+        track.is_surely_laid and (tiles_in_the_log > 1 or track.testimony.is_certain) for track in dropped
     )
     return Ask.TAKEN_BACK if any(were_played) else None
 

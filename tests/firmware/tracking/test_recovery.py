@@ -18,9 +18,9 @@ def plays_since(evening, count):
     return [str(event) for event in evening.game.events[count:]]
 
 
-def lay(evening, player, pips, at, way=1):
+def lay(evening, player, pips, at, way=1, seconds=6):
     evening.put(pips, at, way, player)
-    evening.look()
+    evening.look(seconds)
 
 
 def agree(evening):
@@ -73,6 +73,14 @@ def test_a_deduced_tile_that_is_refused_holds_up_no_later_play(evening):
     refusal = next(answer for answer in evening.question.answers if answer.role is Role.IGNORE)
     evening.send(Choose(refusal.key))
     assert line(evening, "A 6-3") == "ABCABCA"
+
+
+@pytest.mark.parametrize(("pips", "at"), [((5, 3), 4), ((5, 3), 2.8), ((6, 5), 2.8)])
+def test_a_tile_that_is_held_out_after_its_arm_was_lost_raises_no_question(evening, pips, at):
+    lay(evening, "A", pips, at, seconds=3)
+    evening.cloth.lose("{}-{}".format(*pips))
+    evening.look()
+    assert (len(evening.game.table), evening.questions) == (6, [])
 
 
 def test_a_last_hand_in_line_with_the_layout_is_no_play_beyond_a_gap():

@@ -5,7 +5,7 @@ BIN := .venv/bin
 export PHOTOS ?= $(abspath $(wildcard ../shared/photos/real-game))
 export RECORD ?= $(abspath $(wildcard ../shared/games/real-game.txt))
 
-.PHONY: demo check test lint lint-here train translations constraints test-package test-versions test-arm64 test-windows test-boot drawings
+.PHONY: demo check test lint lint-here train train-short translations constraints test-package test-versions test-arm64 test-windows test-boot drawings
 
 demo: .venv/.run
 	$(BIN)/dominoscope demo $(ARGS)
@@ -35,6 +35,11 @@ lint: lint-here
 
 train: .venv/.train
 	$(BIN)/python -m vision.training $(ARGS)
+
+# Every step of training, in two minutes. Its models read little, and are not shipped.
+train-short: .venv/.train
+	$(BIN)/python -m vision.training --stages 2 --scenes 200 --photos 100 --models build/short-models \
+		--classifier-steps 150 --detector-steps 150 --station-steps 30
 
 translations: .venv/.dev
 	$(BIN)/python -m tests.firmware.translations.catalogues $(ARGS)

@@ -8,12 +8,13 @@ from firmware.camera.shot import Shot
 from firmware.camera.viewfinder import WHOLE, Aimed, Framing, Viewfinder
 from hardware.camera import Frame
 from vision.reading.aiming import check_aim
+from vision.reading.encoding import VALUES
 from vision.reading.pyramid import Pyramid
 from vision.reading.reader import Reader
 from vision.watching import TableView
 from vision.watching.frames import open_frame
 
-LARGEST_SET = 12  # Aiming comes before any game is chosen.
+LARGEST_SET = VALUES - 1  # Aiming comes before any game is chosen.
 
 
 class PlayArea:

@@ -25,6 +25,7 @@ class SetSize(StrEnum):
     SIX = "6"
     NINE = "9"
     TWELVE = "12"
+    FIFTEEN = "15"
 
 
 class ReadTile(Struct):

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from firmware.table.dialogue import Counting, Dialogue, NumberForm, tiles_in, whole_number
 from firmware.table.hints import special_costs
-from firmware.table.legibility import is_readable
 from firmware.translations import Phrase, joined
 from firmware.translations.wording import KINDS, refusal_phrase
 from scoring import Event, Game, IllegalEventError, Kind, Phase, Shape, Tile, full_set
@@ -22,10 +21,8 @@ class _Doubt(NamedTuple):
     """The place in the hand of the tile at fault, if one is."""
 
 
-def counting(game: Game, label: Phrase) -> Counting | None:
-    """How a photo's tiles are counted, or None if the reader does not know this set."""
-    if not is_readable(game):
-        return None
+def counting(game: Game, label: Phrase) -> Counting:
+    """How a photo's tiles are counted."""
     return Counting(label, int(game.options["set"]), tuple(special_costs(game).items()))
 
 

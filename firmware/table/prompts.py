@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from firmware.table.legibility import UNREADABLE
 from firmware.table.series import Series
 from firmware.tracking import Notice, Proposal
 from firmware.translations import Phrase
@@ -117,13 +116,9 @@ class Prompt:
     totals: bool = False
     """Whether the rounds are given by their results, and the camera is not heeded."""
     series: Series = field(default_factory=Series)
-    out_of_camera_range: bool = False
-    """Whether a camera is watching a set that it cannot read."""
 
     @property
     def warnings(self) -> tuple[Phrase, ...]:
-        if self.out_of_camera_range:
-            return (UNREADABLE,)
         return tuple(_NOTICES[notice] for notice in self.notices)
 
     def offer(self, role: Role, player: str | None = None) -> Offer | None:

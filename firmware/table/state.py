@@ -9,7 +9,6 @@ from firmware.table.commands import Misreading
 from firmware.table.corrections import CALLS, Log, left_of, pass_to, plays, shared_length
 from firmware.table.hints import rounds_ended
 from firmware.table.journal import Journal
-from firmware.table.legibility import is_readable
 from firmware.table.prompts import Remark
 from firmware.table.readings import Found, Readings
 from firmware.tracking import Answer, Proposal, Verdict
@@ -152,7 +151,7 @@ class State:
     def look(self) -> None:
         """Bring the readings up to date. While events are held, their tiles are not proposed as well."""
         game = self.game
-        paused = bool(self.log.held) or game.finished or self.by_totals or not is_readable(game)
+        paused = bool(self.log.held) or game.finished or self.by_totals
         self.found = self.readings.look(game, self.opener, self.showing, paused=paused)
         if self.count is None:
             return

@@ -26,7 +26,6 @@ from firmware.table.commands import (
 from firmware.table.corrections import plays
 from firmware.table.dialogue import ChangedError, Dialogue, UnansweredError
 from firmware.table.journal import Journal
-from firmware.table.legibility import is_readable
 from firmware.table.offering import Deed, Offering
 from firmware.table.prompts import Calling, Offer, Prompt, Question, Remark, Role, Topic
 from firmware.table.readings import Readings, is_sure
@@ -280,22 +279,20 @@ class Table:
     def _offered(self) -> _Offered:
         state = self._state
         rematch_is_due = state.game.finished and state.now >= self._rematch_at
-        is_watched = state.readings.view is not None
-        basis = self._snapshot(), rematch_is_due, is_watched, self.displaces
+        basis = self._snapshot(), rematch_is_due, self.displaces
         if self._last_offered is None or self._last_offered.basis != basis:
             offering = Offering(self._number, state)
-            prompt = self._make_prompt(offering, rematch_is_due=rematch_is_due, is_watched=is_watched)
+            prompt = self._make_prompt(offering, rematch_is_due=rematch_is_due)
             self._last_offered = _Offered(basis, prompt, offering.deeds)
         return self._last_offered
 
-    def _make_prompt(self, offering: Offering, *, rematch_is_due: bool, is_watched: bool) -> Prompt:
+    def _make_prompt(self, offering: Offering, *, rematch_is_due: bool) -> Prompt:
         state = self._state
         question, beside = questions.question(offering)
         offers = [*(beside or amendments.fix_latest(offering)), *self._standing_offers(offering, question)]
         if rematch_is_due:
             offers.append(moves.rematch(offering, self._series))
         tiles_are_in_doubt = any(proposal.ask or state.needs_opener for proposal in state.found.waiting)
-        follows_tiles = not (state.by_totals or state.game.finished)
         return Prompt(
             number=self._number,
             game=state.game,
@@ -310,7 +307,6 @@ class Table:
             remark=state.remark,
             totals=state.by_totals,
             series=self._series,
-            out_of_camera_range=is_watched and follows_tiles and not is_readable(state.game),
         )
 
     def _standing_offers(self, offering: Offering, question: Question | None) -> list[Offer]:

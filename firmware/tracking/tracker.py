@@ -15,7 +15,6 @@ from firmware.tracking.round import RoundTracker
 from firmware.tracking.thresholds import SECONDS
 from firmware.tracking.verdict import Findings, Verdict
 from scoring import Event, Game, Kind, Phase, Shape
-from vision.reading.encoding import VALUES
 from vision.watching import TableView, Watcher
 
 _ENDINGS = (Kind.VOID, Kind.HAND, Kind.TOPPLE, Kind.DOMINO, Kind.BLOCKED)
@@ -25,7 +24,7 @@ _NOTHING_REMEMBERED = Memory()
 def watcher_for(game: Game) -> Watcher:
     """The watcher whose views a tracker of this game takes. It may run on another thread."""
     return Watcher(
-        min(int(game.options["set"]), VALUES - 1),  # The table heeds no view of a larger set.
+        int(game.options["set"]),
         repeats=game.traits.tiles_repeat,
         markers=game.shape is Shape.TRAINS,
         row=game.shape is Shape.ROW,

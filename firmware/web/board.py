@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from firmware.table import Offer
 from firmware.table.hints import double_to_cover, rounds_ended, unwon_blocks, usable_ends
-from firmware.table.legibility import is_readable
 from firmware.table.race import positions
 from firmware.table.ready_made import title
 from firmware.table.recap import Recap, best_play, recap
@@ -76,7 +75,6 @@ class Board(Message):
     sides: list[SideShown]
     scored: bool
     by_totals: bool
-    readable: bool
     lowest: bool
     target: int | None
     endless: bool
@@ -117,7 +115,6 @@ def board(t: Translator, game: Game, fixes: Mapping[int, Offer], *, by_totals: b
         sides=_sides(game),
         scored=game.goal is not Goal.NO_POINTS,
         by_totals=by_totals,
-        readable=is_readable(game),
         lowest=game.goal is Goal.LOWEST,
         target=None if target is None else int(target),
         endless=game.endless and not game.finished,

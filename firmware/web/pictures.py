@@ -27,7 +27,7 @@ from vision.reading.reader import Reader
 from vision.reading.results import Reading
 from vision.watching import TableView
 
-SETS = (6, 9, 12)
+SETS = (6, 9, 12, 15)
 
 _LONGEST_SIDE = 1280
 
@@ -78,7 +78,7 @@ class Pictures:
         self._lock.check(request)
         highest = number_asked(request, "set") if "set" in request.query_params else SETS[0]
         if highest not in SETS:
-            raise HTTPException(400, "expected 6, 9 or 12 for set")
+            raise HTTPException(400, "expected 6, 9, 12 or 15 for set")
         with self._photos.entered():
             data = await read_body(request, LARGEST_UPLOAD)
             return record_reply(await run_in_threadpool(self._read, data, highest, translator(request)))

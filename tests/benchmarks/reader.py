@@ -1,46 +1,68 @@
 """The reader on rendered tables that it was not trained on. Run it as `python -m tests.benchmarks.reader`."""
 
 import argparse
-from collections import Counter
-from dataclasses import replace
+from collections import Counter, defaultdict
+from dataclasses import asdict, replace
+from pathlib import Path
 
 import cv2
 import numpy as np
 
-from vision.reading.reader import Reader
-from vision.reading.weighing import whole
+from vision.reading.doubts import Fault
+from vision.reading.reader import MODELS, Reader
+from vision.rendering import traps
 from vision.rendering.film_stage import legible_stage, legible_tile_set
 from vision.rendering.paint import log_uniform
 from vision.rendering.scenes import random_scene, scene_on
-from vision.rendering.tile_set import with_numerals
+from vision.rendering.tile_set import any_tile_set, with_numerals
 from vision.rendering.viewpoint import Viewpoint
+from vision.training.marking import mark
 
 BANDS = [0, 0.7, 0.9, 0.97, 0.99, 0.997, 1.01]  # of confidence
 
 
-def table(seed, highest, numerals, tilt):
-    rng = np.random.default_rng(seed)
-    unit = log_uniform(rng, 22, 50)
-    lean = rng.uniform(0, 30)
-    roll = rng.uniform(0, 360) if tilt is None else 0
-    view = Viewpoint((round(unit * 13),) * 2, unit, tilt=lean if tilt is None else tilt, roll=roll)
-    if not numerals:
-        return random_scene(rng, view, highest=highest)
+def harsh(rng, view, highest):
+    return random_scene(rng, view, highest=highest, framed=True)
+
+
+def pips(rng, view, highest):
+    return scene_on(rng, legible_stage(rng, view, legible_tile_set(rng, highest)), framed=True)
+
+
+def numerals(rng, view, highest):
     tiles = with_numerals(rng, legible_tile_set(rng, highest))
     tiles = replace(tiles, numerals=replace(tiles.numerals, mark=tiles.numerals.mark or "bar"))
-    return scene_on(rng, legible_stage(rng, view, tiles))
+    return scene_on(rng, legible_stage(rng, view, tiles), framed=True)
 
 
-def judged(reading, scene):
-    """How many tiles should be read, and each one read with whether it is right. Covered ones pass."""
-    faces = [truth for truth in scene.truths if truth.shows == "face"]
-    plain = [t for t in faces if max(t.hidden) < 0.2 and whole(t.pose, scene.picture.shape[:2])]
-    marks = []
+def with_any_set(trap):
+    return lambda rng, view, highest: trap(rng, view, any_tile_set(rng, highest))
+
+
+SCENES = {
+    "harsh": harsh,
+    "pips": pips,
+    "numerals": numerals,
+    "camouflage": with_any_set(traps.camouflage),
+    "rack": with_any_set(traps.square_on_rack),
+    "false-pips": with_any_set(traps.false_pips),
+    "far-end": with_any_set(traps.far_end),
+}
+MIXED = ["harsh"] * 4 + ["pips"] * 3 + ["camouflage", "rack", "false-pips"]
+
+
+def table(seed, kind, highest):
+    rng = np.random.default_rng(seed)
+    unit = log_uniform(rng, 24, 50)
+    view = Viewpoint((round(unit * 12),) * 2, unit, tilt=rng.uniform(0, 30), roll=rng.uniform(0, 360))
+    return SCENES[kind](rng, view, highest)
+
+
+def confidences(reading, scene):
+    """Each tile's confidence, with whether it is right."""
     for tile in reading.tiles:
-        there = [truth for truth in plain if tile.pose.same_place(truth.pose, 0.5)]
-        if there or not any(tile.pose.same_place(truth.pose, 0.5) for truth in faces):
-            marks.append((tile.confidence, any(sorted(t.pips) == sorted(tile.pips) for t in there)))
-    return len(plain), marks
+        marks = mark(replace(reading, tiles=(tile,)), scene.truths, scene.picture.shape[:2])
+        yield tile.confidence, not (marks.wrong or marks.standing)
 
 
 def calibration(marks):
@@ -74,35 +96,47 @@ def plot(bands, path):
     figure.savefig(path)
 
 
+def describe(name, counts):
+    recall = counts["right"] / max(1, counts["wanted"])
+    precision = counts["right"] / max(1, counts["right"] + counts["wrong"])
+    print(
+        f"{name}: {counts['tables']} tables, {counts['wanted']} tiles, recall {recall:.1%}, "
+        f"precision {precision:.1%}, exact {counts['exact']}, sure {counts['sure']}, "
+        f"sure and wrong {counts['sure and wrong']}"
+    )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1000, help="the first seed")
     parser.add_argument("--count", type=int, default=200)
-    parser.add_argument("--set", type=int, default=6, choices=(6, 9, 12))
-    parser.add_argument("--tilt", type=float, help="the camera's lean, in degrees (default: 0 to 30)")
-    parser.add_argument("--numerals", action="store_true", help="sets with numerals, on legible tables")
+    parser.add_argument("--set", type=int, default=6, choices=(6, 9, 12, 15))
+    parser.add_argument("--scenes", nargs="+", choices=SCENES, default=MIXED, help="kinds, taken in turn")
+    parser.add_argument("--models", type=Path, default=MODELS)
     parser.add_argument("--plot", metavar="FILE", help="draw the calibration of confidence")
     args = parser.parse_args()
     cv2.setNumThreads(1)
-    reader, counts, marks = Reader(args.set), Counter(), []
+    reader = Reader(args.set, args.models)
+    by_kind = defaultdict(Counter)
+    tiles = []
     for seed in range(args.seed, args.seed + args.count):
-        scene = table(seed, args.set, args.numerals, args.tilt)
+        kind = args.scenes[seed % len(args.scenes)]
+        scene = table(seed, kind, args.set)
         reading = reader.read(scene.picture)
-        wanted, found = judged(reading, scene)
-        right = sum(is_right for _, is_right in found)
-        exact = wanted == right == len(found)
-        marks += found
-        counts.update(tiles=wanted, right=right, exact=exact, sure=reading.sure)
-        if reading.sure and not exact:
-            counts.update(sure_wrong=1)
-            print(f"seed {seed}: sure, but missed {wanted - right} and invented {len(found) - right}")
-    print(f"{args.count} tables, {counts['tiles']} whole and uncovered tiles")
-    print(f"recall {counts['right'] / counts['tiles']:.1%}, precision {counts['right'] / len(marks):.1%}")
-    print(f"exact {counts['exact']}, sure {counts['sure']}, sure and wrong {counts['sure_wrong']}")
-    for count, said, right in calibration(marks):
+        marks = mark(reading, scene.truths, scene.picture.shape[:2])
+        tiles += confidences(reading, scene)
+        is_exact = marks.fault is Fault.NONE
+        by_kind[kind].update(asdict(marks), tables=1, exact=is_exact, sure=reading.sure)
+        if reading.sure and not is_exact:
+            by_kind[kind]["sure and wrong"] += 1
+            print(f"seed {seed}, {kind}: sure, but {marks.fault.name.lower()}")
+    for kind, counts in by_kind.items():
+        describe(kind, counts)
+    describe("all", sum(by_kind.values(), Counter()))
+    for count, said, right in calibration(tiles):
         print(f"  {count:5} tiles given {said:.4f}, of which {right:.4f} are right")
     if args.plot:
-        plot(calibration(marks), args.plot)
+        plot(calibration(tiles), args.plot)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from vision.reading import encoding
 from vision.reading.classifier import TileClassifier
 from vision.reading.detector import TileDetector
 from vision.reading.pyramid import Pyramid
-from vision.reading.reader import MODELS
+from vision.reading.reader import MODELS, Reader
 from vision.reading.weigher import Weigher, Weighing
 from vision.rendering.placing import Piece
 from vision.rendering.stage import Stage
@@ -19,7 +19,7 @@ from vision.watching.hands.finder import HandFinder
 
 torch = pytest.importorskip("torch", reason="training needs the 'train' extra")
 
-from vision.training import classifier_task, detector_task, hands, hands_task, networks, station_task  # noqa: E402
+from vision.training import classifier_task, detector_task, hands, hands_task, networks, run, station_task  # noqa: E402
 from vision.training.loop import fit  # noqa: E402
 from vision.training.mining import mine_shard  # noqa: E402
 from vision.training.muon import Muon  # noqa: E402
@@ -151,6 +151,14 @@ def test_the_top_of_a_pile_is_labelled_as_a_tile_and_one_buried_under_it_is_not(
     assert (under.buried, top.buried) == (True, False)
     assert classifier_task.label(example, top.pose)[:3] == [encoding.Kind.FACE, 5, 6]
     assert classifier_task.label(example, under.pose)[1:3] != [1, 2]
+
+
+@pytest.mark.slow
+def test_one_command_makes_every_model_that_the_reader_loads(tmp_path):
+    steps = {"classifier_steps": 150, "detector_steps": 150, "station_steps": 2}
+    run.train(stages=1, scenes=100, photos=100, work=tmp_path, models=tmp_path / "models", **steps)
+    assert {path.name for path in (tmp_path / "models").iterdir()} == {path.name for path in MODELS.iterdir()}
+    assert Reader(6, tmp_path / "models").read(np.zeros((64, 64, 3), np.uint8)).tiles == ()
 
 
 def test_one_command_trains_a_hand_network_that_the_watcher_can_run(tmp_path, monkeypatch):

@@ -29,8 +29,9 @@ _TURNS_OF_LATER_LOOKS = (-1, 1.05 + 0.04j)
 
 @dataclass(frozen=True, eq=False)
 class Classification:
-    """Probabilities: `kinds` by `Kind`, `values` by half and then 0 to 12 and `HIDDEN`.
+    """Probabilities: `kinds` by `Kind`, `values` by half and then 0 to 15 and `HIDDEN`.
 
+    `tones` are the halves' colours between their pips, and `tints` their mean colours, pips and all.
     `depth` leads, in pixels, from the face to the back behind it: the way in which the tile's side shows.
     """
 
@@ -39,6 +40,7 @@ class Classification:
     values: Array
     divider: float
     tones: Array
+    tints: Array
     depth: complex
     standing: float
 
@@ -84,7 +86,13 @@ class Classification:
         return blank or bool(self.kinds[Kind.BACK] > self.kinds[Kind.FACE])
 
     def turned(self) -> "Classification":
-        return replace(self, pose=self.pose.turned(), values=self.values[::-1], tones=self.tones[::-1])
+        return replace(
+            self,
+            pose=self.pose.turned(),
+            values=self.values[::-1],
+            tones=self.tones[::-1],
+            tints=self.tints[::-1],
+        )
 
 
 class TileClassifier:
@@ -129,7 +137,7 @@ class TileClassifier:
             channels_first = encoding.classifier_input(crops).transpose(0, 3, 1, 2)
             net = self._nets[size]
             net.setInput(np.ascontiguousarray(channels_first))
-            looks += _decoded(batch, net.forward(), tones(crops))
+            looks += _decoded(batch, net.forward(), crops)
         return looks
 
 
@@ -138,6 +146,11 @@ def tones(crops: Array) -> Array:
     face = crops[:, 10:31:3, 9:57:3]  # 7 rows of 16 samples
     halves = face.reshape(len(crops), 7, 2, 8, 3).swapaxes(1, 2)
     return median_colour(halves.reshape(len(crops), 2, 7 * 8, 3))
+
+
+def _tints(crop: Array) -> Array:
+    halves = (crop[10:30, 10:30], crop[10:30, 34:54])
+    return np.array([cv2.mean(half)[:3] for half in halves])
 
 
 def median_colour(samples: Array) -> Array:
@@ -184,12 +197,13 @@ def sigmoid(logits: Array) -> Array:
     return chances
 
 
-def _decoded(poses: Sequence[Pose], answers: Array, colours: Array) -> Iterator[Classification]:
+def _decoded(poses: Sequence[Pose], answers: Array, crops: Array) -> Iterator[Classification]:
     """What the network's row of answers says of each pose."""
     kinds = softmax(answers[:, encoding.KIND])
     values = softmax(answers[:, encoding.PIPS].reshape(len(poses), -1, 2).swapaxes(1, 2))
     dividers = sigmoid(answers[:, encoding.DIVIDER]).tolist()
     standings = sigmoid(answers[:, encoding.STANDING]).tolist()
+    colours = tones(crops)
     for index, pose in enumerate(poses):
         is_one_tile = kinds[index, Kind.STRADDLE] < 0.7  # The nudge is trained on single tiles only.
         yield Classification(
@@ -198,6 +212,7 @@ def _decoded(poses: Sequence[Pose], answers: Array, colours: Array) -> Iterator[
             values=values[index],
             divider=dividers[index],
             tones=colours[index],
+            tints=_tints(crops[index]),
             depth=pose.at(*answers[index, encoding.DEPTH].tolist()) - pose.center,
             standing=standings[index],
         )

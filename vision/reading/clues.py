@@ -26,7 +26,8 @@ class Findings:
     """All that a search saw. `heats`, `clashes` and `clear` have a row for each candidate.
 
     `fixed` and `earlier` are the tiles and the look that were known before. `halves` are the detector's
-    that lie on no clear tile, with their `colours`.
+    that lie on no clear tile, with their `colours`. `camouflage` is the share of the picture that has the
+    tiles' own colour.
     """
 
     shape: tuple[int, int]
@@ -38,6 +39,7 @@ class Findings:
     earlier: Look
     halves: Sequence[Peak] = ()
     colours: Array = field(default_factory=lambda: np.zeros((0, 3)))
+    camouflage: float = 0
 
     @cached_property
     def poses(self) -> Poses:

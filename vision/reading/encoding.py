@@ -24,7 +24,7 @@ _USUAL_WIDTH = 14
 # The classifier looks at one crop, in which a rightly placed tile lies level in the middle.
 CROP_SIZE = (64, 40)
 CROP_UNIT = 24  # a tile's width in the crop
-VALUES = 13
+VALUES = 16
 HIDDEN = VALUES  # one more answer for a half: covered, cut off or washed out
 KIND = slice(0, 4)
 NUDGE = slice(4, 10)

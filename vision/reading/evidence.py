@@ -31,6 +31,7 @@ def points_on_half(count: int) -> Array:
 
 
 _ON_HALF = points_on_half(7)
+_ALL_OVER = np.add.outer(np.linspace(0, 1, 16), np.linspace(0, 1j, 16)).ravel()  # shares of the picture
 
 
 class _Heats:
@@ -117,6 +118,15 @@ class Evidence:
             return []
         has_the_colour = self._is_like_the_set(self._medians(poses, _BOTH_HALVES)).reshape(-1, 2)
         return list(compress(poses, np.count_nonzero(has_the_colour, axis=1) >= halves))
+
+    def camouflage(self) -> float:
+        """The share of the picture that has the set's colour."""
+        if not self.look.tones:
+            return 0
+        rows, columns = self._pyramid.shape
+        points = _ALL_OVER.real * (columns - 1) + 1j * _ALL_OVER.imag * (rows - 1)
+        colours = self._pyramid.sample(points, self.look.widths[0])
+        return float(like_tones(colours, np.median(self._tones, axis=0)).mean())
 
     def heats(self, poses: Poses) -> Array:
         """What the detector, which sees more of the surroundings, makes of each tile and of its halves."""

@@ -9,6 +9,7 @@ from vision.reading import encoding
 from vision.reading.pose import HALF_PIXEL, Array, Pose
 
 _SMALLEST_CROPPED = 20
+_A_LITTLE_SMALLER = 0.7
 _ALIGNED = 3  # halvings through which a window's corner stays on a whole pixel
 
 
@@ -47,7 +48,10 @@ class Pyramid:
         self.level(_halvings(width, _SMALLEST_CROPPED))
 
     def crop(self, pose: Pose) -> Array:
+        """A pose that is only a little smaller than those prepared for is not worth another decoding."""
         index = _halvings(pose.width, _SMALLEST_CROPPED)
+        if not self.has_level(index):
+            index = _halvings(pose.width, _SMALLEST_CROPPED * _A_LITTLE_SMALLER)
         return encoding.crop(self.level(index), pose.resized(0.5**index))
 
     def surroundings(self, pose: Pose) -> Array:

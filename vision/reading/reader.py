@@ -12,6 +12,7 @@ from vision.reading.candidates import complete, try_double_blanks
 from vision.reading.classifier import Classification, TileClassifier
 from vision.reading.clues import Findings
 from vision.reading.detector import Peak, Peaks, Region, TileDetector
+from vision.reading.doubts import with_weighed_doubts
 from vision.reading.encoding import DETECTOR_WIDTHS
 from vision.reading.patches import patches_like
 from vision.reading.plane import SLANTED, Upright, upright, upright_region
@@ -20,7 +21,7 @@ from vision.reading.pyramid import Pyramid, halvings_to
 from vision.reading.results import Look, Reading, TileReading
 from vision.reading.search import Search
 from vision.reading.weigher import Weigher, Weighing
-from vision.reading.weighing import LIKELY, as_tile, conclude
+from vision.reading.weighing import as_tile, conclude
 
 MODELS = Path(__file__).parents[1] / "models"
 
@@ -64,7 +65,9 @@ class Reader:
         weighing = Weighing(self.search(pyramid, look, regions, fixed, seeds, plane, patience), self._weigher)
         # A table that is being followed has more to go on, and later frames, so it hears of faint tiles too.
         is_followed = look is not None and bool(look.tones)
-        return conclude(weighing, self.highest, fixed, least=_WORTH_FOLLOWING if is_followed else LIKELY)
+        if is_followed:
+            return conclude(weighing, self.highest, fixed, least=_WORTH_FOLLOWING)
+        return with_weighed_doubts(conclude(weighing, self.highest, fixed), weighing)
 
     def glance(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Classification]:
         """The classifier's one look at each pose, with no search and no weighing."""

@@ -16,6 +16,7 @@ class Doubt(StrEnum):
     UNCLEAR = "a tile is hard to read"
     HIDDEN = "a half is covered or washed out"
     MISSED = "something looks like a tile but could not be read"
+    STANDING = "a tile may be standing on edge"
     CUT = "a tile is cut by the edge of the picture"
     REPEATED = "the same tile is seen twice"
     BLANK = "a plain tile could be the double blank or face down"

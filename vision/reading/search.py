@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import compress, islice
+from statistics import median
 
 import numpy as np
 
@@ -28,6 +29,8 @@ _GUIDE_REACH = 3.5  # tile widths within which a clear tile shows the shape of i
 _NO_PLAY = 0.8  # chance of a back or a standing tile, past which its halves are not paired again
 _NO_NEWS = 0.9  # Candidates this likely to be nothing do not change where to look next.
 _FAINTEST_FOLLOWED = 0.15  # heat; on a table that is followed, a new tile also shows by its outline
+_SHARE_OF_USUAL_SUPPORT = 0.25  # Of the guesses with less, under one in 500 proves to be a tile.
+_ENOUGH_FOR_SUPPORT = 3  # clear tiles, which show how well the detector sees this set
 _ENOUGH_FOR_COLOUR = 5  # With more clear tiles than this, the set's colour is known.
 _CLEAR_HEAT = 0.25  # With this support, a telling face is clear, and shows what its set looks like.
 
@@ -67,6 +70,7 @@ class Search:
         self._heats: dict[Classification, list[float]] = {}
         self._backs_and_racks: list[Classification] = []
         self._has_untried_faint_peaks = False
+        self._least_support = 0.0
 
     def begin(self, peaks: Peaks, seeds: Sequence[Pose] = ()) -> None:
         """Classify the strong peaks alone: the size of the clear tiles then rules out most of the rest."""
@@ -75,6 +79,8 @@ class Search:
             self._heats.clear()
         strong = [peak.pose for peak in self.evidence.tiles if peak.heat >= STRONG_PEAK]
         poses = [*_without_overlaps(strong), *seeds]
+        if poses:
+            self._pyramid.prepare_crops(min(pose.width for pose in poses))
         self._patience += len(poses)
         self.consider(poses)
 
@@ -98,6 +104,7 @@ class Search:
             return False
         self._has_untried_faint_peaks = False
         faintest = _FAINTEST_FOLLOWED if self._earlier_look.tones else 0
+        faintest = max(faintest, self._least_support)
         fair = self._free_peaks(FAIR_PEAK)
         faint = self._free_peaks(faintest, FAIR_PEAK)
         if self.knows_colour:
@@ -137,15 +144,18 @@ class Search:
         return len(self._tried) >= self._most_poses
 
     def consider_likely(self, poses: Iterable[Pose]) -> bool:
-        """As `consider`, but once the set's colour is known, only where both halves have it."""
+        """As `consider`, but only where the detector saw something, and both halves have the set's colour."""
         return self.consider(self._likely(poses))
 
     def findings(self) -> Findings:
         """All that has been seen, with the halves that no clear tile explains."""
         halves = self.evidence.unexplained(self.firm(), 0)[:_MOST_HALVES]
-        if not halves:
-            return self._findings()
-        return replace(self._findings(), halves=halves, colours=self.evidence.colours_of(halves))
+        found = self._findings()
+        if halves:
+            found = replace(found, halves=halves, colours=self.evidence.colours_of(halves))
+        if not self._earlier_look.tones:
+            found = replace(found, camouflage=self.evidence.camouflage())
+        return found
 
     def support(self, candidate: Classification) -> float:
         """The detector's mean heat on the tile and its two halves."""
@@ -170,6 +180,10 @@ class Search:
         return self.guide(pose).placed(pose.center, pose.along)
 
     def _likely(self, poses: Iterable[Pose]) -> Iterable[Pose]:
+        if self._least_support:
+            guesses = list(poses)
+            supports = self.evidence.heats(Poses(guesses)).mean(1)
+            poses = compress(guesses, supports >= self._least_support)
         if not self.knows_colour:
             return poses
         new_poses = [pose for pose in poses if self._is_new(pose)]
@@ -220,6 +234,8 @@ class Search:
         chosen = Packing(self._clashes, worths(found.kinds)).chosen
         self.kept = [self.candidates[index] for index in chosen]
         self.known = [*self.firm(), *self.fixed]
+        if len(self.clear) >= _ENOUGH_FOR_SUPPORT:
+            self._least_support = _SHARE_OF_USUAL_SUPPORT * median(map(self.support, self.clear))
 
         chances_of_no_play = found.kinds[:, Kind.BACK]
         some_may_stand = any(candidate.standing > 1 - _NO_PLAY for candidate in self.kept)

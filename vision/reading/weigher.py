@@ -1,4 +1,4 @@
-"""Three small models, fitted on renders, that turn clues into chances."""
+"""Four small models, fitted on renders, that turn clues into chances."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -64,7 +64,7 @@ class Weighing:
 
     def __init__(self, found: Findings, weigher: Weigher) -> None:
         self.found = found
-        self._weigher = weigher
+        self.weigher = weigher
         # The classifier's faces are parted into those that lie and those that stand.
         prior = np.column_stack([found.kinds, found.kinds[:, Kind.FACE] * found.standing])
         prior[:, Kind.FACE] *= 1 - found.standing
@@ -103,7 +103,7 @@ class Weighing:
     @cached_property
     def outcomes(self) -> Array:
         """For each of the choices, its three chances and the power that calibrates its values."""
-        logits = self._weigher.answer("choice", self.choices)
+        logits = self.weigher.answer("choice", self.choices)
         return np.column_stack([softmax(logits[:, :SHARPNESS]), np.exp(np.tanh(logits[:, SHARPNESS]))])
 
     @cached_property
@@ -126,7 +126,7 @@ class Weighing:
             return np.zeros(0)
         found = self.found
         halves = list(compress(found.halves, self.left))
-        fitted = softmax(self._weigher.answer("leftover", self.leftovers))[:, 1]
+        fitted = softmax(self.weigher.answer("leftover", self.leftovers))[:, 1]
         # The search is bounded, which no render shows. Where it never looked, the detector's word stands.
         was_tried = found.poses.under(Poses([half.pose for half in halves]).center).any(1)
         has_the_colour = like_tones(found.colours[self.left], np.array(found.look.tones)).any(1)

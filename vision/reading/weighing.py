@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import compress
 from statistics import median
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.reading.classifier import Classification, same_tone
+from vision.reading.context import with_colours, with_neighbours, without_repeats
 from vision.reading.encoding import HIDDEN
 from vision.reading.layout import contacts
 from vision.reading.pose import Array, Pose
@@ -19,13 +19,9 @@ from vision.reading.weigher import Weighing
 SURE = 0.9
 LIKELY = 0.5
 _OVERHANG = 0.2  # A tile may lose this much of a width to the picture's edge and still show all its pips.
-_NARROWEST = {6: 12, 9: 16, 12: 18}  # pixels of tile width under which pips run together
-_PLAIN_TO_SEE = 0.99  # Such a value needs no help from its neighbour.
+_NARROWEST = {6: 12, 9: 16, 12: 18, 15: 22}  # pixels of tile width under which pips run together
 _AGAINST = 0.35  # the gap, in tile widths, within which a tile was laid against another
-_TIGHT = 0.3  # the same, for halves that are taken to match
 # What the rules of play say, which no render knows.
-_MATCH_ODDS = 6.0  # that touching halves of a layout match
-_REPEAT_ODDS = 0.1  # that one picture holds a tile twice
 _BLANK_IN_PLAY = 0.97  # that a plain tile is 0-0, if it lies against a blank
 _BLANK_APART = 0.3  # the same, if it does not
 
@@ -84,10 +80,14 @@ def too_small(width: float, highest: int) -> bool:
 def conclude(
     weighing: Weighing, highest: int, fixed: Sequence[TileReading] = (), *, least: float = LIKELY
 ) -> Reading:
-    """The reading. A face whose presence is under `least` is left out, and may then have been missed."""
+    """The tiles, with the doubts that are plain to see. `with_weighed_doubts` adds the rest.
+
+    A face whose presence is under `least` is left out, and may then have been missed.
+    """
     found = weighing.found
     faces, plains, left_out = _sorted_out(weighing, least)
     tiles = [as_tile(each.candidate, highest, each.face, each.sharpness) for each in faces]
+    tiles = with_colours(tiles, [each.candidate.tints for each in faces])
     suspects = [
         Suspect(Doubt.BIGGER_SET, each.candidate.pose)
         for each in faces
@@ -117,7 +117,7 @@ def conclude(
         tiles = [tile for tile in tiles if tile not in strays]
 
     cut = [tile for tile in tiles if not whole(tile.pose, found.shape)]
-    tiles = _without_repeats(_with_neighbours([tile for tile in tiles if tile not in cut]))
+    tiles = without_repeats(with_neighbours([tile for tile in tiles if tile not in cut]))
     tiles.sort(key=lambda tile: (tile.pose.center.real, tile.pose.center.imag))
 
     loose_halves = [half.pose for half in compress(found.halves, weighing.left)]
@@ -125,7 +125,6 @@ def conclude(
     unread = [
         (each.candidate.pose, each.face) for each in left_out if whole(each.candidate.pose, found.shape)
     ]
-    suspects += _possibly_missed(overlooked, unread)
     suspects += [Suspect(Doubt.CUT, tile.pose) for tile in cut]
     suspects += _doubtful_tiles(tiles)
     return Reading(
@@ -163,29 +162,11 @@ def _exceeds_set(candidate: Classification, highest: int) -> bool:
     return any(sum(half[highest + 1 : HIDDEN]) > LIKELY for half in candidate.values.tolist())
 
 
-def _possibly_missed(
-    overlooked: Sequence[tuple[Pose, float]], unread: Sequence[tuple[Pose, float]]
-) -> list[Suspect]:
-    """The likeliest place of a missed tile, unless it is sure that there is none.
-
-    Loose halves are often parts of one thing, so only the likeliest of them counts.
-    """
-    likeliest_half = sorted(overlooked, key=lambda place: place[1])[-1:]
-    places = [*likeliest_half, *unread]
-    chance_of_none = np.prod([1 - chance for _, chance in places])
-    if chance_of_none >= SURE:
-        return []
-    pose, _ = max(places, key=lambda place: place[1])
-    return [Suspect(Doubt.MISSED, pose)]
-
-
 def _doubtful_tiles(tiles: Sequence[TileReading]) -> Iterator[Suspect]:
     times_seen = Counter(frozenset(tile.pips) for tile in tiles)
     for tile in tiles:
         if any(tile.hidden):
             yield Suspect(Doubt.HIDDEN, tile.pose)
-        elif tile.confidence < SURE:
-            yield Suspect(Doubt.UNCLEAR, tile.pose)
         if times_seen[frozenset(tile.pips)] > 1:
             yield Suspect(Doubt.REPEATED, tile.pose)
 
@@ -227,46 +208,3 @@ def _double_blank_chance(plain: _Weighed, faces: list[TileReading], look: Look) 
     touching = contacts([candidate.pose, *(face.pose for face in faces)], _AGAINST)
     values_against = [faces[other - 1].pips[half] for _, (one, _), (other, half) in touching if one == 0]
     return _BLANK_IN_PLAY if 0 in values_against else _BLANK_APART
-
-
-def _with_neighbours(tiles: list[TileReading]) -> list[TileReading]:
-    """Where touching halves mostly match, a doubtful half leans towards its closest neighbour's value."""
-    if all(tile.chances.max(1).min() > _PLAIN_TO_SEE for tile in tiles):
-        return tiles
-    touching = [(one, other) for _, one, other in contacts([tile.pose for tile in tiles], _TIGHT)]
-
-    def value_of(half: tuple[int, int]) -> int:
-        index, which = half
-        return tiles[index].pips[which]
-
-    matches = [(one, other) for one, other in touching if value_of(one) == value_of(other)]
-    is_a_layout = len(touching) >= 3 and len(matches) >= 0.6 * len(touching)
-    if not is_a_layout:
-        return tiles
-
-    closest_neighbour: dict[tuple[int, int], tuple[int, int]] = {}
-    for one, other in touching:
-        closest_neighbour.setdefault(one, other)
-        closest_neighbour.setdefault(other, one)
-    odds = [tile.chances.copy() for tile in tiles]
-    for (index, half), (neighbour, its_half) in closest_neighbour.items():
-        odds[index][half] *= 1 + _MATCH_ODDS * tiles[neighbour].chances[its_half]
-    return [
-        replace(tile, chances=its_odds / its_odds.sum(1, keepdims=True))
-        for tile, its_odds in zip(tiles, odds, strict=True)
-    ]
-
-
-def _without_repeats(tiles: list[TileReading]) -> list[TileReading]:
-    """The less clear of two equal readings gives way, if its next best is at all likely."""
-    seen: Counter[frozenset[int]] = Counter()
-    settled = []
-    for tile in sorted(tiles, key=lambda tile: -tile.confidence):
-        if seen[frozenset(tile.pips)]:
-            odds = np.outer(*tile.chances)
-            for values in np.ndindex(odds.shape):
-                odds[values] *= _REPEAT_ODDS ** seen[frozenset(values)]
-            tile = replace(tile, chances=np.stack([odds.sum(1), odds.sum(0)]) / odds.sum())
-        seen[frozenset(tile.pips)] += 1
-        settled.append(tile)
-    return settled

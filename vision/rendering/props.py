@@ -137,6 +137,30 @@ def _keys(rng: Rng, length: float, width: float) -> Iterator[Array]:
         yield key + at * 0.88
 
 
+def keypad(rng: Rng) -> Prop:
+    """A key fob, remote control or calculator of about a tile's shape, with rows of buttons like pips."""
+    width = log_uniform(rng, 0.8, 2.4)
+    length = width * rng.uniform(1.6, 2.8)
+    body = pick(rng, (hsv(0, 0, 0.1), hsv(0.1, 0.05, 0.9), any_colour(rng)))
+    ink = pick(rng, (1 - body, any_colour(rng)), (2, 1))
+    rows = pick(rng, (2, 3, 4), (1, 3, 1))
+    columns = int(rng.integers(4, 9))
+    size = width / rows * rng.uniform(0.18, 0.36)
+    button = pick(rng, (CIRCLE, rounded_box(1.5, 2, 0.4))) * size
+    screen_end = pick(rng, (-0.55, rng.uniform(-0.25, 0)))  # a share of the length, from the middle
+    shapes = [(rounded_box(length, width, width * rng.uniform(0.05, 0.3)), body)]
+    if screen_end > -0.5:
+        screen = rounded_box(length * (screen_end + 0.42), width * 0.8, 0.04)
+        shapes.append((screen + length * (screen_end - 0.48) / 2, any_colour(rng)))
+    first_column = (screen_end + 0.13) * length
+    last_column = 0.42 * length
+    columns = min(columns, 1 + int((last_column - first_column) / (2.4 * size)))
+    for along in np.linspace(first_column, last_column, columns):
+        for across in np.linspace(-0.3, 0.3, rows) * width:
+            shapes.append((button + complex(along, across), pick(rng, (ink, any_colour(rng)), (9, 1))))
+    return Prop(tuple(shapes), height=rng.uniform(0.1, 0.6))
+
+
 def _blots(rng: Rng, length: float, width: float) -> Iterator[Array]:
     for _ in range(rng.integers(1, 9)):
         at = complex(rng.uniform(-0.4, 0.4) * length, rng.uniform(-0.35, 0.35) * width)

@@ -31,7 +31,7 @@ def random_view(rng: Rng, shape: tuple[int, int], unit: float) -> Viewpoint:
     """Mostly a window on an overhead camera's picture; sometimes a player's slanted view."""
     span = max(shape) / unit
     distance = span * log_uniform(rng, 0.9, 4)
-    if rng.random() < 0.27:
+    if rng.random() < 0.35:
         aim = complex(rng.normal(0, 0.2) * distance)
         return Viewpoint(shape, unit, distance * 1.2, rng.uniform(30, 66), rng.normal(0, 6), aim)
     tilt = pick(rng, (rng.uniform(0, 8), rng.uniform(8, 33)))
@@ -39,17 +39,19 @@ def random_view(rng: Rng, shape: tuple[int, int], unit: float) -> Viewpoint:
     return Viewpoint(shape, unit, distance, tilt, rng.uniform(0, 360), aim)
 
 
-def random_scene(rng: Rng, view: Viewpoint, *, highest: int = 6, harshness: float = 1) -> Scene:
+def random_scene(
+    rng: Rng, view: Viewpoint, *, highest: int = 6, harshness: float = 1, framed: bool = False
+) -> Scene:
     tiles = any_tile_set(rng, highest)
     make_surface = pick(rng, (random_surface, awkward_surface), (5, 1))
     surface = make_surface(rng, view.shape, view.unit, tiles.body)
-    return scene_on(rng, Stage.lit(rng, view, tiles, surface, harshness))
+    return scene_on(rng, Stage.lit(rng, view, tiles, surface, harshness), framed=framed)
 
 
-def scene_on(rng: Rng, stage: Stage) -> Scene:
+def scene_on(rng: Rng, stage: Stage, *, framed: bool = False, keypads: int = 0) -> Scene:
+    """A `framed` table is as a careful player photographs it: no tile is there twice, and none is cut."""
     view = stage.view
-    tiles = stage.tile_set
-    table = _Table(rng, tiles.highest, tiles.length, min(view.shape) / view.unit / 2)
+    table = _table_for(rng, stage)
     arrangements = (table.line, table.scatter, table.block, table.jumble, table.station, table.pile)
     if rng.random() < 0.85:  # The other tables teach what is not a tile.
         pick(rng, arrangements, (42, 14, 21, 9, 5, 9))()
@@ -58,12 +60,41 @@ def scene_on(rng: Rng, stage: Stage) -> Scene:
     is_players_view = view.tilt > 33
     if rng.random() < (0.6 if is_players_view else 0.1):
         table.racks()
+    if framed:
+        table.frame(view)
     table.clutter()
+    for _ in range(keypads):
+        table.put_aside(prop_makers.keypad(rng))
     if rng.random() < 0.1:
         _lay_board(rng, stage, table)
     printed = _lay_lid(rng, stage, table) if rng.random() < 0.07 else []
     picture, truths = stage.photograph(table.pieces, table.props, rng)
     return Scene(picture, truths + printed, stage, table.props)
+
+
+def rack_on(rng: Rng, stage: Stage) -> Scene:
+    """One hand that stands facing the camera, and now and then a few tiles that lie behind it."""
+    table = _table_for(rng, stage)
+    table.rack(way=complex(np.exp(1j * rng.normal(0, 0.1))), distance=rng.uniform(-0.1, 0.4))
+    if rng.random() < 0.3:
+        table.scatter(face_down=0.3)
+    table.frame(stage.view)
+    picture, truths = stage.photograph(table.pieces, [], rng)
+    return Scene(picture, truths, stage, [])
+
+
+def hand_on(rng: Rng, stage: Stage) -> Scene:
+    """A few tiles laid out to be counted, square to the table's edge."""
+    table = _table_for(rng, stage)
+    table.hand()
+    table.frame(stage.view)
+    picture, truths = stage.photograph(table.pieces, [], rng)
+    return Scene(picture, truths, stage, [])
+
+
+def _table_for(rng: Rng, stage: Stage) -> "_Table":
+    reach = min(stage.view.shape) / stage.view.unit / 2
+    return _Table(rng, stage.tile_set.highest, stage.tile_set.length, reach)
 
 
 def _lay_board(rng: Rng, stage: Stage, table: "_Table") -> None:
@@ -209,6 +240,17 @@ class _Table:
                 if rng.random() < 0.92:
                     self._add(replace(piece, posture="down") if rng.random() < face_down else piece)
 
+    def hand(self) -> None:
+        """One or two rows of tiles, side by side or end to end."""
+        rng = self.rng
+        way = pick(rng, (1 + 0j, 1j))
+        gap = log_uniform(rng, 0.02, 0.8)
+        width, height = (self.length + gap, 1 + gap) if way == 1 else (1 + gap, self.length + gap)
+        count = int(rng.integers(1, 8))
+        for row, column in np.ndindex(pick(rng, (1, 2), (2, 1)), count):
+            at = complex((column - (count - 1) / 2) * width, (row - 0.5) * height)
+            self._add(self._new(at, way * np.exp(1j * rng.normal(0, gap / 8))))
+
     def jumble(self) -> None:
         """Tiles pushed together at odd angles, and now and then one on top."""
         rng = self.rng
@@ -246,16 +288,39 @@ class _Table:
         rng = self.rng
         for _ in range(rng.integers(1, 4)):
             way = pick(rng, (heading(rng), complex(np.exp(1j * rng.normal(0, 0.15)))))
-            middle = way * 1j * self.reach * rng.uniform(0.3, 1)
-            gap = log_uniform(rng, 0.03, 0.6)
-            on_end = rng.random() < 0.2
-            bend = rng.uniform(0, 0.08)
-            length = 1 if on_end else self.length
-            for step in range(-rng.integers(4), rng.integers(1, 4)):
-                crooked = np.exp(1j * rng.normal(bend * step * 2, 0.08))
-                at = complex(step * (length + gap), bend * step**2 * 2)
-                piece = self._new(middle + way * at, way * crooked)
-                self._add(replace(piece, posture="standing", on_end=on_end, length=length))
+            self.rack(way, distance=rng.uniform(0.3, 1))
+
+    def rack(self, way: complex, distance: float) -> None:
+        """A row of standing tiles along `way`. Its `distance` from the middle is a share of the reach."""
+        rng = self.rng
+        middle = way * 1j * self.reach * distance
+        gap = log_uniform(rng, 0.03, 0.6)
+        on_end = rng.random() < 0.2
+        bend = rng.uniform(0, 0.08)
+        length = 1 if on_end else self.length
+        for step in range(-rng.integers(4), rng.integers(1, 4)):
+            crooked = np.exp(1j * rng.normal(bend * step * 2, 0.08))
+            at = complex(step * (length + gap), bend * step**2 * 2)
+            piece = self._new(middle + way * at, way * crooked)
+            self._add(replace(piece, posture="standing", on_end=on_end, length=length))
+
+    def frame(self, view: Viewpoint) -> None:
+        """Take away each tile that repeats an earlier one, and each that is not wholly in view."""
+        rows, columns = view.shape
+        kept: dict[frozenset[int], Piece] = {}
+        for piece in self.pieces:
+            corners = xy(view.project(piece.footprint.grown(0.2).corners @ (1, 1j), 0.4))
+            is_in_view = (corners > 0).all() and (corners < (columns, rows)).all()
+            if is_in_view:
+                kept.setdefault(frozenset(piece.pips), piece)
+        self.pieces = list(kept.values())
+
+    def put_aside(self, prop: Prop) -> None:
+        """Put a thing at a spot that is clear of the tiles, if one of a few tries finds one."""
+        spots = (self._spot(0.8) for _ in range(8))
+        at = next((spot for spot in spots if self.is_clear(spot, 3)), None)
+        if at is not None:
+            self.props.append(prop.at(at, heading(self.rng)))
 
     def clutter(self) -> None:
         """Things beside the tiles, markers on them, and an arm over them."""

@@ -32,20 +32,40 @@ def random_surface(rng: Rng, shape: Shape, unit: float, tile_colour: Array) -> A
 
 
 def awkward_surface(rng: Rng, shape: Shape, unit: float, tile_colour: Array) -> Array:
-    """Dotted cloth, cloth as dark or as pale as the tiles, or felt of one pure colour."""
-    kind = pick(rng, ("dotted", "alike", "pure"))
-    if kind == "dotted":
-        surface = _dots(rng, shape, unit, pick(rng, (tile_colour, any_colour(rng))))
-    else:
-        value = float(tile_colour.max() * rng.uniform(0.6, 1.1))
-        lift_for_black_tiles = rng.uniform(0, 0.2)
-        if tile_colour.max() < 0.3:
-            value += lift_for_black_tiles
-        base = hsv(pick(rng, (rng.random(), rng.uniform(0.27, 0.45))), 1, rng.uniform(0.15, 0.9))
-        if kind == "alike":
-            base = hsv(rng.random(), rng.random() * (1.1 - min(1, value)) / 1.1, value)
-        surface = _plain(rng, shape, unit, base)
-    nap = noise(rng, shape, unit * log_uniform(rng, 0.03, 0.2)) * log_uniform(rng, 0.005, 0.1)
+    """Any of the cloths on which tiles are hard to find."""
+    make = pick(rng, (dotted_cloth, cloth_of_own_colour, _equally_bright_cloth, _pure_felt), (3, 2, 2, 2))
+    return make(rng, shape, unit, tile_colour)
+
+
+def dotted_cloth(rng: Rng, shape: Shape, unit: float, tile_colour: Array) -> Array:
+    """Its dots could pass for pips, and half the time its ground for a tile."""
+    ground = pick(rng, (tile_colour, any_colour(rng)))
+    return _with_nap(rng, _dots(rng, shape, unit, ground), unit)
+
+
+def cloth_of_own_colour(rng: Rng, shape: Shape, unit: float, tile_colour: Array) -> Array:
+    """On it, only a tile's pips, sides and shadow show."""
+    colour = tile_colour * rng.uniform(0.88, 1.05)
+    return _with_nap(rng, _plain(rng, shape, unit, colour), unit)
+
+
+def _equally_bright_cloth(rng: Rng, shape: Shape, unit: float, tile_colour: Array) -> Array:
+    value = float(tile_colour.max() * rng.uniform(0.6, 1.1))
+    if tile_colour.max() < 0.3:  # Few cloths are as black as a black tile.
+        value += rng.uniform(0, 0.2)
+    saturation = rng.random() * (1.1 - min(1, value)) / 1.1
+    return _with_nap(rng, _plain(rng, shape, unit, hsv(rng.random(), saturation, value)), unit)
+
+
+def _pure_felt(rng: Rng, shape: Shape, unit: float, tile_colour: Array) -> Array:
+    green = rng.uniform(0.27, 0.45)
+    colour = hsv(pick(rng, (rng.random(), green)), 1, rng.uniform(0.15, 0.9))
+    return _with_nap(rng, _plain(rng, shape, unit, colour), unit)
+
+
+def _with_nap(rng: Rng, surface: Array, unit: float) -> Array:
+    rows, columns = surface.shape[:2]
+    nap = noise(rng, (rows, columns), unit * log_uniform(rng, 0.03, 0.2)) * log_uniform(rng, 0.005, 0.1)
     return paint.to_bytes(surface * (1 + nap)[..., None])
 
 

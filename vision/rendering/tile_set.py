@@ -152,7 +152,7 @@ def with_numerals(rng: Rng, tiles: TileSet) -> TileSet:
         numerals=random_numerals(rng),
         body=body,
         back=body,
-        pip_colours=_pip_colours(rng, "white", body, 12)[: tiles.highest + 1],
+        pip_colours=_pip_colours(rng, "white", body, max(12, tiles.highest))[: tiles.highest + 1],
         divider_width=max(tiles.divider_width, 0.03),
         divider_colour=divider,
         relief="",
@@ -231,7 +231,49 @@ def _pip_patterns(rng: Rng, highest: int, divider: float) -> tuple[tuple[Pips, .
         radii.append(crowded_radius if is_crowded or all_are_small else radius)
     if rng.random() < 0.06:
         radii[1] *= rng.uniform(1.2, 1.7)
+    if highest > 12:
+        densest, their_radius = _densest_patterns(rng, crowded_along, crowded_radius, is_turned=is_turned)
+        placed += [tuple(pip + outwards for pip in pips) for pips in densest]
+        radii += [their_radius] * len(densest)
     return tuple(placed), tuple(radii)
+
+
+def _densest_patterns(rng: Rng, along: float, radius: float, *, is_turned: bool) -> tuple[list[Pips], float]:
+    """The pips of 13, 14 and 15, which fill their half, and their radius.
+
+    Makers put them in a grid of four by four, or in three rows of up to five.
+    """
+    across = rng.uniform(0.3, 0.36)
+    if rng.random() < 0.3:
+        arrangements = [_rows_of(5, middle_row, 5) for middle_row in (3, 4, 5)]
+        radius = min(radius, min(along, across) * rng.uniform(0.19, 0.235))
+    else:
+        arrangements = _in_a_grid_of_sixteen(rng)
+        radius = min(radius, across * 0.31)
+    turn = 1j if is_turned else 1
+    turned = [[point * turn for point in points] for points in arrangements]
+    placed = [
+        tuple(complex(point.real * along, point.imag * across) for point in points) for points in turned
+    ]
+    return placed, radius
+
+
+def _rows_of(*counts: int) -> list[complex]:
+    """Evenly spaced rows, each with so many pips from end to end."""
+    rows = zip(np.linspace(-1, 1, len(counts)), counts, strict=True)
+    return [complex(step, side) for side, count in rows for step in np.linspace(-1, 1, count)]
+
+
+def _in_a_grid_of_sixteen(rng: Rng) -> list[list[complex]]:
+    """13, 14 and 15, each as the twelve pips round the grid's rim and a few within."""
+    rim = _rows_of(4, 2, 2, 4)
+    diagonal = pick(rng, (1 + 1j, 1 - 1j)) / 3
+    inner_square = [diagonal * 1j**quarter for quarter in range(4)]
+    of_two = pick(rng, (diagonal, 1 / 3, 1j / 3))
+    triangle = [-1 / 3 - 1j / 3, 1 / 3 - 1j / 3, 1j / 3]
+    one = pick(rng, ([0j], inner_square[:1]), (5, 1))
+    three = pick(rng, (triangle, inner_square[:3]), (3, 2))
+    return [[*rim, *one], [*rim, -of_two, of_two], [*rim, *three]]
 
 
 def _two_rows(*steps: float) -> list[complex]:

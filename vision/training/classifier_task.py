@@ -1,5 +1,6 @@
 """What the classifier is shown, and how it is marked."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,8 +16,10 @@ from vision.training.augment import recolour, shaken
 from vision.training.pool import COVERED, Example
 
 BATCH = 96
-_PIPS_PASSED_OVER = 0.4  # Numerals are a fifth of the renders, and take longer to learn than pips.
+_PASSED_OVER = 0.5  # of the examples that are quickly learnt
 _MOST_CROPS = 7  # of one picture
+_TALL_SIDE = 0.4  # against the face, as the picture shows both
+_ON_TALL_SIDE = 0.15  # the share of such a tile's crops
 _UNMARKED = -100  # what cross_entropy ignores
 # How far, in widths, a crop's half may lie from a tile's. Between the two it is unmarked.
 _ON_HALF = 0.3
@@ -59,7 +62,7 @@ def make_batch(pool: list[Example], rng: Rng) -> tuple[Array, Array]:
     labels: list[list[float]] = []
     while len(crops) < BATCH:
         example = pool[rng.integers(len(pool))]
-        if not example.numerals and rng.random() < _PIPS_PASSED_OVER:
+        if not _is_slow_to_learn(example) and rng.random() < _PASSED_OVER:
             continue
         picture = recolour(example.picture(), rng)
         for _ in range(min(_MOST_CROPS, 2 + len(example.truths))):
@@ -79,6 +82,11 @@ def make_batch(pool: list[Example], rng: Rng) -> tuple[Array, Array]:
     return encoding.classifier_input(np.stack(crops[:BATCH])), np.array(labels[:BATCH], np.float32)
 
 
+def _is_slow_to_learn(example: Example) -> bool:
+    """Whether it shows numerals, or the most crowded pips."""
+    return example.numerals or any(max(truth.pips) > 10 for truth in example.truths)
+
+
 def _guess(example: Example, side: int, rng: Rng) -> Pose:
     """A place to show the classifier: one that fooled the detector, any at all, or one on or near a tile."""
     choice = rng.random()
@@ -88,7 +96,10 @@ def _guess(example: Example, side: int, rng: Rng) -> Pose:
             return shaken(pick(rng, example.decoys), rng, 0.7)
     if not example.truths or choice > 0.97:
         return _anywhere(example, side, rng)
-    tile = pick(rng, example.truths, [_interest(truth) for truth in example.truths]).pose
+    truth = pick(rng, example.truths, [_interest(truth) for truth in example.truths])
+    tile = truth.pose
+    if _shows_a_tall_side(truth) and rng.random() < _ON_TALL_SIDE:
+        return _slid_onto_side(truth, rng)
     choice = rng.random()
     if choice < 0.06:
         return _slid_along(tile, rng)
@@ -114,6 +125,28 @@ def _slid_along(tile: Pose, rng: Rng) -> Pose:
     """Slid along the line and stretched, as pips without dividers invite."""
     slid = Pose(tile.at(rng.uniform(-1, 1), 0), tile.along * log_uniform(rng, 0.72, 1.5), tile.across)
     return shaken(slid, rng, 0.4)
+
+
+def _side_of(truth: Truth) -> complex:
+    """The way from the face to the foot of the side that shows, in the tile's own coordinates."""
+    return truth.pose.local(truth.pose.center + truth.depth)
+
+
+def _shows_a_tall_side(truth: Truth) -> bool:
+    return truth.shows == "face" and abs(_side_of(truth)) > _TALL_SIDE
+
+
+def _slid_onto_side(truth: Truth, rng: Rng) -> Pose:
+    """One half and the side below it, which from a low camera looks like a blank half."""
+    tile = truth.pose
+    side = _side_of(truth)
+    if abs(side.real) > abs(side.imag):
+        half = tile.at(math.copysign(0.5, side.real), 0)
+        step = tile.along * math.copysign(1, side.real)
+    else:
+        half = pick(rng, tile.halves)
+        step = tile.across * math.copysign(1, side.imag)
+    return shaken(tile.between(half, half + step * rng.uniform(0.75, 1.05)), rng, 0.5)
 
 
 def _beside(tile: Pose, rng: Rng) -> Pose:
@@ -143,7 +176,11 @@ def _interest(truth: Truth) -> float:
     """How often this tile is shown, against one that lies in plain sight."""
     if truth.buried or truth.shows == "printed" or min(truth.hidden) > COVERED:
         return 0.15
-    return 0.5 if truth.shows == "standing" else 1
+    if truth.shows == "standing":
+        return 0.5
+    if truth.shows != "face" or max(truth.pips) <= 9:
+        return 1
+    return 5 if max(truth.pips) > 12 else 2  # Many small pips take longest to learn.
 
 
 def _nearest_half(example: Example, point: complex, width: float) -> _Half | None:

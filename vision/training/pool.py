@@ -14,11 +14,16 @@ from vision.reading.pose import Array, Pose
 from vision.rendering.paint import Rng, blur, log_uniform, pick
 from vision.rendering.scenes import Scene, random_scene, random_view
 from vision.rendering.stage import Truth
+from vision.rendering.tile_set import any_tile_set
+from vision.rendering.traps import TRAPS
 from vision.rendering.viewpoint import Viewpoint
 
-SHARD = 500
+SHARD = 100
 COVERED = 0.4
 """A half is labelled as hidden when more than this share of it cannot be seen."""
+NARROWEST_DRAWN = {6: 13, 9: 18, 12: 18, 15: 22}
+"""By a set's highest value, the fewest pixels of a tile's width in which its pips can be counted."""
+_TRAPS = 0.25  # the share of the scenes
 _FACE_IN_CROP = np.s_[11:29, 11:53]
 
 
@@ -51,8 +56,8 @@ def decoded(jpeg: bytes) -> Array:
 
 def render_example(seed: int, index: int) -> Example:
     rng = np.random.default_rng([seed, index])
-    highest = pick(rng, (6, 9, 12), (60, 12, 28))
-    unit = log_uniform(rng, 13 if highest == 6 else 18, 42)
+    highest = pick(rng, (6, 9, 12, 15), (52, 6, 16, 26))
+    unit = log_uniform(rng, NARROWEST_DRAWN[highest], 42)
     side = int(min(11 * unit, 272))
     view = random_view(rng, (side, side), unit)
     scene = legible_scene(rng, view, highest, harshness=pick(rng, (0.3, 1)))
@@ -60,15 +65,21 @@ def render_example(seed: int, index: int) -> Example:
     quality = int(pick(rng, (rng.integers(35, 80), rng.integers(80, 98)), (1, 2)))
     chroma = pick(rng, (cv2.IMWRITE_JPEG_SAMPLING_FACTOR_420, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444))
     jpeg = encoded(scene.picture, quality, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, chroma)
+    view = scene.stage.view  # A trap may have moved the camera.
     props = [complex(view.project(prop.center, prop.height)) for prop in scene.props]
     tiles = scene.stage.tile_set
     return Example(jpeg, scene.truths, unit, view.tilt > 33, tiles.has_divider, props, bool(tiles.numerals))
 
 
-def legible_scene(rng: Rng, view: Viewpoint, highest: int, harshness: float) -> Scene:
+def legible_scene(
+    rng: Rng, view: Viewpoint, highest: int, harshness: float, *, framed: bool = False
+) -> Scene:
     """Tiles that nobody could make out would teach the networks to see tiles in noise."""
     while True:
-        scene = random_scene(rng, view, highest=highest, harshness=harshness)
+        if rng.random() < _TRAPS:
+            scene = pick(rng, TRAPS, (2, 1, 3, 4))(rng, view, any_tile_set(rng, highest))
+        else:
+            scene = random_scene(rng, view, highest=highest, harshness=harshness, framed=framed)
         if _is_legible(scene):
             return scene
 
@@ -99,7 +110,7 @@ def load_shard(folder: Path, shard: int) -> list[Any]:
 
 
 def save_shard(folder: Path, shard: int, examples: list[Any]) -> None:
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     part = _path(folder, shard).with_suffix(".part")
     part.write_bytes(pickle.dumps(examples))
     part.replace(_path(folder, shard))

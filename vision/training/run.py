@@ -5,6 +5,7 @@ import math
 import multiprocessing
 import os
 import shutil
+import zlib
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -27,7 +28,7 @@ from vision.training import classifier_task, detector_task, networks, pool, stat
 from vision.training.loop import fit
 from vision.training.mining import mine_shard
 from vision.training.restoring import restore
-from vision.training.trials import run_trials
+from vision.training.trials import Trial, run_trials
 from vision.training.weigher_task import fit_weigher
 
 _RENDERERS = {"tables": pool.render_example, "stations": station_task.render_example}
@@ -101,14 +102,16 @@ def _train(stage: _Stage, name: str) -> None:
     networks.export(network, stage.work / f"{name}.onnx")
 
 
-def _run(stage: _Stage, workers: ProcessPoolExecutor) -> None:
-    def each_shard(title: str, shards: range, job: Callable[[int], None]) -> None:
-        list(track(workers.map(job, shards), title, len(shards), console=_CONSOLE))
+def _each_shard(workers: ProcessPoolExecutor, title: str, shards: range, job: Callable[[int], None]) -> None:
+    list(track(workers.map(job, shards), title, len(shards), console=_CONSOLE))
 
+
+def _run(stage: _Stage, workers: ProcessPoolExecutor) -> None:
     stage.work.mkdir(parents=True, exist_ok=True)
     pools = {job.source for name, job in _JOBS.items() if stage.steps[name] or not stage.start}
     for source in sorted(pools):
-        each_shard(
+        _each_shard(
+            workers,
             f"Rendering {source}",
             stage.shards(source),
             partial(pool.render_shard, stage.work / source, _RENDERERS[source], stage.seed),
@@ -116,8 +119,19 @@ def _run(stage: _Stage, workers: ProcessPoolExecutor) -> None:
     if stage.start and "tables" in pools:
         shards = stage.shards("tables")
         half = shards[: math.ceil(len(shards) / 2)]  # It is enough, and mining is slow.
-        each_shard("Mining", half, partial(mine_shard, stage.work / "tables", models=stage.start))
+        _each_shard(workers, "Mining", half, partial(mine_shard, stage.work / "tables", models=stage.start))
     list(workers.map(partial(_train, stage), _JOBS))
+
+
+def _trials(models: Path, seed: int, photos: int, work: Path, workers: ProcessPoolExecutor) -> list[Trial]:
+    """What these networks find in so many photos. It is kept under their checksum."""
+    checksum = zlib.crc32(b"".join((models / f"{name}.onnx").read_bytes() for name in _JOBS))
+    folder = work / f"trials-seed{seed}-{checksum:08x}"
+    shards = range(math.ceil(photos / pool.SHARD))
+    render_shard = partial(pool.render_shard, folder, partial(run_trials, models), seed)
+    _each_shard(workers, "Reading", shards, render_shard)
+    by_photo = [trials for shard in shards for trials in pool.load_shard(folder, shard)]
+    return list(chain.from_iterable(by_photo))
 
 
 def train(
@@ -148,8 +162,7 @@ def train(
             start = stage.work
         if start is None:
             raise typer.BadParameter("with no stage to run, give --start")
-        by_photo = workers.map(partial(run_trials, start, seed), range(photos), chunksize=20)
-        trials = list(chain.from_iterable(track(by_photo, "Weighing", photos, console=_CONSOLE)))
+        trials = _trials(start, seed, photos, work, workers)
     _one_thread()
     finished = {f"{name}.onnx": (start / f"{name}.onnx").read_bytes() for name in _JOBS}
     weights = fit_weigher(trials, seed).weights

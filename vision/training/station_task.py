@@ -32,7 +32,7 @@ class Example:
 def render_example(seed: int, index: int) -> Example:
     rng = np.random.default_rng([seed, index, 1])
     tilt = pick(rng, (rng.uniform(0, 10), rng.uniform(10, 52)))
-    highest = pick(rng, (6, 9, 12), (2, 1, 2))
+    highest = pick(rng, (6, 9, 12, 15), (4, 2, 3, 1))
     view = Viewpoint((_SIDE, _SIDE), _UNIT, log_uniform(rng, 14, 45), tilt, rng.uniform(0, 360))
     if rng.random() < 0.7:
         tiles = legible_tile_set(rng, highest)

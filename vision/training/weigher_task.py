@@ -1,4 +1,4 @@
-"""Fits the weigher's three models, each on what the ones before it make of the trials."""
+"""Fits the weigher's four models, each on what the ones before it make of the trials."""
 
 from collections.abc import Callable, Sequence
 from itertools import product
@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from vision.reading.doubts import reading_case
 from vision.reading.encoding import HIDDEN, Kind
 from vision.reading.plane import SLANTED
 from vision.reading.pose import Array, Pose, Poses
@@ -22,8 +23,9 @@ from vision.reading.weigher import (
     Weigher,
     Weighing,
 )
-from vision.reading.weighing import whole
+from vision.reading.weighing import conclude, whole
 from vision.rendering.stage import Truth
+from vision.training.marking import mark
 from vision.training.pool import COVERED
 from vision.training.trials import Trial
 
@@ -114,6 +116,25 @@ def _is_half_of(half: Pose, tile: Pose) -> bool:
     return tile.covers(half.center) and 0.5 < half.width / tile.width < 2
 
 
+def _readings(trials: Sequence[Trial], weigher: Weigher) -> tuple[Case, Array]:
+    """Each picture that was read afresh, and has tiles, is labelled with its reading's fault."""
+    marked = []
+    for trial in trials:
+        weighing = Weighing(trial.found, weigher)
+        reading = conclude(weighing, trial.highest)
+        if reading.tiles and not trial.found.earlier.tones:
+            fault = mark(reading, trial.truths, trial.found.shape).fault
+            marked.append((reading_case(reading, weighing), np.array([[fault]])))
+    return _together(marked)
+
+
+def _together(marked: Sequence[tuple[Case, Array]]) -> tuple[Case, Array]:
+    clues = np.concatenate([case.clues for case, _ in marked])
+    prior = np.concatenate([case.prior for case, _ in marked])
+    labels = np.concatenate([labels_of_case for _, labels_of_case in marked])
+    return Case(clues, prior), labels
+
+
 def _kind_loss(logits: Tensor, labels: Tensor) -> Tensor:
     return functional.cross_entropy(logits, labels[:, 0].long())
 
@@ -131,18 +152,20 @@ def _choice_loss(logits: Tensor, labels: Tensor) -> Tensor:
 def fit_weigher(trials: Sequence[Trial], seed: int, steps: int = 1500) -> Weigher:
     torch.manual_seed(seed)
     weigher = Weigher({})
+
+    def fit(model: str, case: Case, labels: Array, loss: Callable[[Tensor, Tensor], Tensor]) -> None:
+        weights = _fit(case, labels, loss, steps)
+        weigher.weights |= {f"{model}.{part}": each for part, each in zip(PARTS, weights, strict=True)}
+
     models = {
         "candidate": (_candidates, _kind_loss),
         "choice": (_choices, _choice_loss),
         "leftover": (_leftovers, _kind_loss),
     }
-    for name, (mark, loss) in models.items():
-        marked = [mark(Weighing(trial.found, weigher), trial.truths) for trial in trials]
-        clues = np.concatenate([case.clues for case, _ in marked])
-        prior = np.concatenate([case.prior for case, _ in marked])
-        labels = np.concatenate([labels_of_case for _, labels_of_case in marked])
-        weights = _fit(Case(clues, prior), labels, loss, steps)
-        weigher.weights |= {f"{name}.{part}": each for part, each in zip(PARTS, weights, strict=True)}
+    for model, (label, loss) in models.items():
+        labelled = [label(Weighing(trial.found, weigher), trial.truths) for trial in trials]
+        fit(model, *_together(labelled), loss)
+    fit("reading", *_readings(trials, weigher), _kind_loss)
     return weigher
 
 

@@ -96,7 +96,7 @@ export function drawControls(table, fitted) {
 function drawTurn({ board, credited, totals, question, cameraFault }, { unlocked, aimable }) {
   const isInPlay = !board.outcome && !totals && !board.toShow.length;
   if (!isInPlay || !credited) return null;
-  const isWatched = unlocked && aimable && !cameraFault && board.readable;
+  const isWatched = unlocked && aimable && !cameraFault;
   const hasJustBegun = board.length < FIRST_MOVES && !question;
   return [
     html("p", { class: "turn" }, t("{name} to play", { name: credited })),
@@ -145,7 +145,7 @@ async function openMore(table, fitted, offers) {
   const choices = offers.map((offer) => [labelOf(offer, table), () => takeUp(offer)]);
   choices.push([t("New game"), () => newGame(table)]);
   choices.push([t("Review"), () => (location.hash = `history/${table.number}`)]);
-  if (table.board.readable) choices.push([t("Read a photo"), () => tryPhoto(table.setup.set)]);
+  choices.push([t("Read a photo"), () => tryPhoto(table.setup.set)]);
   choices.push(...deviceChoices(fitted));
   if (fitted.printer) choices.push([t("Print"), () => print(table.number)]);
   const chosen = await choose(t("More…"), choices);

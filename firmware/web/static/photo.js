@@ -45,7 +45,7 @@ export function photoPicker(set, { label, onStart, onEnd } = {}) {
 }
 
 export function setPicker(highest) {
-  const options = [6, 9, 12].map((value) => html("option", { selected: value === highest }, value));
+  const options = [6, 9, 12, 15].map((value) => html("option", { selected: value === highest }, value));
   const select = html("select", {}, options);
   return [field(t("The highest value in the set"), select), () => select.value];
 }

@@ -30,7 +30,6 @@ _PARAGRAPHS = {
     "Or count the losers' tiles",
     "Passes: {counts}",
     "Round {number} goes to {name}",
-    "The camera reads sets up to {highest}: enter the tiles",
     "The series goes to {name}, {count}",
     "Two teams and a target",
     "{name} +{points} with {tile}",

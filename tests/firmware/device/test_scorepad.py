@@ -119,11 +119,9 @@ def test_the_games_that_this_table_plays_come_first_with_their_names(rig):
     assert rig.game.players == ("C", "D", "E")
 
 
-@pytest.mark.parametrize(("highest", "reads"), [(12, True), (15, False)])
-def test_a_camera_is_not_heeded_with_a_set_that_it_cannot_read(rig, highest, reads):
+@pytest.mark.parametrize("highest", [12, 15])
+def test_the_camera_reads_the_largest_sets(rig, highest):
     rig.begin(Game("tally", "A, B", {"set": highest}))
     for frame in three_plays():
         rig.show(frame)
-    warnings = [str(warning) for warning in rig.prompt.warnings]
-    assert (rig.prompt.reading is not None, rig.console.faults) == (reads, {})
-    assert ("The camera reads sets up to 12: enter the tiles" in warnings) is not reads
+    assert (rig.prompt.reading is not None, rig.console.faults) == (True, {})

@@ -119,9 +119,9 @@ def test_the_form_for_a_hand_says_what_blanks_cost(options, note):
     assert str(Keeper("tally", "A, B", options).choose("Hand").form.note) == note
 
 
-def test_no_photo_is_offered_of_a_set_that_the_reader_does_not_know():
+def test_a_photo_is_counted_by_the_set_in_play():
     assert Keeper("tally", "A, B", "set=12").choose("Hand").form.counting.highest == 12
     keeper = Keeper("tally", "A, B", "set=15")
-    assert keeper.choose("Hand").form.counting is None
+    assert keeper.choose("Hand").form.counting.highest == 15
     keeper.choose("Hand", "15-14")
     assert keeper.log == "A: hand 15-14"

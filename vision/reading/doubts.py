@@ -1,0 +1,136 @@
+"""Whether a person should check a whole picture's reading, and which tile.
+
+The weigher's fourth model judges the picture as a whole. It knows, say, that on a cloth of their own colour
+tiles go missing without a trace, and that a level row which shows its top edges is a rack.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from enum import IntEnum
+
+import numpy as np
+
+from vision.reading.classifier import softmax
+from vision.reading.clues import log
+from vision.reading.encoding import Kind
+from vision.reading.pose import Array, Pose, Poses
+from vision.reading.results import Doubt, Reading, Suspect
+from vision.reading.weigher import STANDING, Case, Weighing
+from vision.reading.weighing import SURE
+
+_SURE_READING = 0.85  # the least chance that nothing is wrong
+_WORTH_NAMING = 0.5  # A fault is named if it has this share of the likeliest one's chance.
+_RARE = 0.002  # the chance of a fault of which nothing speaks
+
+
+class Fault(IntEnum):
+    """What can be wrong with a reading."""
+
+    NONE = 0
+    MISREAD = 1  # A tile has a wrong value, or is no tile.
+    MISSED = 2
+    STANDING = 3  # A tile of a rack was taken to lie.
+
+
+def with_weighed_doubts(reading: Reading, weighing: Weighing) -> Reading:
+    """The reading, with a doubt about each fault that it may well have."""
+    if not reading.tiles:
+        return reading
+    [chances] = softmax(weighing.weigher.answer("reading", reading_case(reading, weighing)))
+    if chances[Fault.NONE] >= _SURE_READING:
+        return reading
+    least_named = _WORTH_NAMING * chances[Fault.MISREAD :].max()
+    named = [fault for fault in Fault if fault is not Fault.NONE and chances[fault] >= least_named]
+    suspects = [suspect for fault in named for suspect in _suspects(fault, reading)]
+    return replace(
+        reading,
+        doubts=reading.doubts | {_DOUBTS[fault] for fault in named},
+        suspects=(*reading.suspects, *suspects),
+    )
+
+
+_DOUBTS = {Fault.MISREAD: Doubt.UNCLEAR, Fault.MISSED: Doubt.MISSED, Fault.STANDING: Doubt.STANDING}
+
+
+def _suspects(fault: Fault, reading: Reading) -> Iterator[Suspect]:
+    """Where to look for this fault."""
+    if fault is Fault.STANDING:
+        yield from (Suspect(Doubt.STANDING, tile.pose) for tile in reading.tiles)
+    elif fault is Fault.MISREAD:
+        least_confidence = min(tile.confidence for tile in reading.tiles)
+        for tile in reading.tiles:
+            is_unclear = tile.confidence < SURE or tile.confidence == least_confidence
+            if is_unclear and not any(tile.hidden):
+                yield Suspect(Doubt.UNCLEAR, tile.pose)
+    elif reading.missed:
+        point, _ = max(reading.missed, key=lambda place: place[1])
+        like_a_tile = reading.tiles[0].pose
+        yield Suspect(Doubt.MISSED, Pose(point, like_a_tile.along, like_a_tile.across))
+
+
+def reading_case(reading: Reading, weighing: Weighing) -> Case:
+    """The one row of clues about a reading that has tiles. Any change to them needs a new fit."""
+    presences = np.array([tile.presence for tile in reading.tiles])
+    confidences = np.array([tile.confidence for tile in reading.tiles])
+    missed = np.array([0, *(chance for _, chance in reading.missed)])
+    chance_of_misread = 1 - confidences.prod()
+    prior = np.array([confidences.prod() * (1 - missed.max()), chance_of_misread, missed.max(), 0])
+    of_faults = [chance_of_misread, 1 - presences.min(), 1 - (confidences / presences).min()]
+    of_faults += [missed.max(), missed.sum()]
+    clues = [
+        *log(np.array(of_faults), _RARE),
+        *_search_clues(reading, weighing),
+        *_rack_clues(reading, weighing),
+    ]
+    return Case(np.array([clues]), log(prior, _RARE)[None])
+
+
+def _read_candidates(reading: Reading, weighing: Weighing) -> list[int]:
+    """The indexes of the candidates that became the reading's tiles."""
+    poses = {tile.pose for tile in reading.tiles}
+    return [index for index in weighing.chosen if weighing.found.candidates[index].pose in poses]
+
+
+def _search_clues(reading: Reading, weighing: Weighing) -> list[float]:
+    """How hard the tiles were to find, and how much else there was to see."""
+    found = weighing.found
+    read = _read_candidates(reading, weighing)
+    poses = Poses([tile.pose for tile in reading.tiles])
+    supports = found.heats[read].mean(1)
+    loose_heats = np.array([half.heat for half in found.halves])[weighing.left]
+    is_clear_of_tiles = ~found.clashing[:, read].any(1)
+    others = weighing.kinds[is_clear_of_tiles]
+    return [
+        np.log(len(read)),
+        np.log(np.median(poses.width).clip(8, 30)),
+        np.median(poses.slant),
+        found.camouflage,
+        found.look.undivided,
+        supports.min(),
+        supports.mean(),
+        found.clear[read].mean(),
+        loose_heats.max(initial=0),
+        np.log1p(loose_heats.sum()),
+        np.log(others[:, Kind.FACE].sum() + _RARE),
+        np.log1p(others[:, Kind.BACK].sum()),
+        np.log1p(others[:, STANDING].sum()),
+        np.log1p(len(found.candidates) / len(read)),
+    ]
+
+
+def _rack_clues(reading: Reading, weighing: Weighing) -> list[float]:
+    """A rack seen square-on is one level row, whose tiles show their top edges."""
+    found = weighing.found
+    read = _read_candidates(reading, weighing)
+    poses = Poses([tile.pose for tile in reading.tiles])
+    standing = found.column("standing")[read]
+    log_odds_of_standing = log(standing, _RARE) - log(1 - standing, _RARE)
+    sides: Array = found.column("depth")[read] / found.poses.width[read]
+    askew = np.abs(np.sin(2 * np.angle(poses.along)))
+    return [
+        log_odds_of_standing.mean(),
+        log_odds_of_standing.max(),
+        sides.imag.mean(),
+        np.log(askew.mean() + 0.05),
+        np.log(poses.center.imag.std() / poses.width.mean() + 0.1),
+    ]

@@ -120,18 +120,18 @@ def is_stuck_early(step: Lay) -> bool:
     return players_stuck(step) > 0 and len(game.table) < _LAPS_TO_EMPTY_THE_BONEYARD * len(game.seated)
 
 
-@terms.fitted(Lay, "a piece was laid unseen", guess=3.5)
+@terms.policy(Lay, "a piece was laid unseen", weight=3.5)
 def unseen_pieces(step: Lay) -> int:
     return len(_who_missed_a_turn(step, Kind.PLAY))
 
 
-@terms.fitted(Lay, "the first piece of the pile was laid unseen", guess=2.0)
+@terms.policy(Lay, "the first piece of the pile was laid unseen", weight=2.0)
 def first_piece_is_unseen(step: Lay) -> bool:
     """Arms also come to that place to draw lots, or to clear away a fallen pile."""
     return bool(unseen_pieces(step)) and not step.before.game.table
 
 
-@terms.fitted(Lay, "their arm came to the pile", guess=-1.5)
+@terms.policy(Lay, "their arm came to the pile", weight=-1.5)
 def unseen_pieces_with_an_arm(step: Lay) -> int:
     return _came_to_the_pile(step, _who_missed_a_turn(step, Kind.PLAY))
 

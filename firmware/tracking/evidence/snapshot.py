@@ -64,13 +64,20 @@ class Snapshot:
     def lies_across_a_play(self, track: Track) -> bool:
         """Whether it takes up the place of a tile of the log that seems still to be there.
 
-        Then it is probably that tile seen twice, or the halves of two neighbours read as one tile.
+        Then it is probably that tile seen twice, the halves of two neighbours read as one, or held above it.
         """
-        plays = (self.in_view.get(number) for number in self.tied_ids)
-        overlapped = (play for play in plays if play and play.pose.overlap(track.pose) > SHARES.touched)
-        return any(
-            play.visibility is not Visibility.GONE or self._is_paired_anew(play) for play in overlapped
-        )
+        return any(self._may_lie_under(track, known) for known in self.tied.values())
+
+    def _may_lie_under(self, track: Track, known: KnownTrack) -> bool:
+        """The watcher reports a play as gone once another tile is seen in its place, perhaps wrongly."""
+        play = self.in_view.get(known.id)
+        if play is None or play.pose.overlap(track.pose) <= SHARES.touched:
+            return False
+        if play.visibility is not Visibility.GONE or self._is_paired_anew(play):
+            return True
+        was_surely_there = known.has_lain_long and not known.clues.is_gone
+        may_be_held_over_it = not self.known[track.id].has_lain_long
+        return was_surely_there and may_be_held_over_it
 
     def _is_paired_anew(self, play: Track) -> bool:
         """Whether both halves of a tile that seems gone are still in place, as halves of other tracks."""

@@ -125,6 +125,14 @@ def test_a_tile_that_play_has_gone_past_is_not_taken_back(evening):
     assert (len(evening.game.table), evening.questions) == (9, [])
 
 
+@pytest.mark.parametrize(("seconds", "questions"), [(3, []), (7, ["Was 6-5 taken back?"])])
+def test_a_tile_in_the_place_of_the_last_may_for_a_while_be_held_over_it(evening, seconds, questions):
+    lay(evening, "A", (6, 5), 2)
+    evening.cloth.lose("6-5")
+    lay(evening, "B", (6, 3), 2, seconds=seconds)
+    assert (str(evening.game.table[-1].tile), evening.questions) == ("6-5", questions)
+
+
 def test_a_tile_that_lies_across_a_stale_track_counts_once_play_goes_on_from_it(evening):
     lay(evening, "A", (6, 5), 2)
     evening.cloth.lose("6-5", visibility=Visibility.COVERED)

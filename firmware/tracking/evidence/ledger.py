@@ -133,7 +133,7 @@ class Ledger:
                 laid_by.setdefault(known.reach.id, known.id)
         if game.shape in _SHAPES_WITH_CONTACTS:
             # A tile that is found only when its neighbour is laid seems to have come with that one's arm.
-            for track in sorted(tracks, key=lambda track: -track.arm_chance):
+            for track in sorted(tracks, key=lambda track: (track.since, -track.arm_chance)):
                 if track.arm and track.seen and track.id not in ignored:
                     laid_by.setdefault(track.arm.id, track.id)
         # What lies on a pile came after all that lies beneath it.

@@ -62,8 +62,15 @@ def _may_precede(fact: Appeared, earlier: list[KnownTrack]) -> list[KnownTrack]:
         # However long ago, it may have been the opener. That would shift every name.
         overtaken += [other for other in (*earlier[:1], *latest) if other.clues.came_at >= fact.may_date_from]
     if not fact.logged:
-        # The first tile that it touches is the one that it was laid against. Any other lay beyond a gap.
-        overtaken += [other for other in earlier if track.touches(other)][1:]
+        overtaken += _laid_while_it_was_missed(track, earlier)
     if not fact.logged and not track.clues.arm:
         overtaken += [other for other in latest if other.clues.arm]
     return list(dict.fromkeys(overtaken))
+
+
+def _laid_while_it_was_missed(track: KnownTrack, earlier: list[KnownTrack]) -> list[KnownTrack]:
+    """If a tile fills a gap between two earlier ones, it came at some time between those two."""
+    neighbours = [at for at, other in enumerate(earlier) if track.lies_against(other)]
+    if len(neighbours) < 2:
+        return []
+    return earlier[neighbours[0] + 1 : neighbours[-1] + 1]

@@ -96,7 +96,7 @@ class KnownTrack:
         """Whether it is not just held out: it was let go close against an earlier tile, or has lain long."""
         earlier = (other for other in self.contacts if other.clues.laid_at <= self.clues.laid_at)
         seen = (other for other in earlier if not other.clues.is_unseen)
-        lies_snug = any(self.contacts[other].least <= WIDTHS.snug for other in seen)
+        lies_snug = any(self.lies_against(other) for other in seen)
         return self.has_lain_long or (self.is_settled and lies_snug)
 
     def halves_showing(self, value: int, tile: Tile) -> list[int]:
@@ -115,6 +115,10 @@ class KnownTrack:
     def touches(self, other: "KnownTrack") -> bool:
         """Whether the two lie so close that no tile could lie between them."""
         return other in self.contacts and self.contacts[other].least < WIDTHS.between
+
+    def lies_against(self, other: "KnownTrack") -> bool:
+        """Whether the two lie edge to edge, and not only corner to corner."""
+        return other in self.contacts and self.contacts[other].least <= WIDTHS.snug
 
     def value_facing(self, neighbour: "KnownTrack") -> int:
         """What it shows on the half that is nearer to a tile among its `contacts`."""

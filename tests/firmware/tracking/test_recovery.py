@@ -164,6 +164,17 @@ def test_a_tile_that_is_found_only_with_its_neighbour_takes_the_turn_that_is_fre
     assert evening.questions == []
 
 
+def test_a_tile_that_is_read_after_the_next_one_at_its_end_does_not_take_that_ones_arm(evening):
+    evening.lay(Tile(6, 3), Tile(6, 4), "B")
+    evening.put((5, 0), 4, 1, "C")
+    beyond = evening.cloth.tracks["5-0"] = replace(evening.cloth.tracks["5-0"], arm_chance=0.7)
+    evening.look(1)
+    evening.put((6, 5), 2, 1, None)
+    evening.cloth.tracks["6-5"] = replace(evening.cloth.tracks["6-5"], arm=beyond.arm, arm_chance=0.8)
+    evening.look()
+    assert plays_since(evening, 6) == ["A: play 6-5 on 6-6", "B: play 6-3 on 6-4", "C: play 5-0 on 6-5"]
+
+
 @pytest.mark.parametrize("is_found", [True, False])
 def test_an_opener_that_was_missed_for_three_laps_shifts_no_names(is_found):
     evening = Evening("cut-throat", "ABC")

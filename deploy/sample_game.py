@@ -23,6 +23,7 @@ def render(video: Path, record: Path) -> None:
 
 
 def compare(watched: Path, record: Path) -> None:
+    """Exit with an error unless the output of `watch --json` has the record's plays and scores."""
     seen = json.loads(watched.read_bytes())
     truth = read_record(record.read_bytes())
     plays = [{"player": e.player, "tile": list(e.tile)} for e in truth.events if e.kind is Kind.PLAY]

@@ -187,7 +187,7 @@ class Scorekeeper:
         if outcome.resumes is not None:
             self.resume(outcome.resumes, returning=True)
         if outcome.puts_aside and self.latest is not None:
-            self._note_in_play(self.latest.id, 0, aside=True)
+            self._note_in_play(self.latest.id, displaces=0, aside=True)
             self.table = None
         if outcome.renames is not None:
             old, new = outcome.renames

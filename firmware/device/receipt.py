@@ -46,14 +46,15 @@ def _lines(t: Translator, game: StoredGame, plain: Callable[[str], str]) -> Iter
     sides_across = max(1, (COLUMNS - _LABEL) // column_width)
     for first in range(0, len(sides), sides_across):
         yield ""
-        yield from _table(sides[first : first + sides_across], rounds, total, plain)
+        yield from _columns(sides[first : first + sides_across], rounds, total, plain)
     yield ""
     yield from textwrap.wrap(plain(outcome_text(t, game.summary())), COLUMNS)
 
 
-def _table(
+def _columns(
     sides: Sequence[Side], rounds: Sequence[_Row], total: _Row, plain: Callable[[str], str]
 ) -> Iterator[str]:
+    """The lines that give these sides' names, rounds and totals. `plain` spells a name for the printer."""
     width = (COLUMNS - _LABEL) // len(sides)
 
     def line(label: str, cells: Iterable[object]) -> str:

@@ -32,7 +32,7 @@ def check_camera(bench: Bench, settings: Settings, data: Path) -> Finding:
     camera = camera_for(settings.camera, settings.pi_camera(), certificates=certificates, clock=bench.clock)
     with closing(camera):
         frame = _watch(bench, camera)
-        stands_in = isinstance(camera, PiCamera) and camera.substitute is not None
+        is_a_webcam_instead = isinstance(camera, PiCamera) and camera.substitute is not None
     if frame is None or camera.fault:
         detail = camera.fault.detail if camera.fault else "it sends no frames"
         return Finding("camera", State.FAULT, detail, _fix(camera, detail))
@@ -43,7 +43,7 @@ def check_camera(bench: Bench, settings: Settings, data: Path) -> Finding:
     detail = f"frames of {pixels.shape[1]}x{pixels.shape[0]}"
     if isinstance(camera, PiCamera) and camera.timed_out:
         return Finding("camera", State.WARNING, f"{detail}, but {SENSOR_TIMED_OUT}", _fix(camera, ""))
-    return Finding("camera", State.OK, f"{detail}, from a webcam" if stands_in else detail)
+    return Finding("camera", State.OK, f"{detail}, from a webcam" if is_a_webcam_instead else detail)
 
 
 def _watch(bench: Bench, camera: Camera) -> Frame | None:

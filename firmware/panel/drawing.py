@@ -36,6 +36,7 @@ _OTHERS_LEFT = 74  # where the other sides' scores begin, on the turn's page
 _MAP_WIDTH = 47
 _MAP_HEIGHT = 26
 _SCROLL_BAR = 3
+_THUMB_HEIGHT = 7  # of the mark that moves down the scroll bar
 _CROSS_COLUMN = 43
 
 # In characters.
@@ -216,6 +217,7 @@ class _Sheet:
             self._centred(SMALL, _TOP + 2 * _ROW, page.chosen, lit=False)
 
     def rows(self, page: ListPage) -> None:
+        """Draw the lines around the cursor, with a scroll bar if they do not all fit."""
         room = ROWS - 1 if page.arrows else ROWS
         is_large = _suits_large_letters(page, room)
         self._add_foreign_names(page)
@@ -235,8 +237,9 @@ class _Sheet:
                 self._bar(0, y, right, _ROW - 1 if touches_hints else _ROW)
             self._pair(SMALL, (1, right), y, line.label, line.value, lit=not is_chosen)
         if scrolls:
-            travel = room * _ROW - 8
-            self._bar(WIDTH - 2, _TOP + travel * chosen[0] // (len(lines) - 1), 2, 7)
+            travel = room * _ROW - _THUMB_HEIGHT - 1
+            thumb_top = _TOP + travel * chosen[0] // (len(lines) - 1)
+            self._bar(WIDTH - 2, thumb_top, 2, _THUMB_HEIGHT)
 
     def _add_foreign_names(self, page: ListPage) -> None:
         """Take each label in another alphabet for a name, so that it is told apart as a player's is."""

@@ -20,6 +20,7 @@ _LAYOUTS: dict[Topic, Callable[[Console, Question], Screen]] = {
 
 
 def front_screen(console: Console) -> Screen:
+    """The screen that shows while no menu is open."""
     prompt = console.host.prompt
     if prompt is None:
         return Home(console)

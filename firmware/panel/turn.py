@@ -64,6 +64,7 @@ class Turn(TableScreen):
 
     @cached_property
     def _latest(self) -> _Latest:
+        """The latest tile with its points, as they would be if the reading that waits were confirmed."""
         game = self.prompt.game
         proposal = self.prompt.reading if self.prompt.question else None
         if proposal and proposal.answer:

@@ -39,6 +39,7 @@ def report_losses(result: Reconciled, sources: Sequence[Source]) -> None:
         elif not (is_vouched_for and is_the_latest_version):
             report.doubtful.append(number)
         elif not kept.merit.is_intact:
+            # Its moves are all there, but not where its tiles lay.
             report.forgotten.append(number)
 
 

@@ -252,8 +252,9 @@ def _turn_brought_to(game: Game, at: int, player: str) -> Game:
     if own_pass in lead_up:
         # The player did not pass after all, so the turn went no further.
         stop = max(place for place, event in enumerate(lead_up) if event == own_pass)
-        others = [event for event in lead_up[stop:] if event.kind is not Kind.PASS]
-        kept = [replace(event, player=player) if event.kind is Kind.DRAW else event for event in others]
+        not_passes = [event for event in lead_up[stop:] if event.kind is not Kind.PASS]
+        # Any tile that was drawn from then on was therefore this player's.
+        kept = [replace(event, player=player) if event.kind is Kind.DRAW else event for event in not_passes]
         return game.copy(start + stop).after(*kept)
     before = game.copy(start)
     if before.turn is not None:

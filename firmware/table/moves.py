@@ -21,6 +21,7 @@ _KEEP_THE_TURN = CALLS | {Kind.ADJUST, Kind.DRAW}
 
 
 def moves(offering: Offering) -> list[Offer]:
+    """An offer of each thing that moves the round on: a tile, a pass, its end, a hand, the next player."""
     state = offering.state
     game = state.game
     moves_made = sum(event.kind not in _KEEP_THE_TURN for event in game.events)
@@ -44,9 +45,10 @@ def moves(offering: Offering) -> list[Offer]:
     if any(Kind.CATCH in kinds for kinds in allowed.values()):
         meaning = offering.round, offering.times_logged(Kind.CATCH)
         offers.append(offering.make(Role.AMEND, KINDS[Kind.CATCH], partial(_catch, state), meaning))
-    if (guess := state.found.guess) is not None:
-        heed = partial(_heed, state, guess.key)
-        offers.append(offering.make(Role.COUNT, Phrase("Count the hands"), heed, guess.key))
+    guessed_ending = state.found.guess
+    if guessed_ending is not None:
+        heed = partial(_heed, state, guessed_ending.key)
+        offers.append(offering.make(Role.COUNT, Phrase("Count the hands"), heed, guessed_ending.key))
     hands_may_come = Kind.HAND in game.traits.events and bool(game.table or game.to_show)
     camera_sees_several_players = state.found.has_camera and len(game.seated) > 1
     if hands_may_come and camera_sees_several_players:
@@ -105,6 +107,7 @@ def _show(state: State, ask: Dialogue) -> None:
 
 
 def _heed(state: State, key: str, _: Dialogue) -> None:
+    """Let the camera's guess that the round is over come forward, to be answered like any reading."""
     state.readings.heeded = key
     state.look()
 

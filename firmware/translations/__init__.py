@@ -18,6 +18,7 @@ _LONGEST_QUOTE = 80
 
 @cache
 def catalogue(language: str, context: str | None = None) -> dict[str, str]:
+    """Each translated phrase of this gettext context, by its English. Empty for English itself."""
     if language not in CATALOGUES:
         return {}
     with CATALOGUES[language].open("rb") as file:

@@ -172,10 +172,10 @@ def event_phrase(game: Game, event: Event) -> Phrase:
         return joined(KINDS[event.kind], f"{event.number:+}")
     if event.kind is Kind.RESULT:
         return _result_phrase(game, event)
-    other = (
-        Phrase("after {name}", name=event.other) if event.other and event.kind is Kind.JOINS else event.other
-    )
-    return joined(kind_phrase(game, event.kind), tiles, event.number, other)
+    kind = kind_phrase(game, event.kind)
+    if event.kind is Kind.JOINS and event.other:
+        return joined(kind, tiles, event.number, Phrase("after {name}", name=event.other))
+    return joined(kind, tiles, event.number, event.other)
 
 
 def _result_phrase(game: Game, result: Event) -> Phrase:

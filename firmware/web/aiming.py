@@ -78,6 +78,7 @@ class Aiming:
         return record_reply(sighting)
 
     def _take(self, step: Step, viewfinder: Viewfinder, t: Translator) -> Sighting:
+        """Carry out one step of aiming, hold or free the camera, and say what it sees."""
         view = self._loop.view
         broken = next((device for device in ("camera", "reader") if device in view.faults), None)
         seen = None if broken else viewfinder.seen

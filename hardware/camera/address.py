@@ -161,7 +161,8 @@ def _end_of_login(text: str) -> int:
         return standard_end
     standard_is_possible = _HOST_AND_PORT.fullmatch(standard_host) and text[len(authority)] != "#"
     possible_ends = [at for at in later_ends if _is_plainly_a_host(_authority(text[at + 1 :]))]
-    if standard_is_possible or possible_ends != later_ends[-1:]:
+    only_the_last_is_possible = possible_ends == later_ends[-1:]
+    if standard_is_possible or not only_the_last_is_possible:
         raise ValueError("what stands in the place of the host may be a piece of the password")
     return later_ends[-1]
 

@@ -64,6 +64,7 @@ class PlaybackCamera(Camera):
         self._change_at = self._clock()
 
     def _work(self) -> None:
+        """Show the next frame if its time has come, or else repeat the one on show, as a camera would."""
         if self._rewound:
             self._connect()
         now = self._clock()

@@ -93,10 +93,10 @@ class ChangeFinder:
         )
         self._last = scene
 
-    def look_closer(self, cells: Array, faces: Array) -> None:
+    def look_closer(self, cells: Array, taken: Array) -> None:
         """In these cells of the latest frame, a faint change counts too if a tile may have come or gone.
 
-        `faces` masks the known tiles.
+        `taken` masks the known tiles, from where one can only go.
         """
         if is_empty(cells):
             return
@@ -106,8 +106,8 @@ class ChangeFinder:
         if is_empty(faint):
             return
         not_bare = now.faintly_unlike(self._last.bare_sketch, old.faintest)
-        has_come = without(faint & not_bare, faces)
-        has_gone = without(faint & faces, grown(not_bare, 1))
+        has_come = without(faint & not_bare, taken)
+        has_gone = without(faint & taken, grown(not_bare, 1))
         self.changes = replace(old, changed=old.changed | has_come | has_gone, faint=has_come)
 
     def take_as_read(self, cells: Array) -> None:

@@ -22,6 +22,9 @@ class PatchThresholds:
     margin: float = 1.7  # widths searched around a patch, of which a whole tile may show only one half
     between_marks: float = 0.5  # widths between a tile's pips, where a table of its colour shows no change
     shades: tuple[float, ...] = (0.65, 1, 1.45)  # of a colour: under an arm, as it is, and nearer the lamp
+    shortest_tile: float = 1.2  # widths along a change that may be one tile
+    longest_tile: float = 3.2  # widths, at most: a tile with its side and its shadow
+    fringe: float = 2.5  # cells by which a change is longer than the thing that made it
     most_samples: int = 400  # pixels whose colour is tried; more would only cost time
 
 
@@ -95,6 +98,15 @@ class Patch:
         (x, y), (along, across), degrees = cv2.minAreaRect(xy(places))
         way = complex(np.exp(1j * np.radians(degrees))) * (1 if along > across else 1j)
         return Pose(complex(x, y), way, way * 1j), max(along, across)
+
+    @property
+    def is_tile_sized(self) -> bool:
+        """Whether it is about as long as one tile. At the far end of a slant, a cell is a coarse measure."""
+        _, length = self.as_a_tile()
+        plane = self.scene.cell_plane
+        next_cells = plane.place_of(plane.pixel_of(self.middle) + np.array([1, 1j]))
+        cell_length = float(np.abs(next_cells - self.middle).max())
+        return PATCHES.shortest_tile < length < PATCHES.longest_tile + PATCHES.fringe * cell_length
 
     def _within(self, mask: Array | None) -> Array:
         return self.cells if mask is None else np.asarray(self.cells & mask[self.box])

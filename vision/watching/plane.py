@@ -67,6 +67,14 @@ class Plane:
         """A pose on the table, as a pose in pixels."""
         return mapped_pose(pose, self.to_picture)
 
+    def true_shape(self, pose: Pose) -> Pose:
+        """A pose in pixels, with the very size and squash that a tile has at its place."""
+        lying = self.on_table(pose)
+        # Its length and its width each tell which way it points.
+        way = lying.along - 1j * lying.across
+        along = way / abs(way)
+        return self.in_picture(Pose(lying.center, along, 1j * along))
+
     def tile_pixels(self, place: complex) -> float:
         """How wide a tile at this place is in the picture."""
         to_x, to_y, to_one = self.to_picture[2].tolist()

@@ -37,6 +37,7 @@ class ScheduleThresholds:
     by_the_layout: float = 1.5  # widths from a known tile within which the next is laid
     rest_among_tiles: float = 0.55  # seconds before a reading; a jolt or a hand's shadow is over sooner
     rest_in_the_open: float = 0.35  # the same; a hand that turns round is still for less
+    rest_beside_a_hand: float = 0.75  # the same; a hand that lays a tile mostly lets go of it sooner
     rest_when_unlikely: float = 1.5  # the same; a hand that waits is seldom still for longer
     pause_in_the_open: float = 0.55  # seconds between readings away from the layout; a shown hand lies longer
     pause_in_a_sweep: float = 0.75  # seconds between any two readings while the tiles are swept up
@@ -52,10 +53,11 @@ SCHEDULE = ScheduleThresholds()
 
 class Urgency(IntEnum):
     UNLIKELY = 0  # somebody, or a thing of another colour than the tiles
-    IN_THE_OPEN = 1  # an opener or a shown hand, but mostly a rack
-    AMONG_TILES = 2  # a tile that was nudged or swapped, but mostly a shadow or a fingertip
-    SECOND_LOOK = 3
-    BY_THE_LAYOUT = 4  # most likely a play
+    IN_THE_OPEN = 1  # a shown hand, but mostly a rack
+    OPENER = 2  # a thing of a tile's size on an empty table
+    AMONG_TILES = 3  # a tile that was nudged or swapped, but mostly a shadow or a fingertip
+    SECOND_LOOK = 4  # where the last reading left something unexplained
+    BY_THE_LAYOUT = 5  # most likely a play
 
 
 _PAUSES = {Urgency.UNLIKELY: SCHEDULE.pause_when_unlikely, Urgency.IN_THE_OPEN: SCHEDULE.pause_in_the_open}
@@ -80,6 +82,7 @@ class Knowledge:
     touched: Array
     tracks: Sequence[Track]
     colour: Array | None
+    is_a_pile: bool
 
     @cached_property
     def around_people(self) -> Array:
@@ -102,14 +105,25 @@ class Knowledge:
         return np.asarray(self.changes.moving | without(self.around_people, is_resting))
 
     @cached_property
+    def beside_passing(self) -> Array:
+        """The cells that adjoin what is in passing."""
+        return grown(self.in_passing, 1)
+
+    @cached_property
     def faces(self) -> Array:
         """The tiles that are seen, with their sides."""
         seen = (track.pose.grown(SCHEDULE.around_a_face) for track in self.tracks if track.seen)
         return mask_of(seen, self.scene.cell_plane)
 
     @property
+    def table_is_empty(self) -> bool:
+        return not any(track.seen for track in self.tracks)
+
+    @property
     def is_a_sweep(self) -> bool:
         """Whether the tiles are being swept up. All the table changes then, and no play is made."""
+        if self.is_a_pile:  # Every play buries a tile.
+            return False
         lost = [track for track in self.tracks if not track.seen]
         just_lost = [track for track in lost if self.scene.time - track.changed < SCHEDULE.sweep_lasts]
         return len(just_lost) >= SCHEDULE.lost_in_a_sweep
@@ -118,13 +132,19 @@ class Knowledge:
         return self if changes is self.changes else replace(self, changes=changes)
 
     def hiding_places(self) -> Array:
-        """Where hands have been, and a tile would hardly show: the table there is as bright as the set."""
+        """Where hands have been, and a tile would hardly show: on a pile, or a table as bright as the set."""
         places = self.touched
         if self.colour is not None:
-            places = places & self.scene.bare_sketch.as_bright_as(self.colour)
+            like_the_set = self.scene.bare_sketch.as_bright_as(self.colour)
+            places = places & (like_the_set | self.near_a_tile if self.is_a_pile else like_the_set)
         if is_empty(places):
             return places
         return without(places, self.shaded_by_people)
+
+    @property
+    def taken(self) -> Array:
+        """Where no new tile can lie."""
+        return np.zeros_like(self.people) if self.is_a_pile else self.faces
 
     @cached_property
     def near_a_tile(self) -> Array:
@@ -184,8 +204,11 @@ class Scheduler:
             return Plan(ready)
         wanted = ready & (known.faces | _things(known))
         patches: dict[Urgency, list[Patch]] = {urgency: [] for urgency in Urgency}
-        for patch in patches_of(wanted, scene, SCHEDULE.between_marks):
-            patches[self._urgency(patch, known)].append(patch)
+        # People at rest are patches of their own, so that a tile beside one is not read with a whole arm.
+        people = without(known.around_people, known.near_a_tile)
+        for part in (without(wanted, people), wanted & people):
+            for patch in patches_of(part, scene, SCHEDULE.between_marks):
+                patches[self._urgency(patch, known)].append(patch)
         urgency, chosen = self._choose(patches, known)
 
         cells = _union(chosen, ready)
@@ -217,6 +240,8 @@ class Scheduler:
         if is_empty(ready):
             return ready
         may_be_read = grown(known.near_a_tile, scene.cells(SCHEDULE.by_the_layout)) | self._doubted
+        if known.table_is_empty:
+            may_be_read |= known.open_table
         if scene.time >= self._due_at[Urgency.IN_THE_OPEN]:
             has_rested = at_least(known.changes.rest, SCHEDULE.rest_in_the_open) & ready
             may_be_read |= grown(has_rested, scene.cells(SCHEDULE.by_the_layout)) | known.changes.unread
@@ -233,16 +258,18 @@ class Scheduler:
     def _urgency(self, patch: Patch, known: Knowledge) -> Urgency:
         if patch.touches(self._doubted):
             return Urgency.SECOND_LOOK
-        no_face = cv2.bitwise_not(known.faces)
+        free = cv2.bitwise_not(known.taken)
         # Little of a far tile may show as a change, so by the layout the colour around the change counts.
-        is_by_the_layout = patch.touches(no_face & known.near_a_tile)
-        if is_by_the_layout and _may_be_a_tile(patch.grown(SCHEDULE.around_a_mark), no_face, known.colour):
+        is_by_the_layout = patch.touches(free & known.near_a_tile)
+        if is_by_the_layout and _may_be_a_tile(patch.grown(SCHEDULE.around_a_mark), free, known.colour):
             return Urgency.BY_THE_LAYOUT
         if patch.touches(known.faces) or patch.touches(known.near_a_tile & known.changes.unread):
             return Urgency.AMONG_TILES
-        if _may_be_a_tile(patch, known.open_table, known.colour):
-            return Urgency.IN_THE_OPEN
-        return Urgency.UNLIKELY
+        if not _may_be_a_tile(patch, known.open_table, known.colour):
+            return Urgency.UNLIKELY
+        if known.table_is_empty and patch.is_tile_sized and not patch.touches(known.shaded_by_people):
+            return Urgency.OPENER
+        return Urgency.IN_THE_OPEN
 
     def _choose(self, patches: dict[Urgency, list[Patch]], known: Knowledge) -> tuple[Urgency, list[Patch]]:
         """Patches of the highest urgency that is due, as far as one frame's work goes."""
@@ -250,7 +277,10 @@ class Scheduler:
         if self._read_at == -math.inf:  # The first reading takes in the whole table, to report it whole.
             return Urgency.IN_THE_OPEN, [patch for some in patches.values() for patch in some]
         for urgency in sorted(Urgency, reverse=True):
-            due = [patch for patch in patches[urgency] if _has_rested(patch, urgency, known.changes)]
+            due = [patch for patch in patches[urgency] if _has_rested(patch, urgency, known)]
+            if urgency is Urgency.SECOND_LOOK and time < self._due_at[Urgency.IN_THE_OPEN]:
+                # Away from the tiles it can wait a moment, by when a blur or a glint may have passed.
+                due = [patch for patch in due if patch.touches(known.near_a_tile)]
             is_unlikely = urgency is Urgency.UNLIKELY
             if time < self._due_at[urgency] or not due:
                 continue
@@ -269,7 +299,8 @@ def _things(known: Knowledge) -> Array:
     # A tile that lay there from the first frame is in the picture of the bare table too.
     strange |= mask_of((track.pose for track in known.tracks if not track.seen), scene.cell_plane)
     marks = cv2.bitwise_and(scene.sketch.marks(SCHEDULE.faintest_mark), strange)
-    return cv2.bitwise_or(strange & grown(marks, scene.cells(SCHEDULE.around_a_mark)), changes.faint)
+    marked = cv2.bitwise_and(strange, grown(marks, scene.cells(SCHEDULE.around_a_mark)))
+    return cv2.bitwise_or(marked, changes.faint)
 
 
 def _may_be_a_tile(patch: Patch, within: Array, colour: Array | None) -> bool:
@@ -279,10 +310,17 @@ def _may_be_a_tile(patch: Patch, within: Array, colour: Array | None) -> bool:
     return patch.area_of_colour(colour, within) >= SCHEDULE.least_coloured
 
 
-def _has_rested(patch: Patch, urgency: Urgency, changes: Changes) -> bool:
-    if urgency not in _RESTS or patch.touches(changes.unread):
+def _has_rested(patch: Patch, urgency: Urgency, known: Knowledge) -> bool:
+    """Whether some of the patch has been still for as long as its kind must be, to be worth reading."""
+    changes = known.changes
+    if patch.touches(changes.unread):
         return True
-    return patch.touches(at_least(changes.rest, _RESTS[urgency]))
+    least_rest = _RESTS.get(urgency, 0)
+    # The next play may bury a pile's top before the hand is clear of it.
+    may_be_half_hidden = not known.is_a_pile and patch.touches(known.beside_passing)
+    if may_be_half_hidden:
+        least_rest = max(least_rest, SCHEDULE.rest_beside_a_hand)
+    return patch.touches(at_least(changes.rest, least_rest))
 
 
 def _innermost(patches: Sequence[Patch], most_area: float) -> list[Patch]:

@@ -168,8 +168,16 @@ class Watcher:
         if self._under_way is None and not scene.is_blurred:
             self._change_finder.read_again(self._tracks.due_another_look(scene, hidden))
             tracks = [live.track for live in self._tracks.all]
-            known = Knowledge(scene, self._changes, people, self._hands.touched, tracks, self._tracks.colour)
-            self._change_finder.look_closer(known.hiding_places(), known.faces)
+            known = Knowledge(
+                scene=scene,
+                changes=self._changes,
+                people=people,
+                touched=self._hands.touched,
+                tracks=tracks,
+                colour=self._tracks.colour,
+                is_a_pile=self._tracks.repeats,
+            )
+            self._change_finder.look_closer(known.hiding_places(), known.taken)
             due = self._scheduler.plan(known.with_changes(self._changes))
             self._take_as_read(due.done)
             if due.order:

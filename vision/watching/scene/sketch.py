@@ -13,7 +13,7 @@ CELL = 2  # pixels of the small picture to each side of a cell. Every mask is in
 _LOG = (np.log1p(np.arange(256) / 25) * 60).astype(np.uint8)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _PATCH_OF_CELLS = (SCENE.patch // CELL,) * 2
-_NO_DETAIL = (128,)
+_NO_DETAIL = 128
 _BLACK = 10  # levels added to each colour, so that the noise of black has no hue
 
 
@@ -34,7 +34,7 @@ class Sketch:
     @classmethod
     def of(cls, picture: Array) -> "Sketch":
         brightness = cv2.LUT(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), _LOG)
-        detail = cv2.addWeighted(brightness, 1, cv2.blur(brightness, (SCENE.patch,) * 2), -1, 128)
+        detail = cv2.addWeighted(brightness, 1, cv2.blur(brightness, (SCENE.patch,) * 2), -1, _NO_DETAIL)
         lowest = cv2.erode(detail, _NEIGHBOURS)
         highest = cv2.dilate(detail, _NEIGHBOURS)
         low = cv2.addWeighted(lowest, 1 + SCENE.slack, highest, -SCENE.slack, 0)
@@ -59,8 +59,9 @@ class Sketch:
         It shows a small tile on a table of its own colour, but also the edge of any shadow.
         """
         difference = _mean_around(cv2.absdiff(self.detail, earlier.detail))
-        pattern = _mean_around(cv2.absdiff(earlier.detail, _NO_DETAIL))
-        least = cv2.max(cv2.convertScaleAbs(pattern, alpha=SCENE.flicker), (SCENE.on_average * faintest,))
+        pattern = _mean_around(cv2.convertScaleAbs(earlier.detail, beta=-_NO_DETAIL))
+        flicker = cv2.convertScaleAbs(pattern, alpha=SCENE.flicker)
+        least = np.maximum(flicker, round(SCENE.on_average * faintest))
         return cv2.medianBlur(cv2.compare(difference, least, cv2.CMP_GT), 3)  # It drops specks and slivers.
 
     def as_bright_as(self, colour: Array) -> Array:

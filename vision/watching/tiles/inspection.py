@@ -14,8 +14,7 @@ from vision.reading.weighing import SURE
 from vision.watching.masks import grown, is_empty, mask_of, without
 from vision.watching.scheduler import Order, Urgency
 from vision.watching.tiles.recognition import recognised
-from vision.watching.tiles.second_look import guesses, ways_onto
-from vision.watching.tiles.sides import without_sides
+from vision.watching.tiles.second_look import guesses, ways_onto, ways_slid
 from vision.watching.tiles.thresholds import READING
 from vision.watching.tiles.tracks import LiveTrack, Tracks
 from vision.watching.view import Visibility
@@ -23,6 +22,7 @@ from vision.watching.view import Visibility
 _PATIENCE = {
     Urgency.BY_THE_LAYOUT: READING.patience,
     Urgency.SECOND_LOOK: READING.patience,
+    Urgency.OPENER: READING.patience_in_the_open,
     Urgency.IN_THE_OPEN: READING.patience_in_the_open,
 }
 
@@ -65,6 +65,10 @@ def inspection_for(order: Order, tracks: Tracks, look: Look | None) -> Inspectio
         if live in stirred and live in in_the_regions and _is_known_by_sight(live, tracks)
     ]
     seeds = [nearby[live].pose for live in examined]
+    if look is not None and not tracks.repeats:  # Else a misjudged shape would be handed from look to look.
+        seeds = [scene.frame_plane.true_shape(pose) for pose in seeds]
+    unclear = [nearby[live].pose for live in examined if not live.is_reported]
+    seeds += [slid for pose in unclear for slid in ways_slid(pose)]
     if order.is_second_look:
         if tracks.repeats and seeds:
             seeds += ways_onto(seeds[-1])
@@ -107,8 +111,7 @@ def read(reader: Reader, inspection: Inspection) -> Reading:
     # The detector seldom overlooks a tile both from above and as the camera sees it.
     from_above = None if order.is_second_look else plane.to_table
     reading = _read_regions(reader, rest, order.regions, in_place.look, from_above)
-    reading = replace(reading, tiles=(*in_place.tiles, *reading.tiles))
-    return without_sides(reader, reading, order.scene, [tile.pose for tile in inspection.fixed])
+    return replace(reading, tiles=(*in_place.tiles, *reading.tiles))
 
 
 def _explain_the_change(tiles: Sequence[TileReading], inspection: Inspection) -> bool:

@@ -112,7 +112,8 @@ class Inspector:
 
     def _may_be_another_set(self, order: Order) -> bool:
         """Whether a tile was overlooked on an empty table, and no other size has lately been tried."""
-        table_is_empty = len(self._tracks.seen()) < 2  # One tile might be a mistake.
+        # One tile might be a mistake, unless it is all that shows of a pile.
+        table_is_empty = len(self._tracks.seen()) < (1 if self._tracks.repeats else 2)
         is_due = order.scene.time - self._sizes_tried_at >= READING.all_sizes_every
         return order.is_second_look and table_is_empty and is_due
 

@@ -21,7 +21,7 @@ def recognised(reader: Reader, frame: Pyramid, known: Sequence[TileReading], loo
     tiles = []
     for tile, glance in zip(known, glances, strict=True):
         is_in_place = glance.pose.same_place(tile.pose, READING.in_place)
-        if is_in_place and is_legible_face(glance, look) and tuple(glance.pips) == tile.pips:
+        if is_in_place and _is_legible_face(glance, look) and tuple(glance.pips) == tile.pips:
             # At a slant each glance errs the same way, so a pose that followed them all would drift.
             has_moved = not glance.pose.same_place(tile.pose, READING.unmoved)
             pose = glance.pose if has_moved else tile.pose
@@ -30,7 +30,7 @@ def recognised(reader: Reader, frame: Pyramid, known: Sequence[TileReading], loo
     return Reading(tuple(tiles), look=look)
 
 
-def is_legible_face(glance: Classification, look: Look) -> bool:
+def _is_legible_face(glance: Classification, look: Look) -> bool:
     """Whether it shows one tile with plain values.
 
     With no dividers, a tile in a line looks much like a half each of two tiles, so that counts too.

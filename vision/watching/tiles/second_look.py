@@ -7,7 +7,7 @@ import numpy as np
 from vision.reading.pose import Array, Pose
 from vision.reading.results import Reading
 from vision.watching.masks import filled, mask_of, solid, without
-from vision.watching.patches import Patch, patches_of
+from vision.watching.patches import patches_of
 from vision.watching.scheduler import Order, Urgency
 from vision.watching.tiles.thresholds import SECOND_LOOK
 
@@ -32,7 +32,7 @@ def doubted_cells(
     changed = filled(order.cells, scene.cells(SECOND_LOOK.beside))
     rest = solid(without(changed, explained), scene.cells(SECOND_LOOK.beside))
     for patch in patches_of(rest, scene, 0):
-        may_be_a_tile = order.urgency is Urgency.BY_THE_LAYOUT or _is_tile_sized(patch)
+        may_be_a_tile = order.urgency is Urgency.BY_THE_LAYOUT or patch.is_tile_sized
         is_large_enough = may_be_a_tile and patch.span() > SECOND_LOOK.least_span
         if is_large_enough and (
             colour is None or patch.area_of_colour(colour, rest) > SECOND_LOOK.least_coloured
@@ -70,7 +70,7 @@ def guesses(order: Order) -> list[Pose]:
     A cloth of lines or dots can hide a tile from the detector, and still the classifier reads it.
     """
     likely = [
-        patch.as_a_tile()[0] for patch in patches_of(order.cells, order.scene, 0) if _is_tile_sized(patch)
+        patch.as_a_tile()[0] for patch in patches_of(order.cells, order.scene, 0) if patch.is_tile_sized
     ]
     return [*likely, *(Pose(pose.center, pose.across, -pose.along) for pose in likely)]
 
@@ -82,9 +82,9 @@ def ways_onto(top: Pose) -> list[Pose]:
     return [top.placed(middle, way) for middle in middles for way in ways]
 
 
-def _is_tile_sized(patch: Patch) -> bool:
-    _, length = patch.as_a_tile()
-    return SECOND_LOOK.shortest < length < SECOND_LOOK.longest
+def ways_slid(unclear: Pose) -> list[Pose]:
+    """For another look at an unclear tile, whose pose may only be a little too far along."""
+    return [unclear.moved(1, way * SECOND_LOOK.slide * unclear.along) for way in (-1, 1)]
 
 
 def _missed(

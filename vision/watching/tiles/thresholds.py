@@ -23,7 +23,6 @@ class ReadingThresholds:
     with_its_shadow: float = 0.9  # widths around a tile that change when it is nudged
     in_place: float = 0.24  # widths that a known tile may be off, and still be read rightly at one glance
     unmoved: float = 0.1  # widths by which a glance may misplace it
-    squashed: float = 0.72  # of its width, under which a half is as short as a side: a slant of 44 degrees
     look_from: int = 12  # the latest clear tiles, whose colour follows the light
 
 
@@ -34,14 +33,14 @@ class SecondLookThresholds:
     beside: float = 0.4  # widths; a tile's side and shadow are thinner, and so are the gaps between pips
     least_span: float = 0.7  # square widths of change outside any tile that are worth a second look: a half
     least_coloured: float = 0.3  # square widths of it that must have the set's colour: a half, less its pips
+    slide: float = 0.45  # widths along a tile; the classifier corrects a pose by less
     apart: float = 3  # widths between the middles of tiles that are not in one line, and across a shown hand
-    shortest: float = 1.2  # widths along a change that is tried as one tile
-    longest: float = 3.2  # widths, at most: a tile with its side and its shadow
 
 
 @dataclass(frozen=True)
 class TrackThresholds:
     at_a_glance: float = 0.97  # chance of values that need no further look; a rival would raise a question
+    on_a_pile: float = 0.7  # confidence that does for the top of a pile, whose edges make any tile unsure
     looks_when_unclear: int = 3  # readings that are pooled before a doubtful tile is reported
     wait_when_unclear: float = 0.55  # seconds for which the fingers that laid a tile mostly linger
     wait_when_hidden: float = 2.5  # seconds that a finger may rest on a new tile before it is reported

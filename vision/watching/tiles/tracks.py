@@ -174,7 +174,9 @@ class Tracks:
         """Report the new tiles that have been read well enough."""
         for live in self.seen():
             if not live.is_reported:
-                live.is_reported = still or _is_clear(live) or _has_waited(live, time)
+                # The next play may bury a pile's top before it can be looked at again.
+                cannot_wait = still or (self.repeats and live.track.reading.confidence >= TRACKS.on_a_pile)
+                live.is_reported = cannot_wait or _is_clear(live) or _has_waited(live, time)
 
     def due_another_look(self, scene: Scene, hidden: Array) -> Array:
         """The mask of the missed tiles that may be in plain view: a glint can pass without a change."""

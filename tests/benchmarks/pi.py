@@ -1,8 +1,9 @@
 """The device's own frame worker on a modelled Pi 4: python -m tests.benchmarks.pi [--videos FILM...]
 
-Each piece of work is really done, and takes 10 times its processor time here, or 20 inside cv2.dnn. The
-worker, its reading thread and the camera have a core each, and the table has the fourth. A frame that the
-worker has not taken when the next one comes is dropped. It exits with 1 when a figure misses its bound.
+Each piece of work is really done, and its processor time is scaled to a Pi's as `pi_speed` says. The worker,
+its reading thread and the camera have a core each, and the table has the fourth. A frame that the worker has
+not taken when the next one comes is dropped. The model leaves out that Python's threads share one lock.
+It exits with 1 when a figure misses its bound.
 """
 
 import argparse
@@ -30,17 +31,20 @@ from scoring import Game, Kind, Tile, read_record
 from tests.benchmarks.film_judge import faults
 from tests.benchmarks.film_programme import new_game
 from tests.benchmarks.films import verdict
+from tests.benchmarks.pi_speed import PiSpeed
 from vision.reading.aiming import Area
 
-SLOWER, SLOWER_IN_DNN = 10, 20
 FPS = 5
 SHAPE = (1296, 2304)
 MOST_DELAY = 1.0  # seconds
+SPEED_EVERY = 10  # frames between timings of the reference workloads
 LEAST_IN_TIME = 0.99
 LEAST_FPS = 4.95  # 5, to the two figures in which the target is given
 
 
 class TimedNet:
+    """A network of cv2.dnn. `seconds` is the processor time that all of them have taken."""
+
     seconds = 0.0
 
     def __init__(self, net):
@@ -53,11 +57,6 @@ class TimedNet:
         return answer
 
 
-def spent():
-    """All the work so far, in a Pi's seconds."""
-    return SLOWER * time.thread_time() + (SLOWER_IN_DNN - SLOWER) * TimedNet.seconds
-
-
 class Job(NamedTuple):
     future: Future
     answer: object
@@ -67,7 +66,8 @@ class Job(NamedTuple):
 class ModelledPi(Executor):
     """It is the worker's camera and its executor, on a clock that only the cost of work moves."""
 
-    def __init__(self, game, cues, area):
+    def __init__(self, game, cues, area, speed):
+        self._speed = speed
         self.table = FilmedGame(game.copy(), cues)
         self.taken, self.accepted = [], {}
         self._frame = self._job = None
@@ -82,6 +82,11 @@ class ModelledPi(Executor):
             executor=self,
         )
 
+    def _spent(self):
+        """All the work so far, in a Pi's seconds. Only differences at one speed mean anything."""
+        outside_dnn = time.thread_time() - TimedNet.seconds
+        return self._speed.elsewhere * outside_dnn + self._speed.in_dnn * TimedNet.seconds
+
     def _fail(self, status):
         raise RuntimeError(status)
 
@@ -91,10 +96,10 @@ class ModelledPi(Executor):
         return frame
 
     def submit(self, read, inspection):
-        start = spent()
+        start = self._spent()
         answer = read(inspection)
-        self._job = Job(Future(), answer, spent() - self._zero)
-        self._zero += spent() - start  # It ran on another core.
+        self._job = Job(Future(), answer, self._spent() - self._zero)
+        self._zero += self._spent() - start  # It ran on another core.
         return self._job.future
 
     def arrive(self, frame):
@@ -109,13 +114,13 @@ class ModelledPi(Executor):
         if self._job and self._job.ends <= now:
             self._job.future.set_result(self._job.answer)
             self._job = None
-        self._zero = spent() - now
+        self._zero = self._spent() - now
         self._worker.poll()
-        self._free_at = spent() - self._zero
+        self._free_at = self._spent() - self._zero
         while self._views:
-            start = spent()
+            start = self._spent()
             self.table.observe(self.taken[-1], self._views.pop(0))
-            self._table_free_at = max(self._table_free_at, self._free_at) + spent() - start
+            self._table_free_at = max(self._table_free_at, self._free_at) + self._spent() - start
             for play in self.table.plays:
                 self.accepted.setdefault((play.tile, play.frame), self._table_free_at)
 
@@ -151,12 +156,14 @@ def recorded(video):
     return Evening(video.name, game, cues, open_recording(video), truth, plays)
 
 
-def measure(evening, area):
-    unhurried, pi = (
-        FilmedGame(evening.game.copy(), evening.cues),
-        ModelledPi(evening.game, evening.cues, area),
-    )
+def measure(evening, area, speed):
+    unhurried = FilmedGame(evening.game.copy(), evening.cues)
+    pi = ModelledPi(evening.game, evening.cues, area, speed)
+    slowdowns = []
     for frame in evening.frames:
+        if frame.index % SPEED_EVERY == 0:
+            speed.sample()
+            slowdowns.append((speed.elsewhere, speed.in_dnn))
         unhurried.see(frame)
         pi.arrive(frame)
     counts, delays = Counter(rounds=len(evening.truth.rounds)), []
@@ -174,7 +181,8 @@ def measure(evening, area):
             delays.append(min(times, default=math.inf) - left)
             if delays[-1] > MOST_DELAY:
                 print(f"{evening.name}: late: {tile} at frame {left * FPS:.0f} took {delays[-1]:.1f} s")
-    print(evening.name, dict(counts), flush=True)
+    elsewhere, in_dnn = np.median(slowdowns, axis=0)
+    print(evening.name, dict(counts), f"{elsewhere:.1f} times slower, {in_dnn:.1f} in cv2.dnn", flush=True)
     return counts, delays
 
 
@@ -192,12 +200,13 @@ def main():
     add("--cropped", action="store_true", help="as if a play area had been chosen, but lose only a row")
     args = parser.parse_args()
     cv2.setNumThreads(1)
+    speed = PiSpeed()
     load = cv2.dnn.readNetFromONNX
     cv2.dnn.readNetFromONNX = lambda model: TimedNet(load(model))
     evenings = map(recorded, args.videos) if args.videos else (rendered(g, args.seed) for g in args.games)
     total, delays = Counter(), []
     for evening in evenings:
-        counts, some = measure(evening, Area(bottom=0.999) if args.cropped else Area())
+        counts, some = measure(evening, Area(bottom=0.999) if args.cropped else Area(), speed)
         total.update(counts)
         delays += some
     fps, in_time = FPS * total["taken"] / total["frames"], np.mean(np.array(delays) <= MOST_DELAY)

@@ -6,7 +6,6 @@ from dataclasses import replace
 from firmware.tracking.history import History
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from firmware.tracking.verdict.forks import (
-    ABOUT_A_MISSED_TURN,
     Fork,
     has_had_its_laps,
     one_for_each_other_player,
@@ -35,9 +34,9 @@ def doubts(game: Game, best: History, forks: Sequence[Fork], *, is_last_chance: 
 
 
 def _is_time_to_ask(fork: Fork, best: History, *, is_last_chance: bool) -> bool:
-    """A doubt about the seats is asked at once, as it spreads. One about a pass waits for later arms."""
-    if fork.ask is Ask.WHO_LAID:
-        return True
-    if fork.ask in ABOUT_A_MISSED_TURN:
+    """A doubt about the seats is asked at once, as it spreads. One that can wait does so for two laps."""
+    if fork.ask is Ask.UNCLEAR and fork.ours.track.testimony.reading_was_accepted:
+        return False
+    if fork.can_wait:
         return is_last_chance or has_had_its_laps(best, fork.at)
-    return fork.ask is Ask.UNCLEAR and not fork.ours.track.testimony.reading_was_accepted
+    return fork.ask in (Ask.WHO_LAID, Ask.UNCLEAR)

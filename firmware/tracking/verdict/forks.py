@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from firmware.tracking.evidence.readings import chance_of
 from firmware.tracking.history import History
 from firmware.tracking.proposals import Ask, Proposal
 from firmware.tracking.steps import Lay
-from firmware.tracking.thresholds import BEAM
+from firmware.tracking.thresholds import BEAM, CHANCES
 from scoring import STAR, Event, Kind, Shape
 
 ABOUT_A_MISSED_TURN = (Ask.PASSES, Ask.STUCK, Ask.UNSEEN_PIECE)
@@ -23,6 +24,17 @@ class Fork(NamedTuple):
     theirs: Lay  # the rival's
     ask: Ask
     matters: bool  # The rival is likely enough, and changes enough, to ask about.
+
+    @property
+    def can_wait(self) -> bool:
+        """Whether later plays will mostly settle it: a missed turn by their arms, a value by matching it."""
+        if self.ask in ABOUT_A_MISSED_TURN:
+            return True
+        is_nearly_sure = chance_of(self.ours.track.reading, self.ours.play.tile) >= CHANCES.clear
+        # With no count, the round would end with no last chance to ask.
+        game = self.ours.before.game
+        ends_with_a_count = game.counts_hands and game.shape is not Shape.PILE
+        return self.ask is Ask.UNCLEAR and is_nearly_sure and ends_with_a_count
 
     def as_question(self, proposal: Proposal) -> Proposal:
         """The proposal with this fork's question and, for a missed turn, whose it is."""

@@ -34,8 +34,7 @@ def play_verdict(best: History, at: int, forks: Sequence[Fork]) -> Verdict:
         for fork in forks
         if fork.at == at or (fork.at < steps_in_the_log and fork.theirs.track is step.track)
     ]
-    # Later arms mostly settle a missed turn, so that waits unless this tile ends the game.
-    pressing = (fork for fork in here if fork.ask not in ABOUT_A_MISSED_TURN or best.game.finished)
+    pressing = (fork for fork in here if not fork.can_wait or best.game.finished)
     asked = next((fork for fork in pressing if fork.matters), None)
     if asked and proposal.ask in (None, *ABOUT_A_MISSED_TURN):
         proposal = asked.as_question(proposal)

@@ -107,6 +107,14 @@ def test_a_misread_tile_makes_way_for_its_twin_once_play_goes_on_from_that():
     assert [str(laid.tile) for laid in table.game.table[3:]] == ["4-1", "4-3", "6-3"]
 
 
+@pytest.mark.parametrize(("next_tile", "logged"), [("4-6", "4-2"), ("3-6", "3-2")])
+def test_a_slight_doubt_about_a_value_is_left_for_the_next_tile_to_settle(next_tile, logged):
+    table = Table().line("1-2")
+    assert table.put("2-4", 2, doubt={4: 0.9, 3: 0.1}).take() == (["B: play 4-2 on 2-1"], [])
+    assert table.put(next_tile, 4).take()[1] == []
+    assert str(table.game.table[1].tile) == logged
+
+
 def test_a_tile_that_its_own_reach_replaces_was_misread(evening):
     lay(evening, "A", (6, 0), 2)
     misread = evening.cloth.tracks["6-0"]

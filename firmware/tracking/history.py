@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from firmware.tracking.evidence.facts import Appeared, Fact
 from firmware.tracking.evidence.ledger import PlayId
+from firmware.tracking.evidence.log import unseen_tiles
 from firmware.tracking.evidence.tracks import KnownTrack
 from firmware.tracking.seats import Seats
 from firmware.tracking.thresholds import BEAM
@@ -118,6 +119,11 @@ class History:
         if step is None:
             return None
         return step.fact if step.ties and isinstance(step.fact, Appeared) else step.before.last_tile
+
+    @cached_property
+    def unseen(self) -> frozenset[Tile]:
+        """The tiles of the set that are neither on its table nor in a hand that it has counted."""
+        return unseen_tiles(self.game)
 
     @cached_property
     def outcome(self) -> object:

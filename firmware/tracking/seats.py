@@ -79,8 +79,10 @@ class Seats:
         return min(self.players, key=lambda player: self.cost(player, clue))
 
     def fit_any(self, player: str, clues: Iterable[SeatClue]) -> bool:
-        """Whether any of these clues may well be this player's."""
-        return any(self.cost(player, clue) <= SEATING.fitting for clue in clues)
+        """Whether any of these clues fits this player's seat, and nobody else's much better."""
+        fitting = (clue for clue in clues if self.cost(player, clue) <= SEATING.fitting)
+        leads = (self.cost(player, clue) - self.cost(self.owner(clue), clue) for clue in fitting)
+        return any(lead <= SEATING.fitting for lead in leads)
 
     def tell_apart(self, player: str, other: str, clue: SeatClue) -> bool:
         """Whether a clue is plainly the one player's and not the other's."""

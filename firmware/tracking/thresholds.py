@@ -111,7 +111,7 @@ class Seating:
     evenness: int = 4  # of the gaps between seats: 1 would make every spacing as likely as an even one
     any_order: float = 0.003  # the chance that play does not go round the table, or that two sit as one
     telling: float = 2.0  # by which a clue must favour one player over another to tell them apart
-    fitting: float = 1.0  # what a clue may cost and still be taken for a player's
+    fitting: float = 1.0  # what a clue may cost, or cost more than for another, and still be a player's
     same_bearing: int = 4  # A smaller change to an arm is not worth searching the round again.
     next_seat: int = 20  # from a seat, beyond which an arm is likely to be somebody else's
     clues_kept: int = 12  # for each player: about two rounds

@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from firmware.tracking.costs.terms import Terms
 from firmware.tracking.evidence.facts import TriedInVain
-from firmware.tracking.evidence.log import unseen_tiles
 from firmware.tracking.history import History
 from firmware.tracking.seats import are_apart
 from firmware.tracking.steps import Lay, MarkerOutOfTurn, NoPass, ShownPass
@@ -116,7 +115,7 @@ def _passers(step: Lay) -> list[str]:
 def _chance_of_a_pass(history: History, player: str) -> float:
     """That every tile which fits is in other hands, or out of the player's reach."""
     game = history.game
-    unseen = unseen_tiles(game)
+    unseen = history.unseen
     open_to_them = {value for value in history.wanted_values if (player, value) not in history.lacks}
     fitting = [tile for tile in unseen if not open_to_them.isdisjoint(tile)]
     within_reach = max(1, game.hand_sizes[player])
@@ -131,16 +130,14 @@ def _chance_of_a_pass(history: History, player: str) -> float:
 @lru_cache(64)
 def _chance_of_no_legal_tile(history: History, player: str) -> float:
     """The tiles that are legal for the player on turn stand for those of any player."""
-    legal, unseen = _legal_and_unseen_tiles(history)
-    return _chance_of_none(legal, history.game.hand_sizes[player] + 1, unseen)
+    within_reach = history.game.hand_sizes[player] + 1
+    return _chance_of_none(_legal_tiles(history), within_reach, len(history.unseen))
 
 
 @lru_cache(64)
-def _legal_and_unseen_tiles(history: History) -> tuple[int, int]:
-    """How many there are of each."""
+def _legal_tiles(history: History) -> int:
     game = history.game
-    legal = {play.tile for play in game.legal_plays(game.turn or history.openers[0])}
-    return len(legal), len(unseen_tiles(game))
+    return len({play.tile for play in game.legal_plays(game.turn or history.openers[0])})
 
 
 def _chance_of_none(fitting: int, within_reach: int, unseen: int) -> float:

@@ -114,7 +114,8 @@ def _question(best: History, ours: Lay, rival: History, theirs: Lay) -> Ask:
     if ours.play.on != theirs.play.on and not follows_an_unseen_piece:
         return Ask.WHICH_END
     arm = ours.track.clues.arm
-    seats_are_in_doubt = bool(arm) and best.seats.owner(arm) != rival.seats.owner(arm)
+    is_worth_comparing = bool(arm) and rival.is_rival_of(best)  # Working out a history's seats takes long.
+    seats_are_in_doubt = is_worth_comparing and best.seats.owner(arm) != rival.seats.owner(arm)
     if seats_are_in_doubt or len(ours.missed_turns) == len(theirs.missed_turns):
         return Ask.WHO_LAID
     ask, _ = about_missed_turns(max(ours.missed_turns, theirs.missed_turns, key=len))

@@ -7,7 +7,7 @@ from firmware.tracking.evidence.collector import Evidence
 from firmware.tracking.evidence.facts import FirstTiles, HandsShown, LayoutBroken
 from firmware.tracking.evidence.snapshot import Snapshot
 from firmware.tracking.history import History, RoundPhase
-from firmware.tracking.proposals import Answer
+from firmware.tracking.proposals import Answer, Ask
 from firmware.tracking.steps import (
     BadRemoval,
     Deal,
@@ -127,6 +127,8 @@ def _doubts(leading: Leading, snapshot: Snapshot, count: Verdict | None) -> Iter
     if count is None:
         best = leading.likeliest
         yield from doubts(snapshot.game, best, leading.forks_from(best), is_last_chance=False)
+    elif count.proposal.ask is Ask.HAND_UNSEEN:
+        return  # The missing hand is the cause of any doubt about who went out, and is asked about.
     elif not count.proposal.tentative:
         best = leading.counted[0]
         for doubt in doubts(snapshot.game, best, forks_from(best, leading.counted), is_last_chance=True):

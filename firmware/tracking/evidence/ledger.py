@@ -2,9 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
+from firmware.tracking.evidence.arms import (
+    with_one_tile_an_arm,
+    without_arms_from_beneath,
+    without_arms_of_plays,
+)
 from firmware.tracking.evidence.log import tiles_of_round
 from firmware.tracking.evidence.readings import chance_of, likeliest_tile
 from firmware.tracking.evidence.tracks import KnownTrack
@@ -125,26 +129,14 @@ class Ledger:
 
     def _without_spent_arms(self, game: Game, tracks: Sequence[Track], ignored: set[int]) -> dict[int, Track]:
         """The tracks by their ids, each with its arm only if that can have laid it."""
-        laid_by: dict[int, int | None] = {}  # One reach lays one play.
-        gone = {track.id for track in tracks if track.visibility is Visibility.GONE}
-        for known in self.tied.values():
-            may_be_replaced = known.id in gone and game.shape in _SHAPES_WITH_CONTACTS
-            if known.reach and not may_be_replaced:
-                laid_by.setdefault(known.reach.id, known.id)
+        plays = self.tied.values()
         if game.shape in _SHAPES_WITH_CONTACTS:
-            # A tile that is found only when its neighbour is laid seems to have come with that one's arm.
-            for track in sorted(tracks, key=lambda track: (track.since, -track.arm_chance)):
-                if track.arm and track.seen and track.id not in ignored:
-                    laid_by.setdefault(track.arm.id, track.id)
-        # What lies on a pile came after all that lies beneath it.
-        beneath = self.tied.values() if game.shape is Shape.PILE else ()
-        by_id = {}
-        for track in tracks:
-            arm = track.arm
-            laid_another = arm and track.id not in gone and laid_by.get(arm.id, track.id) != track.id
-            left_too_soon = arm and any(arm.ended < known.clues.laid_at < track.since for known in beneath)
-            by_id[track.id] = replace(track, arm=None) if laid_another or left_too_soon else track
-        return by_id
+            tracks = with_one_tile_an_arm(tracks, plays, ignored)
+        else:
+            tracks = without_arms_of_plays(tracks, plays)
+        if game.shape is Shape.PILE:
+            tracks = without_arms_from_beneath(tracks, plays)
+        return {track.id: track for track in tracks}
 
     def _forget_what_has_left(self, in_view: dict[int, Track]) -> None:
         """Drop the undone plays and the loose tracks whose tiles are no longer on the table."""
@@ -180,7 +172,7 @@ class Ledger:
             found = _find(play.tile, known, loose, game)
             if not found and known and track and game.shape in _SHAPES_WITH_CONTACTS:
                 found = _replacement(known, track, loose)
-                is_a_guess = is_a_guess or found is not None
+                is_a_guess = is_a_guess or found is not None  # Then its values are to be read again.
             if found:
                 loose.remove(found)
                 known = self._tie(play, found, is_a_guess=is_a_guess)
@@ -193,9 +185,8 @@ class Ledger:
     def _look_into_gap(self, play: PlayId, unseen: KnownTrack, loose: list[Track]) -> None:
         """A play that was deduced from a gap gives way to the track that the camera finds there."""
         in_the_gap = (track for track in loose if track.pose.overlap(unseen.pose) > SHARES.touched)
-        found = next(
-            (each for each in in_the_gap if chance_of(each.reading, play.tile) > CHANCES.likely), None
-        )
+        alike = (track for track in in_the_gap if chance_of(track.reading, play.tile) > CHANCES.likely)
+        found = next(alike, None)
         if found:
             loose.remove(found)
             known = self.tied[play] = self.known[found.id]

@@ -14,7 +14,7 @@ from vision.rendering import traps
 from vision.rendering.film_stage import legible_stage, legible_tile_set
 from vision.rendering.paint import log_uniform
 from vision.rendering.scenes import random_scene, scene_on
-from vision.rendering.tile_set import any_tile_set, with_numerals
+from vision.rendering.tile_set import any_tile_set, with_numerals, with_separate_pips
 from vision.rendering.viewpoint import Viewpoint
 from vision.training.marking import mark
 
@@ -26,7 +26,8 @@ def harsh(rng, view, highest):
 
 
 def pips(rng, view, highest):
-    return scene_on(rng, legible_stage(rng, view, legible_tile_set(rng, highest)), framed=True)
+    tiles = with_separate_pips(legible_tile_set(rng, highest))
+    return scene_on(rng, legible_stage(rng, view, tiles), framed=True)
 
 
 def numerals(rng, view, highest):

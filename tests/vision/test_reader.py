@@ -5,15 +5,19 @@ import pytest
 
 from vision.reading.classifier import TileClassifier
 from vision.reading.detector import Peaks, TileDetector
+from vision.reading.doubts import Fault
 from vision.reading.layout import open_ends
 from vision.reading.reader import MODELS, Reader
 from vision.reading.results import Doubt
 from vision.reading.station import find_station
-from vision.rendering import prints, props
+from vision.rendering import prints, props, traps
+from vision.rendering.film_stage import legible_tile_set
 from vision.rendering.paint import hsv, ramp
 from vision.rendering.placing import Piece
 from vision.rendering.stations import legible_station
 from vision.rendering.tile_set import with_numerals
+from vision.rendering.viewpoint import Viewpoint
+from vision.training.marking import mark
 
 LINE = [
     Piece((1, 6), -3.5 - 1j, 1),
@@ -25,6 +29,10 @@ LINE = [
 ]
 WHITE = {"body": hsv(0, 0, 0.9), "back": hsv(0, 0, 0.9), "pip_colours": (hsv(0, 0, 0.08),) * 7}
 DIVIDED = WHITE | {"divider_width": 0.06, "divider_colour": hsv(0, 0, 0.08)}
+# Faults of the shipped models, which docs/vision.md lists.
+RACK_PASSES_FOR_LYING = pytest.mark.xfail(reason="a rack seen square-on is only sometimes doubted")
+KEYPAD_PASSES_FOR_A_TILE = pytest.mark.xfail(reason="a keypad of a tile's size can be read as one")
+FOURTEEN_PASSES_FOR_FIFTEEN = pytest.mark.xfail(reason="14 and 15 are confused when their pips touch")
 
 
 def shoot(stage, pieces, things=()):
@@ -74,6 +82,50 @@ def test_numerals_are_read_either_way_up_with_6_told_from_9(stage, seed):
     pieces = [Piece(pips, (place - 2) * 1.4j, (-1) ** place) for place, pips in enumerate(hand)]
     picture, _ = shoot(replace(table, tile_set=tiles), pieces)
     assert values(Reader(12).read(picture).tiles) == values(pieces)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_numerals_of_a_double_fifteen_set(stage, seed):
+    table = stage(seed, 40, 9, highest=15)
+    tiles = with_numerals(np.random.default_rng(seed), table.tile_set)
+    hand = [(13, 3), (14, 15), (12, 13), (15, 5), (4, 14)]
+    pieces = [Piece(pips, (place - 2) * 1.4j, (-1) ** place) for place, pips in enumerate(hand)]
+    picture, _ = shoot(replace(table, tile_set=tiles), pieces)
+    assert values(Reader(15).read(picture).tiles) == values(pieces)
+
+
+@pytest.mark.parametrize(
+    "trap",
+    [
+        traps.camouflage,
+        traps.false_pips,
+        pytest.param(traps.square_on_rack, marks=RACK_PASSES_FOR_LYING),
+        pytest.param(traps.far_end, marks=RACK_PASSES_FOR_LYING),
+    ],
+)
+def test_a_trap_never_gives_a_sure_and_wrong_reading(reader, trap):
+    for seed in range(8):
+        rng = np.random.default_rng(seed)
+        scene = trap(rng, Viewpoint((300, 300), 28), legible_tile_set(rng))
+        reading = reader.read(scene.picture)
+        fault = mark(reading, scene.truths, scene.picture.shape[:2]).fault
+        assert fault is Fault.NONE or not reading.sure, (seed, fault)
+
+
+@RACK_PASSES_FOR_LYING
+def test_a_rack_seen_square_on_is_said_to_stand(reader, stage):
+    rack = [
+        Piece(pips, 2.1 * (place - 1), 1, "standing") for place, pips in enumerate([(2, 1), (5, 3), (6, 4)])
+    ]
+    reading = reader.read(shoot(stage(1, across=9, tilt=72, thickness=0.38, **DIVIDED), rack)[0])
+    assert values(reading.tiles) == values(rack)
+    assert reading.naming_tiles(Doubt.STANDING, "standing") == "standing (6-4, 5-3, 2-1)"
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2, pytest.param(3, marks=KEYPAD_PASSES_FOR_A_TILE)])
+def test_a_keypad_is_not_a_tile(reader, stage, seed):
+    keypad = props.keypad(np.random.default_rng(seed)).at(-3 + 3.5j)
+    assert values(reader.read(shoot(stage(seed, **DIVIDED), LINE, [keypad])[0]).tiles) == values(LINE)
 
 
 def test_dull_black_tiles_on_dark_green(reader, stage):
@@ -140,7 +192,7 @@ def test_a_tile_that_the_detector_overlooks_is_found_by_its_colour(reader, stage
     assert values(reader.read(picture).tiles) == values(pieces)
 
 
-@pytest.mark.parametrize("highest", [9, 12])
+@pytest.mark.parametrize("highest", [9, 12, pytest.param(15, marks=FOURTEEN_PASSES_FOR_FIFTEEN)])
 def test_bigger_sets(stage, highest):
     pieces = [Piece((highest - step, step + 1), (step - 2) * 1.3j, 1) for step in range(4)]
     picture, _ = shoot(stage(6, 44, 9, highest=highest), pieces)

@@ -16,7 +16,6 @@ from vision.reading.encoding import Kind
 from vision.reading.pose import Array, Pose, Poses
 from vision.reading.results import Doubt, Reading, Suspect
 from vision.reading.weigher import STANDING, Case, Weighing
-from vision.reading.weighing import SURE
 
 _SURE_READING = 0.85  # the least chance that nothing is wrong
 _WORTH_NAMING = 0.5  # A fault is named if it has this share of the likeliest one's chance.
@@ -57,11 +56,9 @@ def _suspects(fault: Fault, reading: Reading) -> Iterator[Suspect]:
     if fault is Fault.STANDING:
         yield from (Suspect(Doubt.STANDING, tile.pose) for tile in reading.tiles)
     elif fault is Fault.MISREAD:
-        least_confidence = min(tile.confidence for tile in reading.tiles)
-        for tile in reading.tiles:
-            is_unclear = tile.confidence < SURE or tile.confidence == least_confidence
-            if is_unclear and not any(tile.hidden):
-                yield Suspect(Doubt.UNCLEAR, tile.pose)
+        least_clear = min(reading.tiles, key=lambda tile: tile.confidence)
+        if not reading.doubts_about(least_clear):
+            yield Suspect(Doubt.UNCLEAR, least_clear.pose)
     elif reading.missed:
         point, _ = max(reading.missed, key=lambda place: place[1])
         like_a_tile = reading.tiles[0].pose
@@ -97,7 +94,7 @@ def _search_clues(reading: Reading, weighing: Weighing) -> list[float]:
     read = _read_candidates(reading, weighing)
     poses = Poses([tile.pose for tile in reading.tiles])
     supports = found.heats[read].mean(1)
-    loose_heats = np.array([half.heat for half in found.halves])[weighing.left]
+    loose_heats = np.array([half.heat for half in found.halves])[weighing.is_left_over]
     is_clear_of_tiles = ~found.clashing[:, read].any(1)
     others = weighing.kinds[is_clear_of_tiles]
     return [

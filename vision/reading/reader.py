@@ -31,7 +31,6 @@ _BEST_WIDTH = 14  # The detector does best on tiles this wide,
 _FAIR_WIDTH = 10.5  # and well enough down to this.
 _COARSER_SCALES = 7
 _HALF_AN_OCTAVE = 0.71
-_WORTH_FOLLOWING = 0.1  # a tile's presence
 
 
 class Reader:
@@ -63,10 +62,9 @@ class Reader:
         """
         pyramid = picture if isinstance(picture, Pyramid) else Pyramid(picture)
         weighing = Weighing(self.search(pyramid, look, regions, fixed, seeds, plane, patience), self._weigher)
-        # A table that is being followed has more to go on, and later frames, so it hears of faint tiles too.
         is_followed = look is not None and bool(look.tones)
         if is_followed:
-            return conclude(weighing, self.highest, fixed, least=_WORTH_FOLLOWING)
+            return conclude(weighing, self.highest, fixed, followed=True)
         return with_weighed_doubts(conclude(weighing, self.highest, fixed), weighing)
 
     def glance(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Classification]:

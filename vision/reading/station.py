@@ -13,6 +13,7 @@ from vision.reading.pyramid import Pyramid
 from vision.reading.reader import MODELS
 from vision.reading.results import TileReading
 from vision.reading.station_detector import StationDetector, Surroundings
+from vision.reading.weighing import LIKELY, SURE
 
 HUB_REACH = 3.6  # how far from its double a hub may hold a train, in tile widths
 _FAINT_START = 0.1
@@ -24,6 +25,8 @@ _BESIDE = 0.45  # widths from a first tile within which a mark is that tile's, a
 _MISLAID = 0.02  # the chance that a train begins with another value, or was misread
 _SURE_TRAIN = 0.7  # for one whose first tile the reader did not find
 _NEIGHBOURS_IN_A_LINE = 2  # A double with more is where trains meet.
+_AS_NEAR = 1  # tile widths: a tile this much further off than the nearest is still a first tile
+_ROOM_FOR_A_HUB = 0.3  # tile widths between the double and a train
 _HELD_OFF = 0.45  # widths between a double and a train that only a hub would explain
 _SIGN_OF_HUB = 2  # against 1 for each train that is held off
 _SIGN_OF_BRANCH = 1.2  # likewise
@@ -106,7 +109,7 @@ def _as_station(
     # A train can bend so that a later tile points at the double too. The network marks only the first.
     marks = [point for point, _ in around.trains]
     nearest = min((each.gap for each in candidates), default=0)
-    firsts = [each for each in candidates if _holds_any(each.pose, marks) or each.gap < nearest + 1]
+    firsts = [each for each in candidates if _holds_any(each.pose, marks) or each.gap < nearest + _AS_NEAR]
 
     has_hub = around.hub > _HUB and around.start > _FAINT_START
     branches = max(0, len(firsts) - _NEIGHBOURS_IN_A_LINE)
@@ -115,11 +118,11 @@ def _as_station(
         return None
 
     held_off = [each for each in firsts if each.gap > _HELD_OFF]
-    signs = (_SIGN_OF_HUB if has_hub else 0) + _SIGN_OF_BRANCH * branches + len(held_off)
-    is_sure = chances[value] > 0.5 or around.start > _SURE_START
+    evidence = (_SIGN_OF_HUB if has_hub else 0) + _SIGN_OF_BRANCH * branches + len(held_off)
+    is_sure = chances[value] > LIKELY or around.start > _SURE_START
     sure_marks = [point for point, chance in around.trains if chance > _SURE_TRAIN]
     unread = [mark for mark in sure_marks if not any(_holds_any(each.pose, [mark]) for each in candidates)]
-    return _Rank(signs, is_sure, value), Station(double, value, has_hub, len(firsts) + len(unread))
+    return _Rank(evidence, is_sure, value), Station(double, value, has_hub, len(firsts) + len(unread))
 
 
 def _holds_any(tile: Pose, marks: Sequence[complex]) -> bool:
@@ -153,7 +156,7 @@ def _first_tiles(double: TileReading, value: int, tiles: Sequence[TileReading]) 
         apart = min(gap(double.pose, half, tile.pose, near) for half in (0, 1))
         points_out = any(leaves(double.pose, half, tile.pose, near) is not None for half in (0, 1))
         could_match = tile.chances[near, value] > _MISLAID
-        could_be_misread = tile.confidence < 0.9 or apart > 0.3
+        could_be_misread = tile.confidence < SURE or apart > _ROOM_FOR_A_HUB
         if could_match and (points_out or apart < _AGAINST):
             matching.append(_FirstTile(tile.pose, apart))
         elif points_out and could_be_misread:

@@ -107,7 +107,7 @@ class Weighing:
         return np.column_stack([softmax(logits[:, :SHARPNESS]), np.exp(np.tanh(logits[:, SHARPNESS]))])
 
     @cached_property
-    def left(self) -> Array:
+    def is_left_over(self) -> Array:
         """Which of the halves lie on no chosen candidate."""
         chosen = Poses([self.found.candidates[index].pose for index in self.chosen])
         halves = Poses([half.pose for half in self.found.halves])
@@ -116,19 +116,19 @@ class Weighing:
     @cached_property
     def leftovers(self) -> Case:
         """The halves that are left over. Until the clues are heard, each is as likely as its heat."""
-        clues = half_clues(self.found, self.kinds, self.left)
+        clues = half_clues(self.found, self.kinds, self.is_left_over)
         log_heats = clues[:, 0]
         return Case(clues, np.column_stack([np.zeros(len(clues)), log_heats]))
 
     def overlooked(self) -> Array:
         """For each half that is left over, the chance that its tile should have been read."""
-        if not self.left.any():
+        if not self.is_left_over.any():
             return np.zeros(0)
         found = self.found
-        halves = list(compress(found.halves, self.left))
+        halves = list(compress(found.halves, self.is_left_over))
         fitted = softmax(self.weigher.answer("leftover", self.leftovers))[:, 1]
         # The search is bounded, which no render shows. Where it never looked, the detector's word stands.
         was_tried = found.poses.under(Poses([half.pose for half in halves]).center).any(1)
-        has_the_colour = like_tones(found.colours[self.left], np.array(found.look.tones)).any(1)
+        has_the_colour = like_tones(found.colours[self.is_left_over], np.array(found.look.tones)).any(1)
         heats = np.array([half.heat for half in halves])
         return np.where(~was_tried & has_the_colour & (heats > CLEAR_HALF), heats, fitted)

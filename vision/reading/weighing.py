@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.reading.classifier import Classification, same_tone
+from vision.reading.clues import Findings
 from vision.reading.context import with_colours, with_neighbours, without_repeats
 from vision.reading.encoding import HIDDEN
 from vision.reading.layout import contacts
@@ -18,6 +19,7 @@ from vision.reading.weigher import Weighing
 
 SURE = 0.9
 LIKELY = 0.5
+_WORTH_FOLLOWING = 0.1  # the presence from which a followed table hears of a tile
 _OVERHANG = 0.2  # A tile may lose this much of a width to the picture's edge and still show all its pips.
 _NARROWEST = {6: 12, 9: 16, 12: 18, 15: 22}  # pixels of tile width under which pips run together
 _AGAINST = 0.35  # the gap, in tile widths, within which a tile was laid against another
@@ -33,6 +35,14 @@ class _Weighed(NamedTuple):
     face: float
     back: float
     sharpness: float
+
+
+class _Plains(NamedTuple):
+    """The tiles with no pip and no divider. The `doubtful` are not taken for 0-0, but might be."""
+
+    double_blanks: list[TileReading]
+    backs: list[Pose]
+    doubtful: list[Pose]
 
 
 def as_tile(candidate: Classification, highest: int, presence: float, sharpness: float = 1) -> TileReading:
@@ -78,64 +88,73 @@ def too_small(width: float, highest: int) -> bool:
 
 
 def conclude(
-    weighing: Weighing, highest: int, fixed: Sequence[TileReading] = (), *, least: float = LIKELY
+    weighing: Weighing, highest: int, fixed: Sequence[TileReading] = (), *, followed: bool = False
 ) -> Reading:
     """The tiles, with the doubts that are plain to see. `with_weighed_doubts` adds the rest.
 
-    A face whose presence is under `least` is left out, and may then have been missed.
+    A table that is `followed` has more to go on, and later frames, so it hears of faint tiles too.
     """
     found = weighing.found
-    faces, plains, left_out = _sorted_out(weighing, least)
+    faces, plains, left_out = _sorted_out(weighing, least=_WORTH_FOLLOWING if followed else LIKELY)
     tiles = [as_tile(each.candidate, highest, each.face, each.sharpness) for each in faces]
     tiles = with_colours(tiles, [each.candidate.tints for each in faces])
-    suspects = [
-        Suspect(Doubt.BIGGER_SET, each.candidate.pose)
-        for each in faces
-        if _exceeds_set(each.candidate, highest)
-    ]
     tones = {tile: each.candidate.tones for tile, each in zip(tiles, faces, strict=True)}
 
-    neighbours = [*tiles, *fixed]
-    backs = []
+    plain = _sorted_plains(plains, [*tiles, *fixed], found, highest)
+    tiles += plain.double_blanks
+    strays = [] if followed else _stray_blanks(tiles, tones)
+    tiles = [tile for tile in tiles if tile not in strays]
+
+    cut = [tile for tile in tiles if not whole(tile.pose, found.shape)]
+    tiles = without_repeats(with_neighbours([tile for tile in tiles if tile not in cut]))
+    tiles.sort(key=lambda tile: (tile.pose.center.real, tile.pose.center.imag))
+
+    too_high = [each.candidate for each in faces if _exceeds_set(each.candidate, highest)]
+    suspects = [
+        *(Suspect(Doubt.BIGGER_SET, candidate.pose) for candidate in too_high),
+        *(Suspect(Doubt.BLANK, pose) for pose in plain.doubtful),
+        *(Suspect(Doubt.BLANK, stray.pose) for stray in strays),
+        *(Suspect(Doubt.CUT, tile.pose) for tile in cut),
+        *_doubtful_tiles(tiles),
+    ]
+    return Reading(
+        tiles=tuple(tiles),
+        doubts=frozenset(suspect.doubt for suspect in suspects) | _doubts_of_the_picture(tiles, highest),
+        backs=tuple(plain.backs),
+        cut=tuple(cut),
+        look=found.look,
+        missed=tuple(_possibly_missed(weighing, left_out)),
+        suspects=tuple(suspects),
+    )
+
+
+def _sorted_plains(
+    plains: list[_Weighed], neighbours: list[TileReading], found: Findings, highest: int
+) -> _Plains:
+    sorted_out = _Plains(double_blanks=[], backs=[], doubtful=[])
     for plain in plains:
         pose = plain.candidate.pose
         presence = plain.face + plain.back
         chance_of_face = max(plain.face, presence * _double_blank_chance(plain, neighbours, found.look))
         if chance_of_face > LIKELY:
             both_blank = np.eye(highest + 1)[[0, 0]]
-            tiles.append(TileReading(pose, both_blank, chance_of_face))
+            sorted_out.double_blanks.append(TileReading(pose, both_blank, chance_of_face))
             continue
         if chance_of_face > 1 - SURE and whole(pose, found.shape):
-            suspects.append(Suspect(Doubt.BLANK, pose))
+            sorted_out.doubtful.append(pose)
         if presence > SURE:
-            backs.append(pose)
+            sorted_out.backs.append(pose)
+    return sorted_out
 
-    keeps_unlikely_faces = least < LIKELY
-    if not keeps_unlikely_faces:
-        strays = _stray_blanks(tiles, tones)
-        suspects += [Suspect(Doubt.BLANK, stray.pose) for stray in strays]
-        tiles = [tile for tile in tiles if tile not in strays]
 
-    cut = [tile for tile in tiles if not whole(tile.pose, found.shape)]
-    tiles = without_repeats(with_neighbours([tile for tile in tiles if tile not in cut]))
-    tiles.sort(key=lambda tile: (tile.pose.center.real, tile.pose.center.imag))
-
-    loose_halves = [half.pose for half in compress(found.halves, weighing.left)]
-    overlooked = list(zip(loose_halves, weighing.overlooked().tolist(), strict=True))
-    unread = [
-        (each.candidate.pose, each.face) for each in left_out if whole(each.candidate.pose, found.shape)
-    ]
-    suspects += [Suspect(Doubt.CUT, tile.pose) for tile in cut]
-    suspects += _doubtful_tiles(tiles)
-    return Reading(
-        tiles=tuple(tiles),
-        doubts=frozenset(suspect.doubt for suspect in suspects) | _doubts_of_the_picture(tiles, highest),
-        backs=tuple(backs),
-        cut=tuple(cut),
-        look=found.look,
-        missed=tuple((pose.center, chance) for pose, chance in (*overlooked, *unread)),
-        suspects=tuple(suspects),
-    )
+def _possibly_missed(weighing: Weighing, left_out: list[_Weighed]) -> Iterator[tuple[complex, float]]:
+    """Each point at which a face may have gone unread, with the chance of that."""
+    loose_halves = compress(weighing.found.halves, weighing.is_left_over)
+    for half, chance in zip(loose_halves, weighing.overlooked().tolist(), strict=True):
+        yield half.pose.center, chance
+    for each in left_out:
+        if whole(each.candidate.pose, weighing.found.shape):
+            yield each.candidate.pose.center, each.face
 
 
 def _sorted_out(weighing: Weighing, least: float) -> tuple[list[_Weighed], list[_Weighed], list[_Weighed]]:
@@ -167,6 +186,8 @@ def _doubtful_tiles(tiles: Sequence[TileReading]) -> Iterator[Suspect]:
     for tile in tiles:
         if any(tile.hidden):
             yield Suspect(Doubt.HIDDEN, tile.pose)
+        elif tile.confidence < SURE:
+            yield Suspect(Doubt.UNCLEAR, tile.pose)
         if times_seen[frozenset(tile.pips)] > 1:
             yield Suspect(Doubt.REPEATED, tile.pose)
 

@@ -143,10 +143,9 @@ def keypad(rng: Rng) -> Prop:
     length = width * rng.uniform(1.6, 2.8)
     body = pick(rng, (hsv(0, 0, 0.1), hsv(0.1, 0.05, 0.9), any_colour(rng)))
     ink = pick(rng, (1 - body, any_colour(rng)), (2, 1))
-    rows = pick(rng, (2, 3, 4), (1, 3, 1))
-    columns = int(rng.integers(4, 9))
-    size = width / rows * rng.uniform(0.18, 0.36)
-    button = pick(rng, (CIRCLE, rounded_box(1.5, 2, 0.4))) * size
+    # With fewer buttons it would be a 4-4 or a 6-6 with no divider, to anybody's eye.
+    rows = pick(rng, (3, 4), (3, 1))
+    columns = int(rng.integers(5, 9))
     screen_end = pick(rng, (-0.55, rng.uniform(-0.25, 0)))  # a share of the length, from the middle
     shapes = [(rounded_box(length, width, width * rng.uniform(0.05, 0.3)), body)]
     if screen_end > -0.5:
@@ -154,7 +153,8 @@ def keypad(rng: Rng) -> Prop:
         shapes.append((screen + length * (screen_end - 0.48) / 2, any_colour(rng)))
     first_column = (screen_end + 0.13) * length
     last_column = 0.42 * length
-    columns = min(columns, 1 + int((last_column - first_column) / (2.4 * size)))
+    pitch = min(0.6 * width / (rows - 1), (last_column - first_column) / (columns - 1))
+    button = pick(rng, (CIRCLE, rounded_box(1.5, 2, 0.4))) * pitch * rng.uniform(0.22, 0.42)
     for along in np.linspace(first_column, last_column, columns):
         for across in np.linspace(-0.3, 0.3, rows) * width:
             shapes.append((button + complex(along, across), pick(rng, (ink, any_colour(rng)), (9, 1))))

@@ -49,6 +49,7 @@ class TileSet:
 
 
 def random_tile_set(rng: Rng, highest: int = 6) -> TileSet:
+    """A box of a common kind, with pips. Films use these; training uses `any_tile_set`, which has more."""
     family = pick(rng, ("white", "black", "wood", "coloured"), (48, 20, 9, 23))
     body = _body_colour(rng, family)
     pip_colours = _pip_colours(rng, family, body, highest)
@@ -90,7 +91,7 @@ def random_tile_set(rng: Rng, highest: int = 6) -> TileSet:
 
 def any_tile_set(rng: Rng, highest: int = 6) -> TileSet:
     """Also the less usual boxes: chunky tiles, dull pips, printed backs and numerals."""
-    tiles = random_tile_set(rng, highest)
+    tiles = with_separate_pips(random_tile_set(rng, highest))
     if rng.random() < 0.12 and tiles.has_divider:
         tiles = replace(tiles, bevel=rng.uniform(0.06, 0.14), corner=rng.uniform(0.1, 0.2))
         tiles = replace(tiles, thickness=rng.uniform(0.36, 0.58), back=tiles.body)
@@ -109,6 +110,13 @@ def any_tile_set(rng: Rng, highest: int = 6) -> TileSet:
         tiles = replace(tiles, back_ink=pick(rng, (tiles.pip_colours[1], any_colour(rng), pressed)))
     odds_of_numerals = 0.4 if highest > 6 else 0.05
     return with_numerals(rng, tiles) if rng.random() < odds_of_numerals else tiles
+
+
+def with_separate_pips(tiles: TileSet) -> TileSet:
+    """Large sets are moulded. If their pips strayed as hand-drilled ones do, they would run together."""
+    if tiles.highest <= 6:
+        return tiles
+    return replace(tiles, pip_scatter=min(tiles.pip_scatter, 0.012))
 
 
 def pressed_black(rng: Rng, tiles: TileSet) -> TileSet:
@@ -201,8 +209,12 @@ def _bright_colour(rng: Rng, body: Array) -> Array:
 
 
 def _pip_patterns(rng: Rng, highest: int, divider: float) -> tuple[tuple[Pips, ...], tuple[float, ...]]:
-    """For each value, where its pips are and their radius. `divider` is the divider's width."""
-    # How far the outer pips are from a half's middle. Four in a row are further out, and smaller.
+    """For each value, where its pips are and their radius. `divider` is the divider's width.
+
+    All lengths are in tile widths.
+    """
+    # `along` and `across` are how far the outer pips are from a half's middle, each way.
+    # Four in a row are further out, and smaller.
     across = pick(rng, (rng.uniform(0.22, 0.345), rng.uniform(0.17, 0.22)), (9, 1))
     along = min(across * rng.uniform(0.82, 1.12), 0.345 - divider / 3)
     radius = min(rng.uniform(0.06, 0.15), along * 0.5, across * 0.5, 0.48 - across)

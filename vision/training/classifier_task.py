@@ -1,7 +1,9 @@
 """What the classifier is shown, and how it is marked."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from torch import Tensor
@@ -18,6 +20,7 @@ from vision.training.pool import COVERED, Example
 BATCH = 96
 _PASSED_OVER = 0.5  # of the examples that are quickly learnt
 _MOST_CROPS = 7  # of one picture
+_ANYWHERE = 0.03  # the share of crops that are taken at random
 _TALL_SIDE = 0.4  # against the face, as the picture shows both
 _ON_TALL_SIDE = 0.15  # the share of such a tile's crops
 _UNMARKED = -100  # what cross_entropy ignores
@@ -89,27 +92,29 @@ def _is_slow_to_learn(example: Example) -> bool:
 
 def _guess(example: Example, side: int, rng: Rng) -> Pose:
     """A place to show the classifier: one that fooled the detector, any at all, or one on or near a tile."""
-    choice = rng.random()
     if example.decoys:
         odds_of_decoy = min(0.22, 0.07 * len(example.decoys)) if example.truths else 0.9
-        if choice < odds_of_decoy:
+        if rng.random() < odds_of_decoy:
             return shaken(pick(rng, example.decoys), rng, 0.7)
-    if not example.truths or choice > 0.97:
+    if not example.truths or rng.random() < _ANYWHERE:
         return _anywhere(example, side, rng)
     truth = pick(rng, example.truths, [_interest(truth) for truth in example.truths])
-    tile = truth.pose
     if _shows_a_tall_side(truth) and rng.random() < _ON_TALL_SIDE:
         return _slid_onto_side(truth, rng)
-    choice = rng.random()
-    if choice < 0.06:
-        return _slid_along(tile, rng)
-    if choice < 0.73:
-        return shaken(tile, rng, 0.35 if rng.random() < 0.5 else 1)
-    if choice < 0.78:
-        return _beside(tile, rng)
-    if choice < 0.95:
-        return _straddling(tile, example, rng)
-    return _wrong_size_or_way(tile, rng)
+    shares: dict[Callable[[Pose, Rng], Pose], int] = {
+        _on_tile: 67,
+        partial(_straddling, example=example): 17,
+        _slid_along: 6,
+        _beside: 5,
+        _wrong_size_or_way: 5,
+    }
+    guess_near = pick(rng, list(shares), list(shares.values()))
+    return guess_near(truth.pose, rng)
+
+
+def _on_tile(tile: Pose, rng: Rng) -> Pose:
+    """As a second look would have it, or as roughly as the detector does."""
+    return shaken(tile, rng, pick(rng, (0.35, 1)))
 
 
 def _anywhere(example: Example, side: int, rng: Rng) -> Pose:
@@ -155,7 +160,7 @@ def _beside(tile: Pose, rng: Rng) -> Pose:
     return shaken(tile.between(tile.at(*first), tile.at(*second)), rng, 0.7)
 
 
-def _straddling(tile: Pose, example: Example, rng: Rng) -> Pose:
+def _straddling(tile: Pose, rng: Rng, example: Example) -> Pose:
     """The decoder tries each half with its neighbours, whatever lies there."""
     own = tile.halves[rng.integers(2)]
     halves = [half for truth in example.truths if truth.pose is not tile for half in truth.pose.halves]

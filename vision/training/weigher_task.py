@@ -36,7 +36,9 @@ _MEMBERS = 4
 _HIDDEN_UNITS = 12
 _BATCH = 512
 _RATE = 0.01
-_PENALTY = 1.5  # on squared weights, against the loss of all the rows together
+# On squared weights, against the loss of all the rows together. A whole reading gives only one row, and few
+# are wrong, so its model is held closer to the prior.
+_PENALTIES = {"candidate": 1.5, "choice": 1.5, "leftover": 1.5, "reading": 15.0}
 _OUTCOMES: dict[int, int] = {Kind.FACE: FACE_UP, Kind.BACK: FACE_DOWN}
 _KINDS = {"face": Kind.FACE, "back": Kind.BACK, "standing": STANDING, "printed": Kind.NOTHING}
 
@@ -107,7 +109,7 @@ def _leftovers(weighing: Weighing, truths: Sequence[Truth]) -> tuple[Case, Array
         is_plain = tile.shows == "face" and max(tile.hidden) < COVERED and whole(tile.pose, found.shape)
         if is_plain and not any(tile.pose.same_place(pose, _ON_HALF) for pose in read):
             missed.append(tile.pose)
-    halves = (found.halves[index].pose for index in np.flatnonzero(weighing.left).tolist())
+    halves = (found.halves[index].pose for index in np.flatnonzero(weighing.is_left_over).tolist())
     labels = [any(_is_half_of(half, tile) for tile in missed) for half in halves]
     return weighing.leftovers, np.array(labels).reshape(-1, 1)
 
@@ -154,7 +156,7 @@ def fit_weigher(trials: Sequence[Trial], seed: int, steps: int = 1500) -> Weighe
     weigher = Weigher({})
 
     def fit(model: str, case: Case, labels: Array, loss: Callable[[Tensor, Tensor], Tensor]) -> None:
-        weights = _fit(case, labels, loss, steps)
+        weights = _fit(case, labels, loss, steps, _PENALTIES[model])
         weigher.weights |= {f"{model}.{part}": each for part, each in zip(PARTS, weights, strict=True)}
 
     models = {
@@ -169,7 +171,9 @@ def fit_weigher(trials: Sequence[Trial], seed: int, steps: int = 1500) -> Weighe
     return weigher
 
 
-def _fit(case: Case, labels: Array, loss: Callable[[Tensor, Tensor], Tensor], steps: int) -> list[Array]:
+def _fit(
+    case: Case, labels: Array, loss: Callable[[Tensor, Tensor], Tensor], steps: int, penalty: float
+) -> list[Array]:
     """Each member adds to the prior one hidden layer and a linear term, both of the standardised clues."""
     mean = case.clues.mean(0)
     spread = case.clues.std(0) + 0.05
@@ -193,9 +197,9 @@ def _fit(case: Case, labels: Array, loss: Callable[[Tensor, Tensor], Tensor], st
         batch = clues[rows]
         hidden_units = (batch @ hidden + hidden_bias).tanh()
         logits = prior[rows] + hidden_units @ output + batch @ direct + bias
-        penalty = sum(each.square().sum() for each in (hidden, output, direct)) / _MEMBERS
+        squares = sum(each.square().sum() for each in (hidden, output, direct)) / _MEMBERS
         optimizer.zero_grad()
-        error = loss(logits.flatten(0, 1), marks[rows].flatten(0, 1)) + _PENALTY * penalty / len(clues)
+        error = loss(logits.flatten(0, 1), marks[rows].flatten(0, 1)) + penalty * squares / len(clues)
         torch.autograd.backward(error)
         optimizer.param_groups[0]["lr"] = _RATE * (1 - step / steps)
         optimizer.step()

@@ -1,9 +1,13 @@
 """The terms for a tally: whose hand each group is, and whether more hands are to come."""
 
+from itertools import pairwise
+
 from firmware.tracking.costs.terms import Terms
 from firmware.tracking.evidence.facts import Naming
 from firmware.tracking.evidence.log import hands_in
+from firmware.tracking.seats import Seats, are_apart
 from firmware.tracking.steps import EmptyHands, MoreHandsToCome, RestOfHand, TallyHand
+from firmware.tracking.thresholds import CHANCES
 
 terms = Terms()
 
@@ -39,7 +43,7 @@ def came_after_their_turn(step: TallyHand) -> bool:
 @terms.policy(TallyHand, "shown out of turn, before the seats are known", weight=6.0)
 def is_out_of_turn_at_first(step: TallyHand) -> bool:
     """Until the seats are known, the order in which the hands come is all there is to go by."""
-    if step.before.path[0].seats.are_known or step.fact.came_with_another:
+    if _places_tell_owners(step.before.path[0].seats) or step.fact.came_with_another:
         return False
     return is_out_of_turn(step)
 
@@ -93,10 +97,18 @@ def all_were_taken_away(step: MoreHandsToCome) -> bool:
     return step.fact.lay_together and step.fact.table_is_bare
 
 
+def _places_tell_owners(seats: Seats) -> bool:
+    """Whether most players have shown a hand before, each well off the middle and in a place of its own."""
+    latest = [clues[-1] for clues in seats.clues.values()]
+    off_the_middle = [clue for clue in latest if all(bearing.chance > CHANCES.likely for bearing in clue)]
+    in_new_places = [clue for before, clue in pairwise(off_the_middle) if are_apart(before, clue)]
+    return len(in_new_places) >= len(seats.players) / 2
+
+
 def _open_namings(step: TallyHand) -> list[Naming]:
     """Those of the players who have yet to show."""
     return [naming for naming in step.fact.namings if naming.player in step.before.game.to_show]
 
 
 def _is_over(naming: Naming, step: TallyHand) -> bool:
-    return naming.over_at is not None and naming.over_at < step.fact.came_at
+    return naming.over_at is not None and naming.over_at <= step.fact.begun_at

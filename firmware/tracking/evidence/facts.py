@@ -159,7 +159,7 @@ class PileLies(Fact, frozen=True, kw_only=True):
 
     is_closing = True
 
-    loose: Group  # the face-up tiles that are not in the log
+    loose: Group  # the face-up tiles that are not in the log, except those that a shuffle is still moving
     top: KnownTrack | None  # the log's highest tile that has a track
     top_is_in_sight: bool
     top_is_missing: bool  # Neither it nor any tile in its place has been seen for a while.
@@ -174,7 +174,7 @@ class Naming(NamedTuple):
     """A player has said that they show a hand."""
 
     player: str
-    over_at: float | None = None  # when the next player was named, if an arm had come to the table between
+    over_at: float | None = None  # when the next player was named, if people are named one by one
 
 
 class GroupShown(Fact, frozen=True, kw_only=True):
@@ -184,7 +184,7 @@ class GroupShown(Fact, frozen=True, kw_only=True):
     namings: tuple[Naming, ...] = ()  # in order
     known: tuple[KnownTrack, ...] = ()
     tiles: Group = ()  # empty once it is in the log
-    came_at: float = 0.0  # when it was laid down, which may be before it was read
+    begun_at: float = 0.0  # when its owner set about laying it down
     came_with_another: bool = False  # so that their order says nothing
     adjoins: Tile | None = None  # a tile of a hand in the log that it lies against
     is_complete: bool = True  # It has been taken away or another has come, so it will not grow.

@@ -10,7 +10,7 @@ from vision.watching import TableView
 class Namings:
     """People may all be named first and then show in that order, or each be named just before they show.
 
-    An arm that comes to the table between two names tells the second way from the first.
+    An arm that comes to the table between two names shows that it is the second way, from then on.
     """
 
     def __init__(self) -> None:
@@ -29,7 +29,9 @@ class Namings:
     def all(self) -> list[Naming]:
         """In the order in which they were named."""
         namings = []
+        go_one_by_one = False
         for player, start, end in zip_longest(self._players, self._named_at, self._named_at[1:]):
-            has_had_a_turn = end is not None and any(start <= time < end for time in self._arms_came_at)
-            namings.append(Naming(player, over_at=end if has_had_a_turn else None))
+            if end is not None and any(start <= time < end for time in self._arms_came_at):
+                go_one_by_one = True
+            namings.append(Naming(player, over_at=end if go_one_by_one else None))
         return namings

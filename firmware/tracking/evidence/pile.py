@@ -82,7 +82,9 @@ class Pile:
             snapshot, has_left=has_left
         )
         return PileLies(
-            loose=tuple(_without_fingers_on(snapshot.loose)),
+            loose=tuple(
+                track for track in _without_fingers_on(snapshot.loose) if _lies_still(snapshot, track)
+            ),
             top=top,
             top_is_in_sight=top is not None and _is_in_sight(snapshot, top),
             top_is_missing=top_is_missing,
@@ -139,6 +141,10 @@ def _is_hidden_by_the_log(snapshot: Snapshot, *, has_left: bool) -> bool:
 
 def _without_fingers_on(tracks: list[Track]) -> list[Track]:
     return [track for track in tracks if not any(track.reading.hidden)]
+
+
+def _lies_still(snapshot: Snapshot, track: Track) -> bool:
+    return snapshot.view.still or snapshot.seconds_since(track.since) >= SECONDS.one_go
 
 
 def _is_in_sight(snapshot: Snapshot, track: KnownTrack) -> bool:

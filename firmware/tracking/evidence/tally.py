@@ -23,7 +23,7 @@ _LAYOUT = 4  # So many tiles that match end to end are the game itself, and no h
 class Tally:
     """Groups are remembered, since people take a hand away without waiting for it to be counted.
 
-    A tile that reads as one already counted is left out of its group, and noted as unread beside it.
+    A faint tile, or one that reads as already counted, is left out of its group and noted as unread.
     """
 
     def __init__(self) -> None:
@@ -115,7 +115,7 @@ class Tally:
                 namings=namings,
                 known=tuple(snapshot.known.get(track.id) or KnownTrack.of(track) for track in group),
                 tiles=group,
-                came_at=_came_at(group),
+                begun_at=_begun_at(group),
                 came_with_another=any(_came_together(group, other) for other in later),
                 adjoins=None if is_taken_away else _counted_tile_beside(snapshot, group),
                 is_complete=is_taken_away or is_whole,
@@ -159,10 +159,11 @@ def _counted_tile_beside(snapshot: Snapshot, group: Group) -> Tile | None:
 
 
 def _not_yet_counted(snapshot: Snapshot, tracks: list[Track]) -> list[Track]:
-    """Those that may be a tile which is in no hand of the log."""
+    """Those that are probably tiles, and may be ones that no hand of the log has."""
     unseen = unseen_tiles(snapshot.game) if tracks else frozenset()
+    tiles = (track for track in tracks if track.reading.presence > CHANCES.likely)
     return [
-        track for track in tracks if sum(chance_of(track.reading, tile) for tile in unseen) > CHANCES.possible
+        track for track in tiles if sum(chance_of(track.reading, tile) for tile in unseen) > CHANCES.possible
     ]
 
 
@@ -223,6 +224,11 @@ def _is_another_hand(snapshot: Snapshot, group: Group, later: Group) -> bool:
 def _came_at(group: Group) -> float:
     """When it was laid down. A group that was read late came when its arm left it."""
     return median_low(track.since - seconds_since_its_arm(track) for track in group)
+
+
+def _begun_at(group: Group) -> float:
+    """When its arm set out or, with no arm, a moment before it was seen."""
+    return median_low(track.arm.began if track.arm else track.since - SECONDS.let_go for track in group)
 
 
 def _came_together(group: Group, other: Group) -> bool:

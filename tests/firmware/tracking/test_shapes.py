@@ -116,6 +116,17 @@ def test_an_unseen_piece_outlasts_a_restart_and_one_undo_takes_it_back():
     assert evening.game.events == before
 
 
+def test_tiles_that_a_shuffle_turns_up_for_a_moment_are_no_fall():
+    evening = Evening("pilomino", "ABC", deal=2)
+    stack(evening, *FIRST_LAP)
+    evening.cloth.lose().put("6-6 stirred", 3).put("6-1 stirred", 3 + 2j)
+    evening.look(1.2)
+    evening.sweep()
+    assert evening.questions == []
+    agree(evening)
+    assert log(evening, 1) == ["C: domino"]
+
+
 # A row
 
 
@@ -186,6 +197,20 @@ def test_a_named_hand_that_is_read_late_shifts_no_other():
     evening.look()
     agree(evening)
     assert hands(evening) == {"A": "1-1", "C": "6-6"}
+
+
+def test_a_hand_is_its_owners_though_the_next_was_named_before_it_was_read():
+    evening = Evening("tally", "ABC", set=6)
+    evening.look()
+    name(evening, "C")
+    arm = reach(evening, "C", evening.edge("C", 0.8))
+    name(evening, "A")
+    evening.put((6, 6), evening.edge("C", 0.8), 1j, None)
+    slow_arm = replace(arm, ended=evening.cloth.time + 1)
+    evening.cloth.tracks["6-6"] = replace(evening.cloth.tracks["6-6"], arm=slow_arm)
+    evening.look()
+    agree(evening)
+    assert hands(evening) == {"C": "6-6"}
 
 
 def test_a_tile_that_is_read_late_joins_the_hand_that_it_lies_against():

@@ -99,7 +99,7 @@ class Patch:
         way = complex(np.exp(1j * np.radians(degrees))) * (1 if along > across else 1j)
         return Pose(complex(x, y), way, way * 1j), max(along, across)
 
-    @property
+    @cached_property
     def is_tile_sized(self) -> bool:
         """Whether it is about as long as one tile. At the far end of a slant, a cell is a coarse measure."""
         _, length = self.as_a_tile()

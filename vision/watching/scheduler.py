@@ -41,8 +41,8 @@ class ScheduleThresholds:
     rest_when_unlikely: float = 1.5  # the same; a hand that waits is seldom still for longer
     pause_in_the_open: float = 0.55  # seconds between readings away from the layout; a shown hand lies longer
     pause_in_a_sweep: float = 0.75  # seconds between any two readings while the tiles are swept up
-    lost_in_a_sweep: int = 3  # tiles that have just gone missing; a hand over a play hides fewer
-    sweep_lasts: float = 4  # seconds for which a missing tile counts towards those
+    gone_in_a_sweep: int = 3  # tiles that have just left; a play that is taken back is one
+    sweep_lasts: float = 4  # seconds for which a tile that left counts towards those
     pause_when_unlikely: float = 3  # seconds between readings of what is seldom a tile
     most_area: float = 200  # square widths after which further patches wait, to bound a frame's work
     most_unlikely_area: float = 40  # the same for what is seldom a tile
@@ -83,6 +83,7 @@ class Knowledge:
     tracks: Sequence[Track]
     colour: Array | None
     is_a_pile: bool
+    is_a_row: bool
 
     @cached_property
     def around_people(self) -> Array:
@@ -122,11 +123,11 @@ class Knowledge:
     @property
     def is_a_sweep(self) -> bool:
         """Whether the tiles are being swept up. All the table changes then, and no play is made."""
-        if self.is_a_pile:  # Every play buries a tile.
+        if self.is_a_pile or self.is_a_row:  # There, tiles go at every move.
             return False
-        lost = [track for track in self.tracks if not track.seen]
-        just_lost = [track for track in lost if self.scene.time - track.changed < SCHEDULE.sweep_lasts]
-        return len(just_lost) >= SCHEDULE.lost_in_a_sweep
+        gone = [track for track in self.tracks if track.visibility is Visibility.GONE]
+        just_gone = [track for track in gone if self.scene.time - track.changed < SCHEDULE.sweep_lasts]
+        return len(just_gone) >= SCHEDULE.gone_in_a_sweep
 
     def with_changes(self, changes: Changes) -> "Knowledge":
         return self if changes is self.changes else replace(self, changes=changes)
@@ -265,7 +266,9 @@ class Scheduler:
             return Urgency.BY_THE_LAYOUT
         if patch.touches(known.faces) or patch.touches(known.near_a_tile & known.changes.unread):
             return Urgency.AMONG_TILES
-        if not _may_be_a_tile(patch, known.open_table, known.colour):
+        # A far hand may be missed, or come to rest close by. One tile is too small to be costly.
+        clear = without(free, known.around_people) if patch.is_tile_sized else known.open_table
+        if not _may_be_a_tile(patch, clear, known.colour):
             return Urgency.UNLIKELY
         if known.table_is_empty and patch.is_tile_sized and not patch.touches(known.shaded_by_people):
             return Urgency.OPENER

@@ -60,6 +60,7 @@ class Watcher:
     ) -> None:
         self.kind = [highest, repeats, markers, row]  # Views are of use only at a table of this kind.
         self._highest = highest
+        self._row = row
         self._frame_check = FrameCheck()
         hand_finder = HandFinder()
         self._hand_check = HandCheck(hand_finder)
@@ -176,6 +177,7 @@ class Watcher:
                 tracks=tracks,
                 colour=self._tracks.colour,
                 is_a_pile=self._tracks.repeats,
+                is_a_row=self._row,
             )
             self._change_finder.look_closer(known.hiding_places(), known.taken)
             due = self._scheduler.plan(known.with_changes(self._changes))

@@ -128,7 +128,7 @@ class RowChanged(Fact, frozen=True, kw_only=True):
         Tile
     ]  # those of the log's row that are not seen, though nor is the table where they lay
     moved: tuple[Tile, ...]  # those that have left the row, or come back to it
-    changed_at: Mapping[Tile, float]  # when each tile was last seen to come or go
+    left_at: Mapping[Tile, float]  # when each of those that are not staying was last seen in it
     since: float
     is_settled: bool  # Nobody can still be half-way through a removal.
 

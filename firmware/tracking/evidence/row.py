@@ -1,5 +1,7 @@
 """The facts of a row, to which tiles are dealt and from which they are removed."""
 
+from collections.abc import Mapping
+
 from firmware.tracking.evidence.facts import Fact, Group, RowChanged, RowExtended
 from firmware.tracking.evidence.groups import arrival
 from firmware.tracking.evidence.log import places_of_deals
@@ -18,13 +20,16 @@ class Row:
         self._dealt: list[Track] = []  # the new tiles, each as it lay when none of them had left yet
         self._known: dict[int, KnownTrack] = {}  # the same, by their ids
         self._deals_in_the_log = 0
+        self._last_in_row_at: dict[int, float] = {}  # by the id of each track that has lain there
 
     def facts(self, snapshot: Snapshot) -> list[Fact]:
         """How the row differs from the log: first the tiles that have left it, then those that are new."""
         in_row = _tracks_in_row(snapshot)
         new = tuple(track for track in in_row if track in snapshot.loose)
         self._remember(snapshot, new)
-        return [fact for fact in (_change(snapshot, in_row), self._extension(snapshot, new)) if fact]
+        self._last_in_row_at |= {track.id: snapshot.view.time for track in in_row}
+        change = _change(snapshot, in_row, self._last_in_row_at)
+        return [fact for fact in (change, self._extension(snapshot, new)) if fact]
 
     def _remember(self, snapshot: Snapshot, new: Group) -> None:
         deals = len(places_of_deals(snapshot.game))
@@ -51,7 +56,9 @@ class Row:
         )
 
 
-def _change(snapshot: Snapshot, in_row: list[Track]) -> RowChanged | None:
+def _change(
+    snapshot: Snapshot, in_row: list[Track], last_in_row_at: Mapping[int, float]
+) -> RowChanged | None:
     game = snapshot.game
     deals = places_of_deals(game)
     if not deals or _is_being_handled(snapshot):
@@ -74,7 +81,11 @@ def _change(snapshot: Snapshot, in_row: list[Track]) -> RowChanged | None:
         staying=frozenset(staying),
         hidden=frozenset(tile for tile in logged_row if snapshot.visibility_of(tile) is Visibility.COVERED),
         moved=moved,
-        changed_at={tile: track.changed for tile, track in tracks.items()},
+        left_at={
+            tile: last_in_row_at.get(known.id or 0, 0.0)
+            for tile, known in snapshot.played.items()
+            if tile not in staying
+        },
         since=since,
         is_settled=snapshot.view.still or snapshot.seconds_since(since) > SECONDS.half_removed,
     )

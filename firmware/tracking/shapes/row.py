@@ -25,7 +25,7 @@ def removals(history: History, fact: RowChanged) -> Iterator[Step]:
     for staying in dict.fromkeys([fact.staying, fact.staying | fact.hidden]):
         for undo in range(min(_MOST_UNDONE, since_the_deal) + 1):
             earlier = game.copy(len(game.events) - undo)
-            events = _removals_that_leave(staying, earlier, fact.changed_at, tried=set())
+            events = _removals_that_leave(staying, earlier, fact.left_at, tried=set())
             if events is not None:
                 yield Removal(before=history, fact=fact, events=events, undo=undo, staying=staying)
                 break  # To undo more would only find the same row again.

@@ -144,6 +144,16 @@ def test_a_deal_with_a_tile_unread_is_asked_about_once_it_has_stopped_growing():
     assert table.take() == ([], [Ask.TILE_UNSEEN])
 
 
+def test_two_removals_are_told_apart_by_when_their_tiles_were_last_seen():
+    table = Table("squeeze", "A")
+    for index, tile in enumerate(["4-1", "4-0", "6-1", "1-0", "2-2", "3-3", "5-5"]):
+        table.put(tile, index * 1.2, 1j)
+    table.take()
+    table.lose("4-1", "4-0", visibility=Visibility.COVERED).look()
+    table.lose("4-1", "6-1").look()
+    assert table.lose("4-0", "1-0").take()[0] == ["A: remove 4-1 4-0", "A: remove 6-1 1-0"]
+
+
 def test_a_deal_is_found_though_a_pair_was_removed_before_its_last_tile_was_read():
     table = dealt_row(6)
     table.look()

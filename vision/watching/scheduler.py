@@ -40,7 +40,7 @@ class ScheduleThresholds:
     rest_beside_a_hand: float = 0.75  # the same; a hand that lays a tile mostly lets go of it sooner
     rest_when_unlikely: float = 1.5  # the same; a hand that waits is seldom still for longer
     pause_in_the_open: float = 0.55  # seconds between readings away from the layout; a shown hand lies longer
-    pause_in_a_sweep: float = 0.75  # seconds between any two readings while the tiles are swept up
+    pause_in_a_sweep: float = 0.75  # seconds between readings of a layout that is being swept up
     gone_in_a_sweep: int = 3  # tiles that have just left; a play that is taken back is one
     sweep_lasts: float = 4  # seconds for which a tile that left counts towards those
     pause_when_unlikely: float = 3  # seconds between readings of what is seldom a tile
@@ -61,6 +61,10 @@ class Urgency(IntEnum):
 
 
 _PAUSES = {Urgency.UNLIKELY: SCHEDULE.pause_when_unlikely, Urgency.IN_THE_OPEN: SCHEDULE.pause_in_the_open}
+_PAUSES_IN_A_SWEEP = _PAUSES | {
+    Urgency.AMONG_TILES: SCHEDULE.pause_in_a_sweep,
+    Urgency.BY_THE_LAYOUT: SCHEDULE.pause_in_a_sweep,
+}
 _RESTS = {
     Urgency.UNLIKELY: SCHEDULE.rest_when_unlikely,
     Urgency.IN_THE_OPEN: SCHEDULE.rest_in_the_open,
@@ -192,7 +196,7 @@ class Scheduler:
         self._doubted = np.zeros(scene.cell_plane.shape, np.uint8)
         self._unlikely = np.zeros_like(self._doubted)
         self._due_at = dict.fromkeys(Urgency, -math.inf)
-        self._read_at = -math.inf
+        self._has_read = False
 
     def doubt(self, cells: Array) -> None:
         """These cells may hold a tile that was overlooked, so their next reading is a second look."""
@@ -220,7 +224,6 @@ class Scheduler:
         self._doubted = without(self._doubted, done)
         if not chosen:
             return Plan(done)
-        self._read_at = scene.time
         regions = [patch.region for patch in chosen]
         return Plan(done, Order(scene, known.changes, known.around_people, cells, regions, urgency))
 
@@ -230,10 +233,8 @@ class Scheduler:
         # What was judged before is judged afresh once something has passed over it.
         self._doubted = without(self._doubted, known.in_passing)
         self._unlikely = without(self._unlikely, known.in_passing | self._doubted)
-        if known.is_a_sweep:
-            self._doubted = np.zeros_like(self._doubted)
-            if scene.time - self._read_at < SCHEDULE.pause_in_a_sweep:
-                return np.zeros_like(self._doubted)
+        if known.is_a_sweep:  # A heap of backs would take a second look every time.
+            self._doubted = without(self._doubted, known.near_a_tile)
         if scene.time >= self._due_at[Urgency.UNLIKELY]:
             has_rested = at_least(known.changes.rest, SCHEDULE.rest_when_unlikely)
             self._unlikely = without(self._unlikely, has_rested)
@@ -277,7 +278,8 @@ class Scheduler:
     def _choose(self, patches: dict[Urgency, list[Patch]], known: Knowledge) -> tuple[Urgency, list[Patch]]:
         """Patches of the highest urgency that is due, as far as one frame's work goes."""
         time = known.scene.time
-        if self._read_at == -math.inf:  # The first reading takes in the whole table, to report it whole.
+        if not self._has_read:  # The first reading takes in the whole table, to report it whole.
+            self._has_read = any(patches.values())
             return Urgency.IN_THE_OPEN, [patch for some in patches.values() for patch in some]
         for urgency in sorted(Urgency, reverse=True):
             due = [patch for patch in patches[urgency] if _has_rested(patch, urgency, known)]
@@ -289,7 +291,9 @@ class Scheduler:
                 continue
             chosen = _innermost(due, SCHEDULE.most_unlikely_area if is_unlikely else SCHEDULE.most_area)
             if is_unlikely or len(chosen) == len(due):
-                self._due_at[urgency] = time + _PAUSES.get(urgency, 0)
+                self._due_at[urgency] = time + (_PAUSES_IN_A_SWEEP if known.is_a_sweep else _PAUSES).get(
+                    urgency, 0
+                )
             return urgency, chosen
         return Urgency.UNLIKELY, []
 

@@ -60,13 +60,12 @@ class Watcher:
     ) -> None:
         self.kind = [highest, repeats, markers, row]  # Views are of use only at a table of this kind.
         self._highest = highest
-        self._row = row
         self._frame_check = FrameCheck()
         hand_finder = HandFinder()
         self._hand_check = HandCheck(hand_finder)
         self._hands = Hands(hand_finder)
-        self._tracks = Tracks(repeats=repeats)
-        self._inspector = Inspector(Reader(highest), self._tracks, row=row)
+        self._tracks = Tracks(repeats=repeats, row=row)
+        self._inspector = Inspector(Reader(highest), self._tracks)
         self._marker_finder = MarkerFinder() if markers else None
         self._under_way: _UnderWay | None = None
         self._unread: list[complex] = []
@@ -177,7 +176,7 @@ class Watcher:
                 tracks=tracks,
                 colour=self._tracks.colour,
                 is_a_pile=self._tracks.repeats,
-                is_a_row=self._row,
+                is_a_row=self._tracks.row,
             )
             self._change_finder.look_closer(known.hiding_places(), known.taken)
             due = self._scheduler.plan(known.with_changes(self._changes))

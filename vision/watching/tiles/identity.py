@@ -39,7 +39,8 @@ class Matching:
 
     A tile exists once, so a clear value finds it wherever it went. Its place finds one that is hard to read,
     after allowing for how its neighbours moved. Where tiles `repeat`, as in a pile, only the place counts.
-    `gone` holds the indexes of the known tiles that have left their place.
+    `gone` holds the indexes of the known tiles that have left their place. In a `row`, a tile is often dealt
+    into the very place of another, so the place counts for less.
     """
 
     def __init__(
@@ -49,12 +50,14 @@ class Matching:
         gone: Container[int],
         *,
         repeats: bool,
+        row: bool,
     ) -> None:
         self.matches: dict[int, Match] = {}
         self._known = known
         self._read = read
         self._gone = gone
         self._repeats = repeats
+        self._row = row
         self._take(self._unmoved())
         if not repeats:
             self._take(self._of_the_same_values())
@@ -127,5 +130,6 @@ class Matching:
             may_be_misread = not self._repeats and known not in self._gone
             for offer in self._at(known, before.pose if self._repeats else self.expected_pose(known)):
                 is_unclear = offer.reading.confidence < MATCHING.clear
-                if agreement(before, offer.reading) > MATCHING.compatible or (is_unclear and may_be_misread):
+                is_compatible = not self._row and agreement(before, offer.reading) > MATCHING.compatible
+                if is_compatible or (is_unclear and may_be_misread):
                     yield offer

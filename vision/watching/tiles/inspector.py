@@ -30,13 +30,12 @@ class Report:
 
 
 class Inspector:
-    """`row` says that tiles are dealt side by side, and none face down."""
+    """Changes the `tracks` by what the `reader` finds, and learns the look of the set on the way."""
 
-    def __init__(self, reader: Reader, tracks: Tracks, *, row: bool) -> None:
+    def __init__(self, reader: Reader, tracks: Tracks) -> None:
         self.look = Look()  # of the set, by its latest clear tiles
         self._reader = reader
         self._tracks = tracks
-        self._row = row
         self._sizes_tried_at = -math.inf
 
     def prepare(self, order: Order, *, knows_the_size: bool) -> Inspection:
@@ -134,4 +133,4 @@ class Inspector:
                 is_as_it_was = has_its_colours and not is_part_of_the_table(live.pose, scene)
                 looks_unchanged = may_pass_for_a_back and is_as_it_was
                 reading = with_known_blank(reading, inspection.nearby[live], looks_unchanged=looks_unchanged)
-        return with_blank_in_row(reading, inspection.fixed) if self._row else reading
+        return with_blank_in_row(reading, inspection.fixed) if self._tracks.row else reading

@@ -66,14 +66,15 @@ class Found:
 
 
 class Tracks:
-    """`repeats` allows two tiles of one value, as in a pile.
+    """`repeats` allows two tiles of one value, as in a pile. `row` says that tiles are dealt side by side.
 
     `colour` is that of the set in the scene's pictures, once a tile has been read.
     """
 
-    def __init__(self, *, repeats: bool) -> None:
+    def __init__(self, *, repeats: bool, row: bool) -> None:
         self.all: list[LiveTrack] = []
         self.repeats = repeats
+        self.row = row
         self.colour: Array | None = None
         self._ids = count(1)
         self._footprints: tuple[object, Footprints] | None = None
@@ -106,7 +107,7 @@ class Tracks:
         candidates = [live for live in self.all if self._may_be_among(live, found)]
         gone = {index for index, live in enumerate(candidates) if live.visibility is Visibility.GONE}
         known = [live.track.reading for live in candidates]
-        matching = Matching(known, found.faces, gone, repeats=self.repeats)
+        matching = Matching(known, found.faces, gone, repeats=self.repeats, row=self.row)
         owners = {match.read: (candidates[match.known], match.reading) for match in matching.matches.values()}
         shown = []
         for index, face in enumerate(found.faces):

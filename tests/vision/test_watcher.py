@@ -8,8 +8,9 @@ import pytest
 
 from tests.vision.test_reader import DIVIDED, WHITE, shoot, values
 from vision.reading.classifier import TileClassifier
+from vision.reading.pose import Pose
 from vision.reading.pyramid import Pyramid
-from vision.reading.results import TileReading
+from vision.reading.results import Look, TileReading
 from vision.rendering.paint import CIRCLE, hsv
 from vision.rendering.placing import Piece
 from vision.rendering.props import Prop
@@ -17,6 +18,8 @@ from vision.watching import Plane, Watcher
 from vision.watching.changes import ChangeFinder
 from vision.watching.scene import SceneKeeper
 from vision.watching.tiles.cover import without_covered_halves
+from vision.watching.tiles.identity import Matching
+from vision.watching.tiles.recognition import recognised
 
 PAIR = [Piece((2, 3), -1, 1), Piece((3, 6), 1, 1)]
 
@@ -184,3 +187,50 @@ def test_each_still_from_a_hand_held_phone_is_read(stage, seed):
     for count in range(1, len(line) + 1):
         view = watcher.look(hand_held(shoot(table, line[:count])[0], rng), count, still=True)
         assert values(track.reading for track in view.tracks if track.seen) == values(line[:count])
+
+
+def test_a_small_tile_as_bright_as_the_table_shows_to_a_closer_look():
+    table = np.random.default_rng(0).normal(150, 3, (90, 160, 1)).repeat(3, 2).astype(np.uint8)
+    with_a_tile = table.copy()
+    with_a_tile[40:44, 80:86] = 172
+    with_a_tile[44:46, 80:86] = 130  # its side
+    scenes = SceneKeeper(Pyramid(table), 0, Plane.overhead(table.shape[:2], 6))
+    finder = ChangeFinder(scenes.scene)
+    everywhere = finder.changes.changed
+    finder.take_as_read(everywhere)
+    scenes.follow(Pyramid(with_a_tile), 0.2, still=False)
+    finder.follow(scenes.scene)
+    assert not finder.changes.changed.any()
+
+    finder.look_closer(everywhere, np.zeros_like(everywhere))
+    rows, columns = np.nonzero(finder.changes.changed)
+    assert (rows.mean(), columns.mean()) == pytest.approx((21, 41), abs=1.5)
+
+
+def test_a_known_tile_is_recognised_only_while_it_shows_its_values(reader, stage):
+    picture, truths = shoot(stage(1, **DIVIDED), PAIR)
+    unchanged = TileReading(truths[0].pose, np.eye(7)[[2, 3]], 1)
+    swapped = TileReading(truths[1].pose, np.eye(7)[[3, 4]], 1)
+    reading = recognised(reader, Pyramid(picture), [unchanged, swapped], Look())
+    assert [tile.pips for tile in reading.tiles] == [(2, 3)]
+
+
+def test_a_line_that_is_pushed_lengthwise_keeps_its_tracks(stage):
+    table = stage(1, **DIVIDED)
+    line = [(1, 2), (2, 3), (3, 6), (6, 4)]
+    pictures = [
+        shoot(table, [Piece(pips, start + 2 * at, 1) for at, pips in enumerate(line)])[0]
+        for start in (-3.5, -2.5)
+    ]
+    before = {track.id: track.pose.center for track in watch(pictures[0])}
+    after = watch(pictures[0], pictures[1], pictures[1])
+    pushes = [track.pose.center - before[track.id] for track in after if track.seen]
+    assert pushes == pytest.approx([1] * 4, abs=0.15)
+
+
+@pytest.mark.parametrize(("row", "is_the_known_tile"), [(False, True), (True, False)])
+def test_in_a_row_a_fairly_clear_tile_is_not_taken_for_the_one_that_lay_there(row, is_the_known_tile):
+    pose = Pose(0j, 1, 1j)
+    known = TileReading(pose, np.eye(7)[[4, 2]], 1)
+    read = TileReading(pose, 0.9 * np.eye(7)[[4, 3]] + 0.1 * known.chances, 1)
+    assert bool(Matching([known], [read], (), repeats=False, row=row).matches) == is_the_known_tile

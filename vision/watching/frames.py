@@ -31,7 +31,7 @@ def open_frame(data: bytes | Array | Pyramid) -> Pyramid:
 
 
 class FrameCheck:
-    """A blank frame would hide every tile, and a frozen one would pass a moving hand for one at rest."""
+    """Turns away blank frames, which would hide every tile, and frozen ones, in which all seems at rest."""
 
     def __init__(self) -> None:
         self._last: Array | None = None

@@ -103,6 +103,7 @@ class MarkerFinder:
 
 
 def _repeats(marker: Marker, earlier: Marker) -> bool:
+    """Whether it is the earlier coming or going, seen again."""
     return marker.arrived == earlier.arrived and abs(marker.point - earlier.point) < MARKERS.thinnest
 
 
@@ -148,6 +149,7 @@ def _small_changes(scene: Scene, before: Array, cells: Array, tones: Sequence[Ar
 
 
 def _tolerance(colours: Array, threshold: tuple[float, float]) -> Array:
+    """For each colour, the levels by which another must differ from it."""
     levels, share = threshold
     return np.asarray(levels + share * colours.max(axis=-1))
 

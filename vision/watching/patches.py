@@ -62,7 +62,7 @@ class Patch:
         return cv2.contourArea(cv2.convexHull(cv2.findNonZero(cells))) / self._cells_in_a_square_width
 
     def area_of_colour(self, colour: Array, within: Array) -> float:
-        """How much of it has this colour, in some shade."""
+        """The area of its cells `within` a mask that have this colour, in some shade."""
         if not self.touches(within):
             return 0
         cells = filled(self._within(within), self.scene.cells(PATCHES.between_marks))

@@ -33,7 +33,10 @@ class HandCheck:
         self._waited = 0
 
     def must_wait(self, photo: Array, last: Scene, tiles: Sequence[Pose]) -> bool:
-        """`photo` has the size of the last scene's picture, and `tiles` are on the table."""
+        """Whether to pass over this photo, as a hand lies on the tiles.
+
+        `photo` has the size of the last scene's picture, and `tiles` are on the table.
+        """
         wait = self._waited < STILLS.most_waits and self._has_a_hand_over(photo, last, tiles)
         self._waited = self._waited + 1 if wait else 0
         return wait

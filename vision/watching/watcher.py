@@ -1,8 +1,8 @@
 """Frames in, views of the table out. The watcher hands each stage's record to the next.
 
 ```
-frame -> scene -> changes -> scheduler -> tiles -> view
-           +----> hands -------------------------+
+frame -> scene -> changes -> scheduling -> tiles -> view
+           +----> hands --------------------------+
 ```
 
 It also decides what no one stage can: on which thread a reading runs, and when the plane is fitted again.
@@ -27,7 +27,7 @@ from vision.watching.masks import Footprints, grown, mask_from_chances, spot_at
 from vision.watching.plane import Plane, mapped
 from vision.watching.relocation import relocated
 from vision.watching.scene import Scene, SceneKeeper, small_picture
-from vision.watching.scheduler import SCHEDULE, Knowledge, Order, Scheduler
+from vision.watching.scheduling import SCHEDULE, Knowledge, Order, Scheduler
 from vision.watching.stills import HandCheck
 from vision.watching.survey import Survey
 from vision.watching.tiles import Inspection, Inspector, Report, Tracks
@@ -43,7 +43,7 @@ class _UnderWay:
 
 
 class Watcher:
-    """What is looked for depends on the kind of table.
+    """Follows one table, whose set goes up to the value `highest`.
 
     `repeats` allows two tiles of one value, as in a pile. `markers` looks for things put on trains. `row`
     says that tiles are dealt side by side, and none face down.
@@ -128,6 +128,7 @@ class Watcher:
         return has_the_same_shape and not self._scenes.has_moved
 
     def _is_worth_following(self, frame: Pyramid, time: float, *, still: bool) -> bool:
+        """Whether it is neither blank nor frozen, nor a photo with a hand over the tiles."""
         picture = small_picture(frame)
         if not self._frame_check.passes(picture, time, still=still):
             return False
@@ -178,7 +179,7 @@ class Watcher:
                 is_a_pile=self._tracks.repeats,
                 is_a_row=self._tracks.row,
             )
-            self._change_finder.look_closer(known.hiding_places(), known.taken)
+            self._change_finder.look_closer(known.hiding_places, known.taken)
             due = self._scheduler.plan(known.with_changes(self._changes))
             self._take_as_read(due.done)
             if due.order:
@@ -196,9 +197,11 @@ class Watcher:
         self._scenes.learn(changes.rest, np.zeros_like(changes.changed), self._lying(), still=True)
 
     def _lying(self) -> list[Pose]:
+        """The poses of the tiles that are on the table, whether or not they show."""
         return [live.pose for live in self._tracks.all if live.visibility is not Visibility.GONE]
 
     def _take_as_read(self, cells: Array) -> None:
+        """These cells count as unchanged from now on, and what was unread on them is forgotten."""
         self._change_finder.take_as_read(cells)
         if self._unread:
             spots = Footprints([spot_at(place) for place in self._unread], self._scene.cell_plane)

@@ -1,7 +1,7 @@
 """From frames to reaches: where each hand is, whose it is, and which of them laid a tile.
 
 `finder` sees the hands in one picture, `visits` follows each from frame to frame, and `credit` picks the
-visit that left a tile. `following.Hands` joins the three. docs/watching.md has the method and its figures.
+visit that left a tile. `touches` remembers where hands have been. `following.Hands` joins them.
 """
 
 from vision.watching.hands.finder import HandFinder

@@ -30,7 +30,11 @@ _BLACK = 12  # levels added before a logarithm is taken, so that the noise of bl
 
 @dataclass(frozen=True)
 class Moment:
-    """One frame, as it is remembered. `plane` is that of the `picture`, and `people` is a smaller mask."""
+    """One frame, as it is remembered.
+
+    `plane` is that of the `picture`, and `people` is a smaller mask. `hands` has the hand of each visit that
+    showed in the frame.
+    """
 
     time: float
     picture: Array
@@ -92,6 +96,7 @@ def _chances_of_visits(past: Sequence[Moment], tile: Pose, since: float, plane: 
     came_after += np.array([min(moment.time, since) - past[0].time for moment in past]) / CREDIT.read_within
     best = max(0, came_after.max())
     likelihoods = np.exp(came_after - best).tolist()
+    # The odds of no visit: the tile lay there all along, or its hand was never seen.
     nobody = np.exp(-best) + CREDIT.unseen_hand * sum(likelihoods)
     odds: dict[Visit, float] = defaultdict(float)
     for index, (moment, likelihood, cover) in enumerate(

@@ -1,4 +1,4 @@
-"""Frames in; people, reaches and the arm that laid each tile out."""
+"""Follows the hands through a video: the people, their reaches, and the arm that laid each tile."""
 
 import math
 from collections import deque
@@ -29,7 +29,7 @@ class _Credited(NamedTuple):
 
 
 class Hands:
-    """Follows the hands in a video. Places are given on the `plane` that a method is passed."""
+    """Places are given on the `plane` that a method is passed."""
 
     _touches: Touches  # made anew for each video
 
@@ -119,6 +119,7 @@ class Hands:
 
 
 def _is_laid_anew(before: Track, now: Track) -> bool:
+    """Whether the tile was out of sight for a while, and has since been taken up or moved."""
     was_away = now.seen and not before.seen and now.changed - before.changed > CREDIT.away
     if not was_away:
         return False
@@ -139,6 +140,7 @@ def _first(plane: Plane) -> Plane:
 
 
 def _moved(hand: Hand, homography: Array) -> Hand:
+    """The hand in the pixels of another picture."""
     seat = mapped(hand.seat, homography)
     doubt = abs(mapped(hand.seat + hand.doubt, homography) - seat)
     return Hand(tip=mapped(hand.tip, homography), seat=seat, doubt=doubt, chance=hand.chance)

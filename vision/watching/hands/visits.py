@@ -82,6 +82,7 @@ class Visit:
         return self._reach_by_fit[plane.fit]
 
     def _follow_the_tip(self, tip: complex, plane: Plane) -> None:
+        """Note the farthest point, and whether the hand has turned back or has finished coming back."""
         extent = self._extent(tip, plane)
         farthest = self._extent(self._farthest_tip, plane)
         is_drawing_in = extent <= self._extent(self.latest.tip, plane) - VISITS.motionless
@@ -157,6 +158,7 @@ def _match(visits: Sequence[Visit], hands: Sequence[Hand], plane: Plane) -> dict
 
 
 def _weight(hand: Hand) -> float:
+    """How much one frame's estimate of the seat counts."""
     return hand.chance / hand.doubt**2
 
 

@@ -167,7 +167,10 @@ class SceneKeeper:
         self._renew_the_anchors(at_least(rest, SCENE.learn_every))
 
     def _renew_the_anchors(self, at_rest: Array) -> None:
-        """If they have failed twice running. Once may be a hunt for focus, which blurs and zooms."""
+        """Take new anchors if the old have failed twice running, and note if the camera is somewhere else.
+
+        One failure may be a hunt for focus, which blurs and zooms.
+        """
         grey = _grey(self.scene.picture)
         camera_is_steady = self._steady_at == self.scene.time
         have_failed = camera_is_steady and not self._anchors.hold_in(grey)
@@ -212,6 +215,7 @@ def _light(picture: Array, last: Scene) -> Array:
 
 
 def _lit(picture: Array, light: Array) -> Array:
+    """The picture, so many times brighter in each colour."""
     if (light == 1).all():
         return picture
     levels = (np.arange(256)[:, None] * light).round().clip(0, 255).astype(np.uint8)

@@ -4,6 +4,9 @@
 Order -> inspection -> Reading -> belief -> Found -> tracks, by identity
                           +-> second_look -> Report
 ```
+
+`inspector` runs these steps. An inspection begins with `recognition` of the known tiles. `blanks` and `cover`
+correct a reading, and `colours` tells without one whether a tile has left.
 """
 
 from vision.watching.tiles.inspection import Inspection

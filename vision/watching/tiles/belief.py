@@ -8,7 +8,7 @@ from vision.reading.pose import Array
 from vision.reading.results import Reading, TileReading
 from vision.reading.weighing import SURE
 from vision.watching.masks import Footprints
-from vision.watching.scheduler import Order
+from vision.watching.scheduling import Order
 from vision.watching.tiles.colours import is_part_of_the_table
 from vision.watching.tiles.cover import without_covered_halves
 from vision.watching.tiles.inspection import Inspection
@@ -40,7 +40,10 @@ def believed(reading: Reading, inspection: Inspection, *, knows_the_set: bool) -
 
 
 def _is_credible(tile: TileReading, reading: Reading, inspection: Inspection, *, knows_the_set: bool) -> bool:
-    """A doubtful tile must lie by a sure one, or have been put there. The rest is the cloth."""
+    """Whether it is a tile, and not a pattern of the cloth.
+
+    A doubtful one must lie by a sure one, or where the table has changed.
+    """
     is_first_photo = inspection.order.is_a_photo and not knows_the_set
     if tile.confidence >= (SURE if is_first_photo else READING.beyond_doubt):
         return True
@@ -53,13 +56,17 @@ def _is_credible(tile: TileReading, reading: Reading, inspection: Inspection, *,
 
 
 def _was_put_there(tile: TileReading, order: Order) -> bool:
+    """Whether its place differs from the bare table."""
     pose = order.scene.frame_plane.on_table(tile.pose)
     [changed_faintly] = Footprints([pose], order.scene.cell_plane).touch(order.changes.faint)
     return changed_faintly or not is_part_of_the_table(pose, order.scene)
 
 
 def _is_made_by_fingers(tile: TileReading, known: Sequence[TileReading], order: Order) -> bool:
-    """Where fingers hide half of a tile, its other half and its neighbour's can pass for one tile."""
+    """Whether it lies across two known tiles, with somebody close by.
+
+    Where fingers hide half of a tile, its other half and its neighbour's can pass for one tile.
+    """
     lies_across = [
         each for each in known if clash(tile.pose, each.pose) and not each.pose.same_place(tile.pose)
     ]
@@ -70,7 +77,10 @@ def _is_made_by_fingers(tile: TileReading, known: Sequence[TileReading], order: 
 
 
 def _is_passing(tile: TileReading, order: Order) -> bool:
-    """A tile is rigid: if some of its face is at rest, what moves is the hand that has just let go."""
+    """Whether the tile is still moving.
+
+    A tile is rigid, so if a clear one is partly at rest, what moves is the hand that has just let go.
+    """
     face = Footprints([order.scene.frame_plane.on_table(tile.pose)], order.scene.cell_plane)
 
     def touches(mask: Array) -> bool:

@@ -14,7 +14,10 @@ DOUBLE_BLANK = (0, 0)
 
 
 def with_blank_in_row(reading: Reading, lying: Sequence[TileReading]) -> Reading:
-    """A row is dealt face up, so one plain tile in it is 0-0. Several are the stock, lying too near."""
+    """The reading, with the one plain tile of a row taken for 0-0. `lying` are the tiles known before.
+
+    A row is dealt face up. Several plain tiles together are the stock, which lies too near.
+    """
     faces = [*reading.tiles, *lying]
     has_its_blank = any(face.pips == DOUBLE_BLANK for face in faces)
     if has_its_blank or not reading.look.undivided:
@@ -30,7 +33,7 @@ def with_blank_in_row(reading: Reading, lying: Sequence[TileReading]) -> Reading
 
 
 def with_known_blank(reading: Reading, blank: TileReading, *, looks_unchanged: bool) -> Reading:
-    """A known 0-0 is still there if a back is found in its place, or if the place looks unchanged."""
+    """The reading, with a known 0-0 added if a back is found in its place or the place looks unchanged."""
     back = next((back for back in reading.backs if back.same_place(blank.pose, BLANKS.same_place)), None)
     is_there = back is not None or looks_unchanged
     if not is_there or any(clash(blank.pose, tile.pose) for tile in reading.tiles):

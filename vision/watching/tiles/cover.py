@@ -11,7 +11,7 @@ from vision.reading.pose import Array
 from vision.reading.pyramid import Pyramid
 from vision.reading.results import TileReading
 from vision.reading.weighing import SURE
-from vision.watching.tiles.identity import agreement, facing, turned
+from vision.watching.tiles.identity import agreement, facing
 from vision.watching.tiles.thresholds import COLOURS
 
 _WIDER_THAN_A_PIP = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (9, 9))  # in a crop's pixels
@@ -21,12 +21,12 @@ _FACE = np.s_[_TOP + 1 : -_TOP - 1, _LEFT + 1 : -_LEFT - 1]
 
 
 def without_covered_halves(tile: TileReading, known: Sequence[TileReading], frame: Pyramid) -> TileReading:
-    """A half counts as hidden if something lies on it, and it no longer reads as the tile known there.
+    """The tile, with a half marked hidden if something lies on it and it no longer reads as it did.
 
     Poses are in the frame's pixels.
     """
     before = next((each for each in known if each.pose.same_place(tile.pose)), None)
-    is_a_known_tile = any(agreement(each, way) > SURE for each in known for way in (tile, turned(tile)))
+    is_a_known_tile = any(agreement(each, way) > SURE for each in known for way in (tile, tile.turned()))
     if before is None or is_a_known_tile:
         return tile
     reads_otherwise = (facing(tile.pose, before).chances * tile.chances).sum(axis=1) < 0.5

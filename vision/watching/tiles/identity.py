@@ -23,15 +23,10 @@ def agreement(one: TileReading, other: TileReading) -> float:
     return float((one.chances * other.chances).sum(axis=1).prod())
 
 
-def turned(reading: TileReading) -> TileReading:
-    """The same reading with its halves swapped."""
-    return TileReading(reading.pose.turned(), reading.chances[::-1], reading.presence, reading.hidden[::-1])
-
-
 def facing(pose: Pose, reading: TileReading) -> TileReading:
     """The reading, turned if need be so that it points the same way as the pose."""
     points_the_same_way = (reading.pose.along / pose.along).real >= 0
-    return reading if points_the_same_way else turned(reading)
+    return reading if points_the_same_way else reading.turned()
 
 
 class Matching:
@@ -96,6 +91,7 @@ class Matching:
                 self.matches[offer.known] = offer
 
     def _lost(self) -> list[int]:
+        """The known tiles that have no match yet."""
         return [known for known in range(len(self._known)) if known not in self.matches]
 
     def _at(self, known: int, pose: Pose) -> Iterator[Match]:
@@ -106,23 +102,26 @@ class Matching:
                 yield Match(known, read, facing(pose, reading))
 
     def _unmoved(self) -> Iterator[Match]:
+        """Offers of the same values in the same place."""
         for known, before in enumerate(self._known):
             for offer in self._at(known, before.pose):
                 if agreement(before, offer.reading) > MATCHING.same_values:
                     yield offer
 
     def _of_the_same_values(self) -> Iterator[Match]:
+        """Offers of the same values anywhere."""
         for known in self._lost():
             before = self._known[known]
             for read, reading in enumerate(self._read):
                 # A double agrees either way round, and is then taken to have turned as little as may be.
                 best = facing(before.pose, reading)
-                if agreement(before, turned(best)) > MATCHING.turned * agreement(before, best):
-                    best = turned(best)
+                if agreement(before, best.turned()) > MATCHING.turned * agreement(before, best):
+                    best = best.turned()
                 if agreement(before, best) > MATCHING.same_values:
                     yield Match(known, read, best)
 
     def _where_expected(self) -> Iterator[Match]:
+        """Offers at the place where a lost tile should be, unless they clearly show another tile."""
         if len(self.matches) == len(self._read):
             return
         for known in self._lost():

@@ -12,7 +12,7 @@ from vision.reading.reader import Reader
 from vision.reading.results import Look, Reading, TileReading
 from vision.reading.weighing import SURE
 from vision.watching.masks import grown, is_empty, mask_of, without
-from vision.watching.scheduler import Order, Urgency
+from vision.watching.scheduling import Order, Urgency
 from vision.watching.tiles.recognition import recognised
 from vision.watching.tiles.second_look import guesses, ways_onto, ways_slid
 from vision.watching.tiles.thresholds import READING
@@ -36,12 +36,13 @@ class Inspection:
     examined: Sequence[LiveTrack]  # those of them that lie on the order's cells, and are looked for again
     fixed: Sequence[TileReading]  # those of them that have not changed, and are left out of the search
     stirred: Sequence[LiveTrack]  # all the table's tiles that have changed, and so may have been moved here
-    familiar: Sequence[TileReading]  # the sure ones among those in the regions, which a glance may recognise
+    familiar: Sequence[TileReading]  # the sure tiles in the regions that have changed, to be glanced at
     seeds: Sequence[Pose]  # worth trying, whatever the detector finds
     look: Look | None  # of the set; with none, tiles of every size are searched for
 
 
 def inspection_for(order: Order, tracks: Tracks, look: Look | None) -> Inspection:
+    """Sort the known tiles by what this order has to do with them."""
     scene = order.scene
     searched = _searched(order)
     near = tracks.touching(grown(searched, scene.cells(READING.context)), scene.cell_plane)
@@ -93,6 +94,7 @@ def _is_known_by_sight(live: LiveTrack, tracks: Tracks) -> bool:
 
 
 def read(reader: Reader, inspection: Inspection) -> Reading:
+    """Recognise the known tiles, and search the rest of the regions if that leaves a change unexplained."""
     order = inspection.order
     if order.is_a_photo:
         return reader.read(order.scene.frame, seeds=inspection.seeds)

@@ -9,7 +9,7 @@ from vision.reading.reader import Reader
 from vision.reading.results import Look, Reading
 from vision.reading.weighing import SURE
 from vision.watching.masks import mask_of
-from vision.watching.scheduler import Order
+from vision.watching.scheduling import Order
 from vision.watching.tiles.belief import believed
 from vision.watching.tiles.blanks import DOUBLE_BLANK, with_blank_in_row, with_known_blank
 from vision.watching.tiles.colours import is_part_of_the_table, shows

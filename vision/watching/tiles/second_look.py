@@ -8,7 +8,7 @@ from vision.reading.pose import Array, Pose
 from vision.reading.results import Reading
 from vision.watching.masks import filled, mask_of, solid, without
 from vision.watching.patches import patches_of
-from vision.watching.scheduler import Order, Urgency
+from vision.watching.scheduling import Order, Urgency
 from vision.watching.tiles.thresholds import SECOND_LOOK
 
 
@@ -90,6 +90,7 @@ def ways_slid(unclear: Pose) -> list[Pose]:
 def _missed(
     order: Order, reading: Reading, explained_by: Sequence[Pose], least_chance: float
 ) -> list[complex]:
+    """The places, on no known tile, where the reader thinks that it may have overlooked one."""
     pixels = (pixel for pixel, chance in reading.missed if chance > least_chance)
     places = (order.scene.frame_plane.place_of(pixel) for pixel in pixels)
     return [place for place in places if not any(pose.covers(place) for pose in explained_by)]

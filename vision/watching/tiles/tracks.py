@@ -131,6 +131,7 @@ class Tracks:
         self.colour = colour + TRACKS.colour_memory * (before - colour)
 
     def _may_be_among(self, live: LiveTrack, found: Found) -> bool:
+        """Whether one of the faces that were found could be this known tile."""
         if live.visibility is Visibility.GONE:
             return not self.repeats  # What a pile has buried does not come back.
         if live.visibility is not Visibility.SEEN or live in found.examined or live in found.stirred:
@@ -147,12 +148,16 @@ class Tracks:
         return self.all[-1]
 
     def _was_missed(self, live: LiveTrack, expected: Pose, occupied: Sequence[Pose], found: Found) -> None:
-        """`expected` is where it would lie had it moved with its neighbours. `occupied` are other tiles."""
+        """Decide whether a tile that a reading did not show is covered, gone or outside the picture.
+
+        `expected` is where it would lie had it moved with its neighbours. `occupied` are other tiles.
+        """
         time = found.scene.time
         was_examined = live in found.examined
         neighbours_moved = not expected.same_place(live.pose)
         left_the_picture = (was_examined or neighbours_moved) and not _is_in_picture(expected, found.scene)
         if live.visibility is Visibility.GONE:
+            # It stays gone, unless the line was only now slid out of the picture with it.
             just_went = time - live.track.changed < TRACKS.caught_up
             if not (just_went and neighbours_moved and left_the_picture):
                 return
@@ -209,6 +214,7 @@ class Tracks:
 
 
 def _read_again(live: LiveTrack, reading: TileReading, time: float) -> LiveTrack:
+    """Add a new reading of its tile to a track, and return the track."""
     was_gone = live.visibility is Visibility.GONE
     was_long_covered = (
         live.visibility is Visibility.COVERED and time - live.track.changed > TRACKS.long_covered
@@ -230,7 +236,7 @@ def _read_again(live: LiveTrack, reading: TileReading, time: float) -> LiveTrack
 
 
 def _pooled(old: TileReading, looks: int, new: TileReading) -> TileReading:
-    """Clear looks outweigh unclear ones, so that a finger or a glint does not undo what was read."""
+    """The mean of the readings. Clear ones weigh more, so that a finger or a glint undoes nothing."""
     old_weights = old.chances.max(axis=1, keepdims=True) ** TRACKS.clarity * min(
         looks, TRACKS.looks_when_unclear
     )
@@ -241,6 +247,7 @@ def _pooled(old: TileReading, looks: int, new: TileReading) -> TileReading:
 
 
 def _note_its_surroundings(live: LiveTrack, found: Found) -> None:
+    """Record whether the picture's edge cuts it, what colours it shows, and whether somebody touches it."""
     live.track = replace(live.track, cut=not _is_in_picture(live.pose, found.scene))
     live.colours = face_colours(live.pose, found.scene)
     [live.is_held] = Footprints([live.pose.grown(READING.near_a_person)], found.scene.cell_plane).touch(
@@ -253,6 +260,7 @@ def _is_in_picture(pose: Pose, scene: Scene) -> bool:
 
 
 def _is_clear(live: LiveTrack) -> bool:
+    """Whether it is sure, at one plain look or after several."""
     reading = live.track.reading
     values_are_plain = float(reading.chances.max(axis=1).prod()) >= TRACKS.at_a_glance
     return reading.confidence >= SURE and (values_are_plain or live.looks > 1)

@@ -18,7 +18,7 @@ from vision.reading.pyramid import Pyramid
 
 _MOST_PEAKS = 600  # of one kind in one window
 _MOST_NETWORKS = 16
-_MOST_KEPT_PIXELS = 420_000  # that all the networks together have planned their memory for
+_MOST_KEPT_PIXELS = 180_000  # that all the networks together have planned their memory for
 _WINDOW = 672  # A large picture is searched in windows of this side, which bounds the memory.
 _MARGIN = 48  # pixels of its neighbour that a window also sees
 

@@ -19,7 +19,7 @@ class ChangeThresholds:
     loudest_noise: float = 4  # log levels; a larger usual difference is motion all over the picture
     around_motion: float = 0.7  # widths from a moving edge that count as moving: a hand is smooth inside
     rest: float = 0.15  # seconds without motion after which a change has come to rest: a frame at 5 a second
-    tremble: float = 1.5  # times the faintest change of tone is motion; a trembling cloth of colours is not
+    tremble: float = 1.5  # times the faintest change of tone that is motion; a trembling cloth stays under
     creeping: float = 0.7  # seconds of rest after which a difference that first shows is no change
 
 
@@ -28,7 +28,7 @@ CHANGES = ChangeThresholds()
 
 @dataclass(frozen=True)
 class Changes:
-    """One frame's. `rest` holds the seconds for which each cell has been still, and the others are masks.
+    """What moves and what has changed in one frame. `rest` holds the seconds for which each cell was still.
 
     `changed` is what differs from how it was last read. It includes `unread`, which has to be read whatever
     it looks like, and `faint`, which only a closer look shows. `faintest` is the least change of detail that
@@ -93,10 +93,10 @@ class ChangeFinder:
         )
         self._last = scene
 
-    def look_closer(self, cells: Array, taken: Array) -> None:
+    def look_closer(self, cells: Array, occupied: Array) -> None:
         """In these cells of the latest frame, a faint change counts too if a tile may have come or gone.
 
-        `taken` masks the known tiles, from where one can only go.
+        `occupied` masks the known tiles, from where one can only go.
         """
         if is_empty(cells):
             return
@@ -106,8 +106,8 @@ class ChangeFinder:
         if is_empty(faint):
             return
         not_bare = now.faintly_unlike(self._last.bare_sketch, old.faintest)
-        has_come = without(faint & not_bare, taken)
-        has_gone = without(faint & taken, grown(not_bare, 1))
+        has_come = without(faint & not_bare, occupied)
+        has_gone = without(faint & occupied, grown(not_bare, 1))
         self.changes = replace(old, changed=old.changed | has_come | has_gone, faint=has_come)
 
     def take_as_read(self, cells: Array) -> None:

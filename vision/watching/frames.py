@@ -38,7 +38,10 @@ class FrameCheck:
         self._differed_at = 0.0
 
     def passes(self, picture: Array, time: float, *, still: bool) -> bool:
-        """Whether this picture, which may be a small one, is neither blank nor frozen."""
+        """Whether this picture, which may be a small one, is neither blank nor frozen.
+
+        A repeated picture is frozen for `longest_freeze`. After that it counts as a table at rest.
+        """
         repeats_the_last = self._last is not None and np.array_equal(picture, self._last)
         if repeats_the_last and not still:
             return not 0 <= time - self._differed_at < FRAMES.longest_freeze

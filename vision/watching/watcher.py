@@ -6,6 +6,9 @@ frame -> scene -> changes -> scheduling -> tiles -> view
 ```
 
 It also decides what no one stage can: on which thread a reading runs, and when the plane is fitted again.
+
+The scene undoes a knock to the camera. After a larger move, `relocation` finds the table by its tiles. If
+that fails, a new setup begins, in which no old place holds.
 """
 
 import math
@@ -91,7 +94,7 @@ class Watcher:
         if not self._is_worth_following(frame, time, still=still):
             self._view = replace(self._view, time=time)
             return self._view
-        self._take_in(wait=still or not self._continues(frame))
+        self._take_in(wait=still or not self._is_same_setup(frame))
         self._follow_the_scene(frame, time, still=still)
         if still:
             self._read_the_photo()
@@ -122,7 +125,7 @@ class Watcher:
 
     # From the frame to its changes
 
-    def _continues(self, frame: Pyramid) -> bool:
+    def _is_same_setup(self, frame: Pyramid) -> bool:
         """Whether this frame comes from the camera as it was last set up."""
         has_the_same_shape = self._view.plane is not None and self._view.plane.shape == frame.shape
         return has_the_same_shape and not self._scenes.has_moved
@@ -132,17 +135,18 @@ class Watcher:
         picture = small_picture(frame)
         if not self._frame_check.passes(picture, time, still=still):
             return False
-        if still and self._continues(frame):
+        if still and self._is_same_setup(frame):
             tiles = [live.pose for live in self._tracks.seen()]
             return not self._hand_check.must_wait(picture, self._scene, tiles)
         return True
 
     def _follow_the_scene(self, frame: Pyramid, time: float, *, still: bool) -> None:
-        if self._continues(frame):
+        if self._is_same_setup(frame):
             self._scenes.follow(frame, time, still=still)
         else:
             if self._view.plane and not still:
                 self._setup += 1
+                self._unread = []
             self._survey = Survey(frame.shape)
             self._scenes = SceneKeeper(frame, time, self._survey.plane)
         self._follow_the_changes()
@@ -179,14 +183,14 @@ class Watcher:
                 is_a_pile=self._tracks.repeats,
                 is_a_row=self._tracks.row,
             )
-            self._change_finder.look_closer(known.hiding_places, known.taken)
+            self._change_finder.look_closer(known.hiding_places, known.occupied)
             due = self._scheduler.plan(known.with_changes(self._changes))
             self._take_as_read(due.done)
             if due.order:
                 self._read(due.order, executor)
             self._search_for_markers(due.done)
         self._tracks.age(self._scene, changes.changed, hidden, still=False)
-        self._scenes.learn(changes.rest, people | self._changes.changed, self._lying(), still=False)
+        self._scenes.learn(changes.rest, people | self._changes.changed, self._poses_on_table(), still=False)
 
     def _read_the_photo(self) -> None:
         changes = Changes.of_still(self._scene)
@@ -194,9 +198,9 @@ class Watcher:
         self._read(Order(self._scene, changes, np.zeros_like(changes.changed), changes.changed), None)
         self._tracks.age(self._scene, self._changes.changed, changes.moving, still=True)
         self._search_for_markers(changes.changed)
-        self._scenes.learn(changes.rest, np.zeros_like(changes.changed), self._lying(), still=True)
+        self._scenes.learn(changes.rest, np.zeros_like(changes.changed), self._poses_on_table(), still=True)
 
-    def _lying(self) -> list[Pose]:
+    def _poses_on_table(self) -> list[Pose]:
         """The poses of the tiles that are on the table, whether or not they show."""
         return [live.pose for live in self._tracks.all if live.visibility is not Visibility.GONE]
 
@@ -227,7 +231,7 @@ class Watcher:
         return True
 
     def _conclude(self, inspection: Inspection, reading: Reading) -> None:
-        if plane := self._plane_from_elsewhere(inspection.order, reading):
+        if plane := self._relocated_plane(inspection.order, reading):
             self._scenes = SceneKeeper(self._scene.frame, self._scene.time, plane)
             self._follow_the_changes()
             return
@@ -237,7 +241,7 @@ class Watcher:
         self._unread += report.unread
         self._improve_the_plane(report, inspection.order)
 
-    def _plane_from_elsewhere(self, order: Order, reading: Reading) -> Plane | None:
+    def _relocated_plane(self, order: Order, reading: Reading) -> Plane | None:
         """The new plane, if this reading shows that the camera of a video was put somewhere else."""
         if order.is_a_photo or self._tracks.repeats or not self._scenes.may_be_elsewhere:
             return None

@@ -176,8 +176,10 @@ class SceneKeeper:
         have_failed = camera_is_steady and not self._anchors.hold_in(grey)
         if have_failed and self._anchors_had_failed:
             self._anchors = Anchors(grey, in_pixels(at_rest, grey))
-            strange: Array = self.scene.sketch.unlike(self.scene.bare_sketch, SCENE.faintest_detail) & at_rest
-            if self.may_be_elsewhere and cv2.countNonZero(strange) > SCENE.another_picture * strange.size:
+            not_bare: Array = (
+                self.scene.sketch.unlike(self.scene.bare_sketch, SCENE.faintest_detail) & at_rest
+            )
+            if self.may_be_elsewhere and cv2.countNonZero(not_bare) > SCENE.another_picture * not_bare.size:
                 self.has_moved = True
         self._anchors_had_failed = have_failed and not self._anchors_had_failed
 

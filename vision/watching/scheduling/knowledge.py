@@ -67,7 +67,7 @@ class Knowledge:
         return mask_of(seen, self.scene.cell_plane)
 
     @property
-    def taken(self) -> Array:
+    def occupied(self) -> Array:
         """Where no new tile can lie."""
         return np.zeros_like(self.people) if self.is_a_pile else self.faces
 
@@ -113,13 +113,13 @@ class Knowledge:
         return without(places, self.shaded_by_people)
 
     @property
-    def things(self) -> Array:
+    def may_hold_a_tile(self) -> Array:
         """What is unlike the bare table and has sharp marks, as any tile has, and what changed faintly."""
         scene = self.scene
         changes = self.changes
-        strange: Array = scene.sketch.unlike(scene.bare_sketch, changes.faintest) | changes.unread
+        not_bare: Array = scene.sketch.unlike(scene.bare_sketch, changes.faintest) | changes.unread
         # A tile that lay there from the first frame is in the picture of the bare table too.
-        strange |= mask_of((track.pose for track in self.tracks if not track.seen), scene.cell_plane)
-        marks = cv2.bitwise_and(scene.sketch.marks(SCHEDULE.faintest_mark), strange)
-        marked = cv2.bitwise_and(strange, grown(marks, scene.cells(SCHEDULE.around_a_mark)))
+        not_bare |= mask_of((track.pose for track in self.tracks if not track.seen), scene.cell_plane)
+        marks = cv2.bitwise_and(scene.sketch.marks(SCHEDULE.faintest_mark), not_bare)
+        marked = cv2.bitwise_and(not_bare, grown(marks, scene.cells(SCHEDULE.around_a_mark)))
         return cv2.bitwise_or(marked, changes.faint)

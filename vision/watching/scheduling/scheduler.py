@@ -45,7 +45,7 @@ class Scheduler:
         ready = self._ready(known)
         if is_empty(ready):
             return Plan(ready)
-        wanted = ready & (known.faces | known.things)
+        wanted = ready & (known.faces | known.may_hold_a_tile)
         patches: dict[Urgency, list[Patch]] = {urgency: [] for urgency in Urgency}
         # People at rest are patches of their own, so that a tile beside one is not read with a whole arm.
         people = without(known.around_people, known.near_a_tile)
@@ -58,7 +58,8 @@ class Scheduler:
         self._unlikely |= without(_union(patches[Urgency.UNLIKELY], ready), cells)
         # The whole of a region is searched, so what lies at rest beside the change is read with it.
         beside = without(grown(cells, scene.cells(SCHEDULE.around_a_mark)), known.in_passing)
-        done = without(ready | beside, without(wanted, cells))
+        put_off = without(wanted, cells)
+        done = without(ready | beside, put_off)
         self._doubted = without(self._doubted, done)
         if not chosen:
             return Plan(done)
@@ -112,9 +113,8 @@ class Scheduler:
                 continue
             chosen = _innermost(due, SCHEDULE.most_unlikely_area if is_unlikely else SCHEDULE.most_area)
             if is_unlikely or len(chosen) == len(due):
-                self._due_at[urgency] = time + (_PAUSES_IN_A_SWEEP if known.is_a_sweep else _PAUSES).get(
-                    urgency, 0
-                )
+                pauses = _PAUSES_IN_A_SWEEP if known.is_a_sweep else _PAUSES
+                self._due_at[urgency] = time + pauses.get(urgency, 0)
             return urgency, chosen
         return Urgency.UNLIKELY, []
 

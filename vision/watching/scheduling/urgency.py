@@ -20,7 +20,7 @@ def urgency_of(patch: Patch, known: Knowledge, doubted: Array) -> Urgency:
     """`doubted` masks the cells in which an earlier reading may have overlooked a tile."""
     if patch.touches(doubted):
         return Urgency.SECOND_LOOK
-    free = cv2.bitwise_not(known.taken)
+    free = cv2.bitwise_not(known.occupied)
     # Little of a far tile may show as a change, so by the layout the colour around the change counts.
     is_by_the_layout = patch.touches(free & known.near_a_tile)
     if is_by_the_layout and _may_be_a_tile(patch.grown(SCHEDULE.around_a_mark), free, known.colour):

@@ -70,7 +70,7 @@ class Matching:
         spread = before - before.mean()
         if np.abs(spread).max() < MATCHING.least_spread:
             return pose
-        # The turn and the slide that bring the one set of middles nearest to the other.
+        # The turn, the zoom and the slide that bring the one set of middles nearest to the other.
         factor = complex(np.vdot(spread, after - after.mean()) / np.vdot(spread, spread))
         shift = complex(after.mean() - factor * before.mean())
         worst_miss = np.abs(before * factor + shift - after).max()

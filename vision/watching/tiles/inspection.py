@@ -36,7 +36,7 @@ class Inspection:
     examined: Sequence[LiveTrack]  # those of them that lie on the order's cells, and are looked for again
     fixed: Sequence[TileReading]  # those of them that have not changed, and are left out of the search
     stirred: Sequence[LiveTrack]  # all the table's tiles that have changed, and so may have been moved here
-    familiar: Sequence[TileReading]  # the sure tiles in the regions that have changed, to be glanced at
+    to_recognise: Sequence[TileReading]  # the sure tiles in the regions that have changed, to be glanced at
     seeds: Sequence[Pose]  # worth trying, whatever the detector finds
     look: Look | None  # of the set; with none, tiles of every size are searched for
 
@@ -60,7 +60,7 @@ def inspection_for(order: Order, tracks: Tracks, look: Look | None) -> Inspectio
         stirred = [live for live in tracks.all if live in stirred or live in in_the_regions]
     examined = [live for live in nearby if live in on_the_cells and live not in moving]
     fixed = [tile for live, tile in nearby.items() if live.track.seen and live not in stirred]
-    familiar = [
+    to_recognise = [
         tile
         for live, tile in nearby.items()
         if live in stirred and live in in_the_regions and _is_known_by_sight(live, tracks)
@@ -80,7 +80,7 @@ def inspection_for(order: Order, tracks: Tracks, look: Look | None) -> Inspectio
         examined=examined,
         fixed=fixed,
         stirred=stirred,
-        familiar=familiar,
+        to_recognise=to_recognise,
         seeds=seeds,
         look=look,
     )
@@ -106,8 +106,8 @@ def read(reader: Reader, inspection: Inspection) -> Reading:
     expects_a_tile = order.urgency >= Urgency.AMONG_TILES
     if expects_a_tile:
         order.scene.frame.prepare_crops(min(look.widths))
-    in_place = recognised(reader, order.scene.frame, inspection.familiar, look)
-    if _explain_the_change(in_place.tiles, inspection):
+    in_place = recognised(reader, order.scene.frame, inspection.to_recognise, look)
+    if _is_change_explained(in_place.tiles, inspection):
         return in_place
     rest = replace(inspection, fixed=[*inspection.fixed, *in_place.tiles])
     # The detector seldom overlooks a tile both from above and as the camera sees it.
@@ -116,7 +116,7 @@ def read(reader: Reader, inspection: Inspection) -> Reading:
     return replace(reading, tiles=(*in_place.tiles, *reading.tiles))
 
 
-def _explain_the_change(tiles: Sequence[TileReading], inspection: Inspection) -> bool:
+def _is_change_explained(tiles: Sequence[TileReading], inspection: Inspection) -> bool:
     """Whether these are all the tiles looked for, and nothing changed but they and their shadows."""
     order = inspection.order
     sought = (inspection.nearby[live].pose for live in inspection.examined)

@@ -66,20 +66,22 @@ class Inspector:
         )
         before = list(self._tracks.all)
         lay_at = {live: live.pose for live in self._tracks.seen() if live.is_reported}
-        shown = self._tracks.absorb(found)
-        self._tracks.report(order.scene.time, still=order.is_a_photo)
+        tracks_read = self._tracks.absorb(found)
+        self._tracks.admit_new_tracks(order.scene.time, still=order.is_a_photo)
 
         # What was moving in that frame was not taken as read, and could move back without showing.
         moving = self._tracks.touching(order.changes.moving, order.scene.cell_plane)
-        unsettled = [live.pose for live in shown if not live.is_reported or live in moving]
+        unsettled = [live.pose for live in tracks_read if not live.is_reported or live in moving]
         unsettled += [plane.on_table(tile.pose) for tile in tiles.passing]
-        unsettled += [live.pose for live in self._maybe_pushed(lay_at) if live not in shown]
+        unsettled += [live.pose for live in self._maybe_pushed(lay_at) if live not in tracks_read]
         explained = [*found.backs, *unsettled, *(live.pose for live in self._tracks.seen())]
 
         missed = [*reading.missed, *((tile.pose.center, tile.presence) for tile in tiles.doubtful)]
         reading = replace(reading, missed=tuple(missed))
-        newcomers = [live.pose for live in shown if live not in before]
-        around = around_loners(order, newcomers, [live.pose for live in before if live.track.seen], explained)
+        newcomers = [live.pose for live in tracks_read if live not in before]
+        beside_loners = around_loners(
+            order, newcomers, [live.pose for live in before if live.track.seen], explained
+        )
 
         sure = [tile.pose for tile in tiles.at_rest if tile.confidence >= SURE and tile not in reading.cut]
         if sure:
@@ -87,7 +89,7 @@ class Inspector:
         return Report(
             measured=sure,
             unsettled=mask_of(unsettled, order.scene.cell_plane),
-            doubted=doubted_cells(order, reading, explained, self._tracks.colour) | around,
+            doubted=doubted_cells(order, reading, explained, self._tracks.colour) | beside_loners,
             unread=unread_places(order, reading, explained),
         )
 
@@ -112,7 +114,8 @@ class Inspector:
     def _may_be_another_set(self, order: Order) -> bool:
         """Whether a tile was overlooked on an empty table, and no other size has lately been tried."""
         # One tile might be a mistake, unless it is all that shows of a pile.
-        table_is_empty = len(self._tracks.seen()) < (1 if self._tracks.repeats else 2)
+        fewest_tiles = 1 if self._tracks.repeats else 2
+        table_is_empty = len(self._tracks.seen()) < fewest_tiles
         is_due = order.scene.time - self._sizes_tried_at >= READING.all_sizes_every
         return order.is_second_look and table_is_empty and is_due
 

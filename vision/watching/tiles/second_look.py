@@ -54,8 +54,8 @@ def around_loners(
         return np.zeros_like(order.cells)
     near = mask_of((tile.grown(SECOND_LOOK.apart) for tile in loners), scene.cell_plane)
     explained = mask_of((pose.grown(SECOND_LOOK.beside) for pose in explained_by), scene.cell_plane)
-    strange = scene.sketch.unlike(scene.bare_sketch, order.changes.faintest)
-    return without(near & strange, explained | order.people)
+    not_bare = scene.sketch.unlike(scene.bare_sketch, order.changes.faintest)
+    return without(near & not_bare, explained | order.people)
 
 
 def unread_places(order: Order, reading: Reading, explained_by: Sequence[Pose]) -> list[complex]:

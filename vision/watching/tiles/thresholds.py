@@ -56,7 +56,7 @@ class TrackThresholds:
     long_covered: float = 5  # seconds after which a tile that shows again was likely turned over and back
     colour_memory: float = 0.75  # of the set's colour that is kept at each clear tile; the light drifts
     retry_after: float = 0.5  # seconds until a missed tile is looked for again, which double at each miss
-    most_tracks: int = 150  # the largest set has 91; this bounds the work on a cloth of dots
+    most_tracks: int = 220  # the largest set has 136; this bounds the work on a cloth of dots
 
 
 @dataclass(frozen=True)

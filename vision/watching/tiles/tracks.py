@@ -176,7 +176,7 @@ class Tracks:
             live.becomes(Visibility.COVERED, time)
             live.retry_at = time + TRACKS.retry_after + (time - live.track.changed)
 
-    def report(self, time: float, *, still: bool) -> None:
+    def admit_new_tracks(self, time: float, *, still: bool) -> None:
         """Report the new tiles that have been read well enough."""
         for live in self.seen():
             if not live.is_reported:

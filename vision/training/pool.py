@@ -24,6 +24,8 @@ COVERED = 0.4
 NARROWEST_DRAWN = {6: 13, 9: 18, 12: 18, 15: 22}
 """By a set's highest value, the fewest pixels of a tile's width in which its pips can be counted."""
 _TRAPS = 0.25  # the share of the scenes
+_MOST_BLUR = 0.55  # a sigma, in radii of a pip, past which neighbouring pips run together
+_DULL = 0.3  # A pip that differs less from its tile looks like an unpainted dimple.
 _FACE_IN_CROP = np.s_[11:29, 11:53]
 
 
@@ -85,10 +87,18 @@ def legible_scene(
 
 
 def _is_legible(scene: Scene) -> bool:
-    """Whether the pips of its first few plain faces stand out from the picture's grain."""
+    """Whether the pips of its first few plain faces outlast the blur, and stand out from the grain."""
     faces = [truth.pose for truth in scene.truths if _shows_pips(truth)]
     if not faces:
         return True
+    tiles = scene.stage.tile_set
+    has_dull_pips = np.abs(tiles.pip_colours[1] - tiles.body).max() < _DULL
+    if has_dull_pips and tiles.relief == "dimples":
+        return False
+    shortest_side = np.median([min(abs(pose.along), abs(pose.across)) for pose in faces])
+    pip_radius = min(tiles.pip_radii) * shortest_side
+    if scene.stage.sensor.blur > _MOST_BLUR * pip_radius:
+        return False
     smooth = blur(scene.picture, scene.stage.view.unit / 22)
     grain = float(cv2.absdiff(scene.picture, cv2.medianBlur(scene.picture, 3)).mean())
     contrasts = [crop(smooth, pose)[_FACE_IN_CROP].std((0, 1)).max() for pose in faces[:5]]

@@ -25,9 +25,9 @@ def watcher_for(game: Game) -> Watcher:
     """The watcher whose views a tracker of this game takes. It may run on another thread."""
     return Watcher(
         int(game.options["set"]),
-        repeats=game.traits.tiles_repeat,
+        is_a_pile=game.traits.tiles_repeat,
         markers=game.shape is Shape.TRAINS,
-        row=game.shape is Shape.ROW,
+        is_a_row=game.shape is Shape.ROW,
     )
 
 

@@ -52,7 +52,9 @@ def test_a_tile_swapped_for_another_in_the_very_same_place_is_seen(stage):
 def test_with_no_dividers_a_plain_tile_in_a_dealt_row_is_the_double_blank(stage, row):
     pieces = [Piece(pips, 1.15 * at - 2, 1j) for at, pips in enumerate([(2, 3), (4, 6), (1, 5), (0, 0)])]
     picture, _ = shoot(stage(2, divider_width=0, pin=0, **WHITE), pieces)
-    assert values(track.reading for track in watch(picture, row=row)) == values(pieces if row else pieces[:3])
+    assert values(track.reading for track in watch(picture, is_a_row=row)) == values(
+        pieces if row else pieces[:3]
+    )
 
 
 def changes_after(pictures, *, read):
@@ -63,7 +65,7 @@ def changes_after(pictures, *, read):
     for index, frame in enumerate(rest, 1):
         if read:
             finder.take_as_read(finder.changes.changed)
-        scenes.follow(frame, index / 5, still=False)
+        scenes.follow(frame, index / 5, is_a_photo=False)
         if scenes.scene.is_new:
             finder = ChangeFinder(scenes.scene)
         else:
@@ -151,7 +153,7 @@ def test_a_full_table_is_reported_at_once(stage):
         Piece(each, complex(n % 5 * 2.6 - 5.2, n // 5 * 1.5 - 6), 1) for n, each in enumerate([*pips] * 2)
     ]
     picture, _ = shoot(stage(1, 32, 18, **DIVIDED), pieces)
-    watcher = Watcher(repeats=True)
+    watcher = Watcher(is_a_pile=True)
     counts = {len(watcher.look(picture, index / 5).tracks) for index in range(15)}
     assert counts == {0, len(pieces)}
 
@@ -198,7 +200,7 @@ def test_a_small_tile_as_bright_as_the_table_shows_to_a_closer_look():
     finder = ChangeFinder(scenes.scene)
     everywhere = finder.changes.changed
     finder.take_as_read(everywhere)
-    scenes.follow(Pyramid(with_a_tile), 0.2, still=False)
+    scenes.follow(Pyramid(with_a_tile), 0.2, is_a_photo=False)
     finder.follow(scenes.scene)
     assert not finder.changes.changed.any()
 
@@ -233,4 +235,4 @@ def test_in_a_row_a_fairly_clear_tile_is_not_taken_for_the_one_that_lay_there(ro
     pose = Pose(0j, 1, 1j)
     known = TileReading(pose, np.eye(7)[[4, 2]], 1)
     read = TileReading(pose, 0.9 * np.eye(7)[[4, 3]] + 0.1 * known.chances, 1)
-    assert bool(Matching([known], [read], (), repeats=False, row=row).matches) == is_the_known_tile
+    assert bool(Matching([known], [read], (), is_a_pile=False, is_a_row=row).matches) == is_the_known_tile

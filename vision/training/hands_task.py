@@ -216,13 +216,15 @@ def _photographed(frame: Array, bare: Array, rng: Rng) -> tuple[Array, Array]:
 
 
 def _target(marks: Array, arms: list[ArmTruth]) -> Array:
-    rows, columns = (side // encoding.CELL for side in marks.shape)
+    rows, columns = (side // encoding.MAP_CELL for side in marks.shape)
     target = np.zeros((_SEAT_WEIGHT + 1, rows, columns), np.float32)
     people = (marks >= gatherings.BODY).astype(np.float32)
     halved = cv2.resize(people, (2 * columns, 2 * rows), interpolation=cv2.INTER_AREA)
     target[encoding.PERSON] = encoding.to_quarters(halved)
     cells = encoding.cell_middles(*np.indices((rows, columns)))
-    cell_marks = marks[encoding.CELL // 2 :: encoding.CELL, encoding.CELL // 2 :: encoding.CELL]
+    cell_marks = marks[
+        encoding.MAP_CELL // 2 :: encoding.MAP_CELL, encoding.MAP_CELL // 2 :: encoding.MAP_CELL
+    ]
     areas = np.bincount(marks.ravel(), minlength=256)
     tips = cells.copy()
     seats = cells.copy()
@@ -259,7 +261,7 @@ def _heat(marks: Array, arm: ArmTruth, cells: Array) -> Array:
     moments = cv2.moments((marks == arm.mark).view(np.uint8), binaryImage=True)
     area = moments["m00"]
     middle = complex(moments["m10"], moments["m01"]) / area
-    spread = max(0.8 * encoding.CELL, 0.3 * area**0.5)
+    spread = max(0.8 * encoding.MAP_CELL, 0.3 * area**0.5)
     hill = np.exp(-0.5 * (np.abs(cells - middle) / spread) ** 2)
     height = min(1, area / arm.hand_area / _SHARE_THAT_SHOWS_A_HAND)
     return np.asarray(hill / hill.max() * height)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.reading.pose import Array
-from vision.watching.masks import at_least, grown, is_empty, without
+from vision.watching.masks import at_least, is_empty, widened, without
 from vision.watching.scene import Scene
 from vision.watching.scene.thresholds import SCENE
 
@@ -19,7 +19,7 @@ class ChangeThresholds:
     loudest_noise: float = 4  # log levels; a larger usual difference is motion all over the picture
     around_motion: float = 0.7  # widths from a moving edge that count as moving: a hand is smooth inside
     rest: float = 0.15  # seconds without motion after which a change has come to rest: a frame at 5 a second
-    tremble: float = 1.5  # times the faintest change of tone that is motion; a trembling cloth stays under
+    tremble: float = 1.5  # times the faintest change of tone, for motion; a trembling cloth stays under it
     creeping: float = 0.7  # seconds of rest after which a difference that first shows is no change
 
 
@@ -28,16 +28,16 @@ CHANGES = ChangeThresholds()
 
 @dataclass(frozen=True)
 class Changes:
-    """What moves and what has changed in one frame. `rest` holds the seconds for which each cell was still.
+    """What moves and what has changed in one frame. `rest` holds each cell's seconds without motion.
 
-    `changed` is what differs from how it was last read. It includes `unread`, which has to be read whatever
-    it looks like, and `faint`, which only a closer look shows. `faintest` is the least change of detail that
-    is not noise, in log levels.
+    `changed` is what differs from how it was last read. It includes `must_read`, which is due whatever it
+    looks like, and `faint`, which only a closer look shows. `faintest` is the least change of detail that is
+    not noise, in log levels.
     """
 
     rest: Array
     changed: Array
-    unread: Array
+    must_read: Array
     faint: Array
     faintest: float
 
@@ -50,18 +50,18 @@ class Changes:
         return cv2.bitwise_not(self.at_rest)
 
     @classmethod
-    def of_still(cls, scene: Scene) -> "Changes":
+    def of_photo(cls, scene: Scene) -> "Changes":
         """In a photo everything is at rest, and is to be read."""
-        return cls.all_unread(scene, rest=math.inf)
+        return cls.all_to_read(scene, rest=math.inf)
 
     @classmethod
-    def all_unread(cls, scene: Scene, rest: float) -> "Changes":
-        """Those of a scene of which nothing has been read, and which has been still for so many seconds."""
+    def all_to_read(cls, scene: Scene, rest: float) -> "Changes":
+        """Those of a scene of which nothing has been read, and which has been at rest for so many seconds."""
         everywhere = np.full(scene.cell_plane.shape, 255, np.uint8)
         return cls(
             rest=np.full(everywhere.shape, rest, np.float32),
             changed=everywhere,
-            unread=everywhere,
+            must_read=everywhere,
             faint=np.zeros_like(everywhere),
             faintest=SCENE.faintest_detail,
         )
@@ -73,23 +73,27 @@ class ChangeFinder:
     def __init__(self, scene: Scene) -> None:
         self._last = scene
         self._as_read = scene.sketch
-        self.changes = Changes.all_unread(scene, rest=0)
+        self.changes = Changes.all_to_read(scene, rest=0)
 
     def follow(self, scene: Scene) -> None:
         """Make `changes` those of the next frame."""
         now = scene.sketch
         before = self._last.sketch
         faintest = SCENE.faintest_detail + CHANGES.noise * min(now.noise(before), CHANGES.loudest_noise)
-        edges = grown(now.detail_unlike(before, faintest), scene.cells(CHANGES.around_motion))
+        edges = widened(now.detail_unlike(before, faintest), scene.cells(CHANGES.around_motion))
         moving = cv2.bitwise_or(edges, now.tone_unlike(before, CHANGES.tremble))
         rest = self.changes.rest + np.float32(scene.time - self._last.time)
         np.putmask(rest, moving > 0, 0)
         # A tile comes and goes with a movement. What creeps is a body that sways, or the daylight.
-        stirred = at_least(CHANGES.creeping - rest, 0) | self.changes.changed
-        changed = now.unlike(self._as_read, faintest) & stirred
-        unread = self.changes.unread
+        moved_lately = at_least(CHANGES.creeping - rest, 0)
+        changed = now.unlike(self._as_read, faintest) & (moved_lately | self.changes.changed)
+        must_read = self.changes.must_read
         self.changes = Changes(
-            rest=rest, changed=changed | unread, unread=unread, faint=np.zeros_like(unread), faintest=faintest
+            rest=rest,
+            changed=changed | must_read,
+            must_read=must_read,
+            faint=np.zeros_like(must_read),
+            faintest=faintest,
         )
         self._last = scene
 
@@ -107,7 +111,7 @@ class ChangeFinder:
             return
         not_bare = now.faintly_unlike(self._last.bare_sketch, old.faintest)
         has_come = without(faint & not_bare, occupied)
-        has_gone = without(faint & occupied, grown(not_bare, 1))
+        has_gone = without(faint & occupied, widened(not_bare, 1))
         self.changes = replace(old, changed=old.changed | has_come | has_gone, faint=has_come)
 
     def take_as_read(self, cells: Array) -> None:
@@ -116,11 +120,13 @@ class ChangeFinder:
             return
         old = self.changes
         self._as_read = self._as_read.patched(self._last.sketch, cells)
-        self.changes = replace(old, changed=without(old.changed, cells), unread=without(old.unread, cells))
+        self.changes = replace(
+            old, changed=without(old.changed, cells), must_read=without(old.must_read, cells)
+        )
 
     def read_again(self, cells: Array) -> None:
         """These cells count as changed until they are next read."""
         if is_empty(cells):
             return
         old = self.changes
-        self.changes = replace(old, changed=old.changed | cells, unread=old.unread | cells)
+        self.changes = replace(old, changed=old.changed | cells, must_read=old.must_read | cells)

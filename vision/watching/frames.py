@@ -22,6 +22,10 @@ class FrameThresholds:
 
 FRAMES = FrameThresholds()
 
+_SAMPLES = np.s_[::8, ::8]  # few enough pixels to be cheap
+_GREEN = 1
+_SMOOTHING = (5, 5)  # pixels over which noise evens out
+
 
 def open_frame(data: bytes | Array | Pyramid) -> Pyramid:
     """A picture file's bytes or BGR pixels, as a pyramid. Raises PictureError."""
@@ -31,19 +35,19 @@ def open_frame(data: bytes | Array | Pyramid) -> Pyramid:
 
 
 class FrameCheck:
-    """Turns away blank frames, which would hide every tile, and frozen ones, in which all seems at rest."""
+    """Turns away blank frames, which would hide every tile, and the start of a freeze, which mimics rest."""
 
     def __init__(self) -> None:
         self._last: Array | None = None
         self._differed_at = 0.0
 
-    def passes(self, picture: Array, time: float, *, still: bool) -> bool:
+    def passes(self, picture: Array, time: float, *, is_a_photo: bool) -> bool:
         """Whether this picture, which may be a small one, is neither blank nor frozen.
 
-        A repeated picture is frozen for `longest_freeze`. After that it counts as a table at rest.
+        A repeated picture is skipped for `longest_freeze`. After that it counts as a table at rest.
         """
         repeats_the_last = self._last is not None and np.array_equal(picture, self._last)
-        if repeats_the_last and not still:
+        if repeats_the_last and not is_a_photo:
             return not 0 <= time - self._differed_at < FRAMES.longest_freeze
         self._differed_at = time
         if _is_blank(picture, self._last):
@@ -54,14 +58,15 @@ class FrameCheck:
 
 def _is_blank(picture: Array, table: Array | None) -> bool:
     """Whether it holds only noise, and is not the bare table. `table` is the last picture that was seen."""
-    if np.ptp(picture[::8, ::8, 1]) > FRAMES.noisiest:  # Nearly every frame, so it is settled cheaply.
+    # Nearly every frame passes here, so it is settled cheaply.
+    if np.ptp(picture[_SAMPLES][..., _GREEN]) > FRAMES.noisiest:
         return False
     if np.ptp(picture, (0, 1)).max() <= FRAMES.flattest:
         return True
-    smooth = cv2.blur(picture, (5, 5))
+    smooth = cv2.blur(picture, _SMOOTHING)
     if np.ptp(smooth, (0, 1)).max() > FRAMES.featureless:
         return False
     colour = smooth.mean((0, 1))
     if table is None:
         return bool(colour.max() <= FRAMES.blackest or colour.min() >= 255 - FRAMES.blackest)
-    return bool(abs(colour - np.median(table[::8, ::8], (0, 1))).max() > FRAMES.featureless)
+    return bool(abs(colour - np.median(table[_SAMPLES], (0, 1))).max() > FRAMES.featureless)

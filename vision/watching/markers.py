@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.reading.pose import Array, Pose
 from vision.watching.changes import Changes
-from vision.watching.masks import Footprints, grown, is_empty, spot_at
+from vision.watching.masks import Footprints, is_empty, spot_at, widened
 from vision.watching.plane import mapped
 from vision.watching.scene import Scene
 from vision.watching.scene.sketch import CELL
@@ -30,10 +30,7 @@ class MarkerThresholds:
     on_a_face: float = 0.3  # widths beyond a tile in which its coming or going shows
     on_a_hub: float = 2  # widths beyond a tile in which a hub that moved with it shows
     just_inside: float = 0.2  # widths beyond a tile within which a marker lies on it
-    faintest: tuple[float, float] = (
-        22,
-        0.1,
-    )  # levels, and a share of the brightness, by which a pixel changes
+    faintest: tuple[float, float] = (22, 0.1)  # levels, and a share of its brightness, that a pixel changes
     unusual: tuple[float, float] = (10, 0.08)  # the same, by which a marker differs from table and tiles
     deepest_shadow: float = 0.45  # of the light, which is left under an arm
     most_at_once: int = 3  # More small changes at once are the light, or fingers.
@@ -74,7 +71,7 @@ class MarkerFinder:
         if is_empty(cells) or (before := self._a_moment_ago(scene.time)) is None:
             return
         usual = [tone / scene.light for tone in tones]
-        found = list(_small_changes(scene, before, grown(cells, scene.cells(MARKERS.longest)), usual))
+        found = list(_small_changes(scene, before, widened(cells, scene.cells(MARKERS.longest)), usual))
         if len(found) > MARKERS.most_at_once:
             return
         for marker in found:
@@ -82,10 +79,9 @@ class MarkerFinder:
             [has_come_to_rest] = Footprints([spot], scene.cell_plane).touch(cells)
             surroundings = Pose(marker.point, MARKERS.clear_around, 2j * MARKERS.clear_around)
             [is_by_motion] = Footprints([surroundings], scene.cell_plane).touch(changes.moving)
-            is_explained = any(_explains(live, marker) for live in tracks) or any(
-                _repeats(marker, each) for each in self.markers
-            )
-            if has_come_to_rest and not is_by_motion and not is_explained:
+            is_explained = any(_explains(live, marker) for live in tracks)
+            is_known = any(_is_seen_again(marker, each) for each in self.markers)
+            if has_come_to_rest and not (is_by_motion or is_explained or is_known):
                 self.markers += (marker,)
 
     def _a_moment_ago(self, time: float) -> Array | None:
@@ -102,7 +98,7 @@ class MarkerFinder:
         return cv2.max(cv2.min(first, second), cv2.min(cv2.max(first, second), third))
 
 
-def _repeats(marker: Marker, earlier: Marker) -> bool:
+def _is_seen_again(marker: Marker, earlier: Marker) -> bool:
     """Whether it is the earlier coming or going, seen again."""
     return marker.arrived == earlier.arrived and abs(marker.point - earlier.point) < MARKERS.thinnest
 
@@ -117,9 +113,8 @@ def _explains(live: LiveTrack, marker: Marker) -> bool:
     if not track.pose.covers(marker.point, MARKERS.on_a_hub):
         return False
     shifted_its_hub = marker.time - live.nudged_at < MARKERS.kept
-    is_under_an_arm = track.visibility is Visibility.COVERED and not track.pose.covers(
-        marker.point, MARKERS.just_inside
-    )
+    lies_on_it = track.pose.covers(marker.point, MARKERS.just_inside)
+    is_under_an_arm = track.visibility is Visibility.COVERED and not lies_on_it
     return shifted_its_hub or is_under_an_arm
 
 
@@ -136,10 +131,9 @@ def _small_changes(scene: Scene, before: Array, cells: Array, tones: Sequence[Ar
         place = scene.plane.place_of(complex(*middles[label]) + complex(left, top))
         width = scene.plane.tile_pixels(place)
         _, _, wide, tall, area = stats[label]
-        if (
-            MARKERS.least_area < area / width**2 < MARKERS.most_area
-            and max(wide, tall) < MARKERS.longest * width
-        ):
+        has_the_area = MARKERS.least_area < area / width**2 < MARKERS.most_area
+        is_compact = max(wide, tall) < MARKERS.longest * width
+        if has_the_area and is_compact:
             thing = labels == label
             usual = [bare[thing], *tones]
             is_there = _is_unusual(now[thing], usual)

@@ -9,6 +9,8 @@ import numpy as np
 from vision.reading.pose import Array, Pose, Poses
 from vision.watching.plane import Plane
 
+_EVEN_CHANCE = 128  # of 255
+
 # Points in a tile's own coordinates, as along + i across.
 ON_THE_FACE = np.array([complex(*at) for at in product(np.linspace(-0.8, 0.8, 9), (-0.3, -0.1, 0.1, 0.3))])
 _CORNERS = np.array([-1 - 0.5j, 1 - 0.5j, 1 + 0.5j, -1 + 0.5j])
@@ -29,7 +31,7 @@ def at_least(values: Array, least: float) -> Array:
 
 def mask_from_chances(chances: Array, plane: Plane) -> Array:
     """Chances from 0 to 255, of any size, as the mask of the plane's picture where they are over a half."""
-    return at_least(cv2.resize(chances, plane.shape[::-1]), 128)
+    return at_least(cv2.resize(chances, plane.shape[::-1]), _EVEN_CHANCE)
 
 
 def spot_at(place: complex) -> Pose:
@@ -37,7 +39,7 @@ def spot_at(place: complex) -> Pose:
     return Pose(place, 0.25, 0.5j)
 
 
-def grown(mask: Array, cells: float) -> Array:
+def widened(mask: Array, cells: float) -> Array:
     """With a margin of so many cells all round."""
     return cv2.dilate(mask, _square(cells))
 

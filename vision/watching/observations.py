@@ -22,6 +22,7 @@ FORMAT = "dominoscope observations"
 VERSION = 3
 
 _LONGEST_LINE = 1_000_000  # bytes; 150 new tracks of a double-twelve set take a fifth of it
+_HEAD = 100  # bytes, within which a header names its format
 _NO_OBSERVATIONS = "not a file of observations"
 _DAMAGED = "the observations are cut short or damaged"
 
@@ -112,7 +113,7 @@ def may_be_replaced(path: Path) -> bool:
     """Whether saving here would destroy nothing but other observations."""
     try:
         with gzip.open(path) as file:
-            head = file.read(100)
+            head = file.read(_HEAD)
     except (OSError, zlib.error, EOFError):
         return not path.is_file()
     return not head or FORMAT.encode() in head

@@ -12,7 +12,7 @@ import numpy as np
 from vision.reading.classifier import like_tones
 from vision.reading.detector import Region
 from vision.reading.pose import Array, Pose, xy
-from vision.watching.masks import filled, grown, is_empty
+from vision.watching.masks import filled, is_empty, widened
 from vision.watching.scene import Scene
 from vision.watching.scene.sketch import CELL
 
@@ -49,7 +49,7 @@ class Patch:
     def grown(self, widths: float) -> "Patch":
         mask = np.zeros(self.scene.cell_plane.shape, np.uint8)
         mask[self.box] = self.cells
-        return Patch.of(grown(mask, self.scene.cells(widths)), self.scene)
+        return Patch.of(widened(mask, self.scene.cells(widths)), self.scene)
 
     def touches(self, mask: Array) -> bool:
         return not is_empty(self._within(mask))
@@ -132,7 +132,7 @@ def patches_of(mask: Array, scene: Scene, margin: float) -> list[Patch]:
     if is_empty(mask):
         return []
     patches = []
-    together = grown(mask, scene.cells(margin))
+    together = widened(mask, scene.cells(margin))
     for outline in cv2.findContours(together, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         cells = cv2.drawContours(np.zeros_like(mask), [outline], 0, (255,), cv2.FILLED) & mask
         patches.append(Patch.of(cells, scene))

@@ -29,6 +29,7 @@ SURVEY = SurveyThresholds()
 
 _STEPS = 8  # of Gauss and Newton's method, which needs about five
 _NUDGE = 1e-5  # by which a number is changed to find a slope
+_LAST_STEP = SURVEY.scatter / 3  # A smaller one is lost in the reader's errors.
 
 
 class Camera(NamedTuple):
@@ -57,8 +58,8 @@ class Survey:
         self.plane = Plane.overhead(shape, max(shape) / SURVEY.tiles_across)
         self._tiles: list[Pose] = []
         self._camera = np.array(_USUAL)
-        self._fitted_to = 0
-        self._misfits = 0
+        self._fitted_to = 0  # how many tiles there were at the last fit
+        self._misfits = 0  # how many of the latest tiles, in a row, do not fit the plane
 
     @property
     def is_guess(self) -> bool:
@@ -116,7 +117,7 @@ class _Problem:
             slopes = (nudged - errors).T / _NUDGE
             step = np.linalg.lstsq(slopes, errors)[0]
             camera = camera - step / max(1, np.abs(step).max())
-            if np.abs(step).max() < SURVEY.scatter / 3:
+            if np.abs(step).max() < _LAST_STEP:
                 break
         return camera
 

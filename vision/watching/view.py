@@ -22,7 +22,8 @@ class Visibility(Enum):
 class Reach:
     """A hand's way out over the table, and back.
 
-    A track's `arm` may still be under way. It is among the view's `reaches`, by its `id`, once it has ended.
+    The reach that laid a tile is that track's `arm`. It may not have ended yet; once it has, it is among the
+    view's `reaches` too, with the same `id`.
     """
 
     id: int

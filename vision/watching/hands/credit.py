@@ -1,4 +1,4 @@
-"""Says which visit of a hand left a tile where it lies.
+"""Says which trip of a hand left a tile where it lies.
 
 The tile came at some frame of the last few seconds. Each frame is weighed as the one: the frames after it
 should show the tile, those before it should not, and a hand should be at the place. So a finger that pointed
@@ -17,12 +17,12 @@ from vision.reading.pose import Array, Pose
 from vision.reading.pyramid import colours_at
 from vision.watching.hands.finder import Hand
 from vision.watching.hands.thresholds import CREDIT
-from vision.watching.hands.visits import Visit
+from vision.watching.hands.trips import Trip
 from vision.watching.plane import Plane
 from vision.watching.view import Track
 
 # Points in a tile's own frame, in widths along it and across it.
-_ON_THE_FACE = np.array([-0.6, -0.2, 0.2, 0.6], complex)
+_ALONG_THE_MIDDLE = np.array([-0.6, -0.2, 0.2, 0.6], complex)
 _AROUND = np.array([-1.8, 1.8, -0.8 + 1.3j, 0.8 + 1.3j, -0.8 - 1.3j, 0.8 - 1.3j])
 _HALF_A_PIXEL = 0.5 + 0.5j
 _BLACK = 12  # levels added before a logarithm is taken, so that the noise of black does not count
@@ -32,7 +32,7 @@ _BLACK = 12  # levels added before a logarithm is taken, so that the noise of bl
 class Moment:
     """One frame, as it is remembered.
 
-    `plane` is that of the `picture`, and `people` is a smaller mask. `hands` has the hand of each visit that
+    `plane` is that of the `picture`, and `people` is a smaller mask. `hands` has the hand of each trip that
     showed in the frame.
     """
 
@@ -40,17 +40,17 @@ class Moment:
     picture: Array
     people: Array
     plane: Plane
-    hands: dict[Visit, Hand]
+    hands: dict[Trip, Hand]
 
 
 class Credit(NamedTuple):
-    """The likeliest visit, and the chance that the tile came from its seat."""
+    """The likeliest trip, and the chance that the tile came from its seat."""
 
-    visit: Visit
+    trip: Trip
     chance: float
 
 
-def visit_that_laid(
+def trip_that_laid(
     past: Sequence[Moment], track: Track, others: Sequence[Track], plane: Plane
 ) -> Credit | None:
     """None if no hand was seen to, or if hands from two seats are about as likely.
@@ -60,13 +60,11 @@ def visit_that_laid(
     past = _since_last_searched(past, track, others, plane)
     if not any(moment.hands for moment in past):
         return None
-    chances = _chances_of_visits(past, track.pose, track.since, plane)
-    likeliest = max(chances, key=lambda visit: chances[visit])
+    chances = _chances_of_trips(past, track.pose, track.since, plane)
+    likeliest = max(chances, key=lambda trip: chances[trip])
     origin = likeliest.reach(plane).origin
-    from_that_seat = (
-        visit for visit in chances if abs(visit.reach(plane).origin - origin) < CREDIT.same_seat
-    )
-    chance = sum(chances[visit] for visit in from_that_seat)
+    from_that_seat = (trip for trip in chances if abs(trip.reach(plane).origin - origin) < CREDIT.same_seat)
+    chance = sum(chances[trip] for trip in from_that_seat)
     return Credit(likeliest, chance) if chance > CREDIT.least_chance else None
 
 
@@ -82,13 +80,13 @@ def _since_last_searched(
     for index in reversed(range(len(past))):
         if past[index].time in read_at:
             _, [covered] = _history_of_place([past[index]], track.pose, plane)
-            if covered < 0.5:
+            if covered < CREDIT.in_sight:
                 return past[index:]
     return past
 
 
-def _chances_of_visits(past: Sequence[Moment], tile: Pose, since: float, plane: Plane) -> dict[Visit, float]:
-    """The chance that each visit laid the tile. What is missing from 1 is the chance that none did."""
+def _chances_of_trips(past: Sequence[Moment], tile: Pose, since: float, plane: Plane) -> dict[Trip, float]:
+    """The chance that each trip laid the tile. What is missing from 1 is the chance that none did."""
     tones, covered = _history_of_place(past, tile, plane)
     evidence = _evidence_of_tile(tones, covered, np.array([moment.time for moment in past]), since)
     # The log odds that the tile came just after each frame, against its having lain there all along.
@@ -96,26 +94,27 @@ def _chances_of_visits(past: Sequence[Moment], tile: Pose, since: float, plane: 
     came_after += np.array([min(moment.time, since) - past[0].time for moment in past]) / CREDIT.read_within
     best = max(0, came_after.max())
     likelihoods = np.exp(came_after - best).tolist()
-    # The odds of no visit: the tile lay there all along, or its hand was never seen.
+    # The odds of no trip: the tile lay there all along, or its hand was never seen.
     nobody = np.exp(-best) + CREDIT.unseen_hand * sum(likelihoods)
-    odds: dict[Visit, float] = defaultdict(float)
+    odds: dict[Trip, float] = defaultdict(float)
     for index, (moment, likelihood, cover) in enumerate(
         zip(past, likelihoods, covered.tolist(), strict=True)
     ):
         # A hand that lays a tile covers some of it, unless it does so between two frames.
         touch = max(cover, CREDIT.between_frames)
-        for visit, hand in moment.hands.items():
-            odds[visit] += likelihood * touch * hand.chance * _holds(plane.place_of(hand.tip), tile)
-        for visit in _hidden_visits(past, index):
-            odds[visit] += likelihood * cover * CREDIT.hidden_hand
+        for trip, hand in moment.hands.items():
+            odds[trip] += likelihood * touch * hand.chance * _holds(plane.place_of(hand.tip), tile)
+        for trip in _hidden_trips(past, index):
+            odds[trip] += likelihood * cover * CREDIT.hidden_hand
     total = float(nobody + sum(odds.values()))
-    return {visit: each / total for visit, each in odds.items()}
+    return {trip: each / total for trip, each in odds.items()}
 
 
-def _hidden_visits(past: Sequence[Moment], index: int) -> set[Visit]:
+def _hidden_trips(past: Sequence[Moment], index: int) -> set[Trip]:
     """Those whose hand shows just before this frame and just after it, but not in it: it is under an arm."""
-    before = {visit for moment in past[max(0, index - 2) : index] for visit in moment.hands}
-    after = {visit for moment in past[index + 1 : index + 3] for visit in moment.hands}
+    frames = CREDIT.hidden_frames
+    before = {trip for moment in past[max(0, index - frames) : index] for trip in moment.hands}
+    after = {trip for moment in past[index + 1 : index + 1 + frames] for trip in moment.hands}
     return (before & after) - past[index].hands.keys()
 
 
@@ -127,21 +126,21 @@ def _holds(tip: complex, tile: Pose) -> float:
 
 def _history_of_place(past: Sequence[Moment], tile: Pose, plane: Plane) -> tuple[Array, Array]:
     """For each frame, the log colours on and around the tile's place, and the chance that it is covered."""
-    places = tile.center + _in_table_axes(np.concatenate([_ON_THE_FACE, _AROUND]), tile)
+    places = tile.center + _in_table_axes(np.concatenate([_ALONG_THE_MIDDLE, _AROUND]), tile)
     pixels = {
         each: replace(each, fit=plane.fit).pixel_of(places) for each in {moment.plane for moment in past}
     }
     colours = np.array([colours_at(moment.picture, pixels[moment.plane]) for moment in past], float)
     covers = np.array([_cover(moment, pixels[moment.plane]) for moment in past])
-    return np.log(colours + _BLACK), covers[:, : len(_ON_THE_FACE)].max(axis=1) / 255
+    return np.log(colours + _BLACK), covers[:, : len(_ALONG_THE_MIDDLE)].max(axis=1) / 255
 
 
 def _evidence_of_tile(tones: Array, covered: Array, times: Array, since: float) -> Array:
     """For each frame, the log odds that it shows the tile lying at its place."""
-    face = len(_ON_THE_FACE)
+    face = len(_ALONG_THE_MIDDLE)
     in_view = 1 - covered
     is_lying = times >= min(since, times[-1])
-    clearest = np.where(is_lying, in_view, -1).argmax()
+    clearest = np.where(is_lying, in_view, -1).argmax()  # the frame that best shows the tile
     changes = tones - tones[clearest]
     # The scene's light is that of the whole room. A shadow darkens only the tile and the table around it.
     light = np.median(changes[:, face:], axis=1, keepdims=True)
@@ -153,6 +152,7 @@ def _evidence_of_tile(tones: Array, covered: Array, times: Array, since: float) 
     clear_frames = unlike[in_view > CREDIT.in_plain_view]
     contrast = np.quantile(clear_frames, CREDIT.with_the_table) if len(clear_frames) else 0
     halfway = max(contrast / 2, CREDIT.faintest_tile)
+    # From 1, within a quarter of the way from the tile to the table, down to -1 beyond three quarters.
     likeness = np.clip(2 * (1 - unlike / halfway), -1, 1)
     return np.asarray(in_view**2 * likeness * CREDIT.clear_frame + covered * CREDIT.covered_frame)
 

@@ -1,7 +1,7 @@
 """What the hand network is shown and what it answers. Training and watching both go by this file.
 
 The network sees a *thumbnail* of the frame beside one of the bare table. It answers with maps that have one
-cell for each square of `CELL` pixels. Points are complex numbers, in the thumbnail's pixels.
+cell for each square of `MAP_CELL` pixels. Points are complex numbers, in the thumbnail's pixels.
 """
 
 import math
@@ -13,8 +13,8 @@ from vision.reading.pose import Array
 
 THUMBNAIL_AREA = 160 * 96  # pixels; a far hand at a slant of 55 degrees is still about ten long
 _SIDE_STEP = 16  # The network halves the thumbnail four times.
-CELL = 4
-INPUTS = 6
+MAP_CELL = 4
+INPUTS = 6  # three colours of the frame, and three of its change
 
 # The maps, by channel.
 HAND = 0  # log odds that the middle of a hand is in this cell
@@ -27,8 +27,10 @@ CHANNELS = 10
 TIP_UNIT = 8
 SEAT_UNIT = 32
 
-# In logarithms a shadow is the same step on any cloth. The offset keeps the noise of black from counting.
-_TONES = np.log((np.arange(256, dtype=np.float32) + 12) / 100)
+# In logarithms a shadow is the same step on any cloth. `_BLACK` keeps the noise of black from counting.
+_BLACK = 12  # levels
+_MIDDLE_GREY = 100  # levels, whose logarithm the network sees as zero
+_TONES = np.log((np.arange(256, dtype=np.float32) + _BLACK) / _MIDDLE_GREY)
 _CHANGE_GAIN = 2
 
 
@@ -63,8 +65,8 @@ def network_input(thumbnail: Array, bare: Array) -> Array:
 
 def cell_middles(rows: Array, columns: Array) -> Array:
     """The points at the middle of these cells."""
-    half = (CELL - 1) / 2
-    return np.asarray(columns * CELL + half + 1j * (rows * CELL + half))
+    half = (MAP_CELL - 1) / 2
+    return np.asarray(columns * MAP_CELL + half + 1j * (rows * MAP_CELL + half))
 
 
 def to_quarters(mask: Array) -> Array:

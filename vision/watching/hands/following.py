@@ -11,18 +11,18 @@ import numpy as np
 
 from vision.reading.pose import Array
 from vision.watching.hands import encoding
-from vision.watching.hands.credit import Credit, Moment, visit_that_laid
+from vision.watching.hands.credit import Credit, Moment, trip_that_laid
 from vision.watching.hands.finder import Hand, HandFinder, People
 from vision.watching.hands.thresholds import CREDIT, FINDING
 from vision.watching.hands.touches import Touches
-from vision.watching.hands.visits import Visits
+from vision.watching.hands.trips import Trips
 from vision.watching.plane import IDENTITY, Plane, mapped
 from vision.watching.scene import Scene
 from vision.watching.view import Reach, Track, Visibility
 
 
 class _Credited(NamedTuple):
-    """A track as it was last given, and the visit that laid its tile."""
+    """A track as it was last given, and the trip that laid its tile."""
 
     track: Track
     credit: Credit | None
@@ -35,7 +35,7 @@ class Hands:
 
     def __init__(self, finder: HandFinder) -> None:
         self._finder = finder
-        self._visits = Visits()
+        self._trips = Trips()
         self._past: deque[Moment] = deque()
         self._searched = np.zeros((0, 0, 3), np.uint8)  # the last thumbnail that the network saw
         self._searched_at = -math.inf
@@ -52,7 +52,7 @@ class Hands:
         is_same_video = self._continues(scene)
         if not is_same_video:
             self._past.clear()
-            self._visits.forget()
+            self._trips.forget()
             self._touches = Touches(scene)
         if not is_same_video or self._needs_a_search(thumbnail, time):
             self._searched_at = time
@@ -60,11 +60,11 @@ class Hands:
             self._searched = thumbnail
         to_first = np.array(_resized(plane, thumbnail).to_first)
         hands = [_moved(hand, to_first) for hand in self._found.hands]
-        on_visits = self._visits.follow(hands, time, _first(plane))
-        moving_tips = [hand.tip for visit, hand in on_visits.items() if visit.has_just_moved]
+        on_trips = self._trips.follow(hands, time, _first(plane))
+        moving_tips = [hand.tip for trip, hand in on_trips.items() if trip.has_just_moved]
         self._touches.add([_first(plane).place_of(tip) for tip in moving_tips], scene)
         self._shape = plane.shape
-        self._past.append(Moment(time, double, self._found.mask, _resized(plane, double), on_visits))
+        self._past.append(Moment(time, double, self._found.mask, _resized(plane, double), on_trips))
         while self._past[0].time < time - CREDIT.remembered:
             self._past.popleft()
 
@@ -93,7 +93,7 @@ class Hands:
     def reaches(self, plane: Plane) -> tuple[Reach, ...]:
         """Those that ended in the last few seconds, oldest first, whether or not they left a tile."""
         first = _first(plane)
-        return tuple(visit.reach(first) for visit in self._visits.ended if visit.is_reach)
+        return tuple(trip.reach(first) for trip in self._trips.ended if trip.is_reach)
 
     def with_arms(self, tracks: Sequence[Track], plane: Plane) -> tuple[Track, ...]:
         """All the tracks of a view, each with the reach that laid its tile, if that can be told.
@@ -105,14 +105,14 @@ class Hands:
         self._credited = {}
         credited = []
         for track in tracks:
-            known = before.get(track.id)
-            if known and not _is_laid_anew(known.track, track):
-                credit = known.credit
-            elif credit := visit_that_laid(list(self._past), track, tracks, first):
-                credit.visit.is_reach = True
+            earlier = before.get(track.id)
+            if earlier and not _is_laid_anew(earlier.track, track):
+                credit = earlier.credit
+            elif credit := trip_that_laid(list(self._past), track, tracks, first):
+                credit.trip.is_reach = True
             self._credited[track.id] = _Credited(track, credit)
             if credit:
-                credited.append(replace(track, arm=credit.visit.reach(first), arm_chance=credit.chance))
+                credited.append(replace(track, arm=credit.trip.reach(first), arm_chance=credit.chance))
             else:
                 credited.append(track)
         return tuple(credited)

@@ -14,13 +14,13 @@ class FindingThresholds:
 
 
 @dataclass(frozen=True)
-class VisitThresholds:
+class TripThresholds:
     longest_stride: float = 18  # widths that fingertips may move between two frames
     seat_scatter: float = 16  # widths between two frames' estimates of one seat, at most
     lost_after: float = 0.5  # seconds for which a hand may be missed, as when it is blurred or hidden
     shortest_reach: float = 2.5  # widths out or back; an idle hand, or its estimate, wanders less
     motionless: float = 0.8  # widths within which a hand is taken not to have moved
-    resting_after: float = 2.5  # seconds; a hand that lays a tile, or hovers over one, is still for less
+    resting_after: float = 2.5  # seconds; a hand that lays a tile, or hovers over one, rests for less
     reaches_kept: float = 15  # seconds; the tracker may miss views, and a turn seldom takes longer
 
 
@@ -42,9 +42,11 @@ class CreditThresholds:
     covered_frame: float = 0.2  # log odds that a covered place has its tile: the first hand there brought it
     between_frames: float = 0.3  # odds that a hand beside an uncovered place gets there before the next frame
     hidden_hand: float = 0.3  # odds that a hand which is missed in a frame is at a place that is covered
+    hidden_frames: int = 2  # before and after a frame, in which a hand must show to count as hidden in it
     unseen_hand: float = 0.003  # odds for each frame that the tile came with no hand in sight
     read_within: float = 2  # seconds in which the odds that a tile has lain unread fall by a factor of e
     beside: float = 3  # widths around a tile that are searched when it is read
+    in_sight: float = 0.5  # chance of cover under which a place was searched along with its neighbour
     read_together: float = 0.7  # seconds within which tiles that came together are all read
     same_seat: float = 9  # widths between the origins of two reaches that are not rivals for a tile
     least_chance: float = 0.25  # from which a tile is given an arm, with that chance
@@ -53,6 +55,6 @@ class CreditThresholds:
 
 
 FINDING = FindingThresholds()
-VISITS = VisitThresholds()
+TRIPS = TripThresholds()
 TOUCHES = TouchThresholds()
 CREDIT = CreditThresholds()

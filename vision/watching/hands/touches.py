@@ -11,7 +11,7 @@ from vision.watching.hands.thresholds import TOUCHES
 from vision.watching.masks import at_least
 from vision.watching.scene import Scene
 
-_CIRCLE = np.exp(2j * np.pi * np.arange(12) / 12)
+_CIRCLE = np.exp(2j * np.pi * np.arange(12) / 12)  # as a polygon of twelve corners
 
 
 class Touches:

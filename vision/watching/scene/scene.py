@@ -67,7 +67,8 @@ def small_picture(frame: Pyramid) -> Array:
 class SceneKeeper:
     """For frames of one shape. Shake and a change of light are undone while they are slight or brief.
 
-    Past that a new scene begins, and the bare table is brought over to it.
+    Past that a new scene begins, and the bare table is brought over to it. When the anchors are lost, the
+    camera `may_be_elsewhere`. If another picture then comes to rest, it `has_moved`, and the keeper is spent.
     """
 
     def __init__(self, frame: Pyramid, time: float, plane: Plane) -> None:
@@ -94,8 +95,8 @@ class SceneKeeper:
         self._steady_plane = plane
         self._anchors = Anchors(_grey(picture), None)
         self._anchors_had_failed = False
-        self._sharp_at = time
-        self._steady_at = time
+        self._sharp_at = time  # when the picture was last in focus
+        self._steady_at = time  # when it last needed no shake undone
         self._learnt_at = time
 
     @property
@@ -107,8 +108,8 @@ class SceneKeeper:
         self.scene = self.scene.refitted(fit)
         self._steady_plane = replace(self._steady_plane, fit=fit)
 
-    def follow(self, frame: Pyramid, time: float, *, still: bool) -> None:
-        """Make the next frame the `scene`. Every still begins a new one."""
+    def follow(self, frame: Pyramid, time: float, *, is_a_photo: bool) -> None:
+        """Make the next frame the `scene`. Every photo begins a new one."""
         last = self.scene
         raw = small_picture(frame)
         grey = _grey(raw)
@@ -127,7 +128,7 @@ class SceneKeeper:
 
         was_knocked = time - self._steady_at > SCENE.longest_shake
         light_is_far_off = np.abs(np.log(light)).max() > math.log(SCENE.most_light)
-        if still or was_knocked or light_is_far_off or time < last.time:
+        if is_a_photo or was_knocked or light_is_far_off or time < last.time:
             bare = last.bare if shake is None else _warped(last.bare, np.linalg.inv(shake))
             self._begin(frame, time, frame_plane, raw, _lit(bare, light))
             return
@@ -146,14 +147,14 @@ class SceneKeeper:
             is_blurred=0 < time - self._sharp_at < SCENE.longest_blur,
         )
 
-    def learn(self, rest: Array, unknown: Array, tiles: Iterable[Pose], *, still: bool) -> None:
+    def learn(self, rest: Array, unknown: Array, tiles: Iterable[Pose], *, is_a_photo: bool) -> None:
         """Take what has long been at rest for the bare table, unless it is a face-up tile.
 
-        `rest` holds the seconds for which each cell has been still. `unknown` masks people, and what has not
+        `rest` holds the seconds for which each cell has not moved. `unknown` masks people, and what has not
         been read yet.
         """
         scene = self.scene
-        if scene.time - self._learnt_at < SCENE.learn_every and not still:
+        if scene.time - self._learnt_at < SCENE.learn_every and not is_a_photo:
             return
         self._learnt_at = scene.time
         settled = without(at_least(rest, SCENE.bare_after), unknown) | at_least(rest, SCENE.lifeless_after)
@@ -181,7 +182,9 @@ class SceneKeeper:
             )
             if self.may_be_elsewhere and cv2.countNonZero(not_bare) > SCENE.another_picture * not_bare.size:
                 self.has_moved = True
-        self._anchors_had_failed = have_failed and not self._anchors_had_failed
+            self._anchors_had_failed = False  # New anchors start with no failure.
+        else:
+            self._anchors_had_failed = have_failed
 
 
 def _halvings(frame: Pyramid) -> int:

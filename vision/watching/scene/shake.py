@@ -1,4 +1,4 @@
-"""Finds how far the camera has moved, by the corners of a picture that was taken while it stood still."""
+"""Finds how far the camera has moved, by the corners of a picture that was taken while it was steady."""
 
 import cv2
 import numpy as np
@@ -7,6 +7,10 @@ from vision.reading.pose import Array
 from vision.watching.scene.thresholds import SCENE
 
 _AROUND = np.mgrid[-2:3, -2:3].reshape(2, 1, -1)  # the rows and columns of an anchor's neighbours
+_WEAKEST_CORNER = 0.02  # of the strength of the picture's best
+_FLOW_WINDOW = (15, 15)  # pixels around an anchor by which it is followed
+_FLOW_HALVINGS = 3  # Each doubles the movement that can be followed.
+_NEVER_ZERO = 1e-3  # added to a divisor
 
 
 class Anchors:
@@ -15,7 +19,9 @@ class Anchors:
     def __init__(self, grey: Array, at_rest: Array | None) -> None:
         self._grey = grey
         # Far apart, so that the pips of a layout, which may be pushed along, do not outvote the table.
-        corners = cv2.goodFeaturesToTrack(grey, SCENE.anchors, 0.02, 2 * SCENE.patch, mask=at_rest)
+        corners = cv2.goodFeaturesToTrack(
+            grey, SCENE.anchors, _WEAKEST_CORNER, 2 * SCENE.window, mask=at_rest
+        )
         self._corners = np.zeros((0, 2), np.float32) if corners is None else corners.reshape(-1, 2)
         columns, rows = self._corners.T.astype(int)
         self._rows = (rows[:, None] + _AROUND[0]).clip(0, grey.shape[0] - 1)
@@ -42,7 +48,12 @@ class Anchors:
             return None
         relit = cv2.convertScaleAbs(grey, alpha=(self._grey.mean() + 1) / (grey.mean() + 1))
         found, status, _ = cv2.calcOpticalFlowPyrLK(
-            self._grey, relit, self._corners, self._corners.copy(), winSize=(15, 15), maxLevel=3
+            self._grey,
+            relit,
+            self._corners,
+            self._corners.copy(),
+            winSize=_FLOW_WINDOW,
+            maxLevel=_FLOW_HALVINGS,
         )
         followed = np.flatnonzero(status)
         if len(followed) < SCENE.fewest_anchors:
@@ -69,4 +80,4 @@ class Anchors:
         """Each anchor's neighbourhood as a unit vector, without its brightness and contrast."""
         looks = grey[self._rows, self._columns].astype(np.float32)
         looks -= looks.mean(axis=1, keepdims=True)
-        return np.asarray(looks / (np.linalg.norm(looks, axis=1, keepdims=True) + 1e-3))
+        return np.asarray(looks / (np.linalg.norm(looks, axis=1, keepdims=True) + _NEVER_ZERO))

@@ -9,17 +9,21 @@ from vision.reading.pose import Array
 from vision.watching.scene.thresholds import SCENE
 
 CELL = 2  # pixels of the small picture to each side of a cell. Every mask is in cells.
+NO_DETAIL = 128  # what a sketch's `detail` holds where the picture is flat
 
-_LOG = (np.log1p(np.arange(256) / 25) * 60).astype(np.uint8)
+_LOG_LEVELS = 60  # in a factor of e
+_DARK = 25  # levels under which the logarithm flattens, so that the noise of black is no detail
+_LOG = (np.log1p(np.arange(256) / _DARK) * _LOG_LEVELS).astype(np.uint8)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
-_PATCH_OF_CELLS = (SCENE.patch // CELL,) * 2
-_NO_DETAIL = 128
+_WINDOW_IN_CELLS = (SCENE.window // CELL,) * 2
+_NOISE_SAMPLES = np.s_[::11, ::11]  # few enough pixels to be cheap
+_BRIGHTNESS = 2  # its channel in a sketch's `tone`
 _BLACK = 10  # levels added to each colour, so that the noise of black has no hue
 
 
 @dataclass(frozen=True)
 class Sketch:
-    """`detail` is each pixel's log brightness less that of its patch, plus 128.
+    """`detail` is each pixel's log brightness less that of the window around it, plus `NO_DETAIL`.
 
     `low` and `high` are the range of `detail` over each pixel's neighbours. `colours` is the picture in
     cells. `tone` has each cell's share of blue, share of red and log brightness, with its neighbours.
@@ -34,7 +38,7 @@ class Sketch:
     @classmethod
     def of(cls, picture: Array) -> "Sketch":
         brightness = cv2.LUT(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), _LOG)
-        detail = cv2.addWeighted(brightness, 1, cv2.blur(brightness, (SCENE.patch,) * 2), -1, _NO_DETAIL)
+        detail = cv2.addWeighted(brightness, 1, cv2.blur(brightness, (SCENE.window,) * 2), -1, NO_DETAIL)
         lowest = cv2.erode(detail, _NEIGHBOURS)
         highest = cv2.dilate(detail, _NEIGHBOURS)
         low = cv2.addWeighted(lowest, 1 + SCENE.slack, highest, -SCENE.slack, 0)
@@ -44,7 +48,7 @@ class Sketch:
 
     def noise(self, other: "Sketch") -> float:
         """The usual difference between the two in detail, in log levels."""
-        changes = np.sort(cv2.absdiff(self.detail[::11, ::11], other.detail[::11, ::11]), axis=None)
+        changes = np.sort(cv2.absdiff(self.detail[_NOISE_SAMPLES], other.detail[_NOISE_SAMPLES]), axis=None)
         return float(changes[len(changes) // 2])
 
     def detail_unlike(self, other: "Sketch", faintest: float) -> Array:
@@ -59,7 +63,7 @@ class Sketch:
         It shows a small tile on a table of its own colour, but also the edge of any shadow.
         """
         difference = _mean_around(cv2.absdiff(self.detail, earlier.detail))
-        pattern = _mean_around(cv2.convertScaleAbs(earlier.detail, beta=-_NO_DETAIL))
+        pattern = _mean_around(cv2.convertScaleAbs(earlier.detail, beta=-NO_DETAIL))
         flicker = cv2.convertScaleAbs(pattern, alpha=SCENE.flicker)
         least = np.maximum(flicker, round(SCENE.on_average * faintest))
         return cv2.medianBlur(cv2.compare(difference, least, cv2.CMP_GT), 3)  # It drops specks and slivers.
@@ -67,7 +71,7 @@ class Sketch:
     def as_bright_as(self, colour: Array) -> Array:
         """Where a thing of this colour would not stand out by its brightness."""
         brightness = int(_LOG[round(min(colour.mean() + _BLACK, 255))])
-        of_cells = cv2.extractChannel(self.tone, 2)
+        of_cells = cv2.extractChannel(self.tone, _BRIGHTNESS)
         return cv2.inRange(of_cells, (brightness - SCENE.stands_out,), (brightness + SCENE.stands_out,))
 
     def tone_unlike(self, other: "Sketch", tolerance: float = 1) -> Array:
@@ -119,7 +123,7 @@ def _crowded(strengths: Array, faintest: float) -> Array:
     """The cells in which a pixel is over `faintest`, where enough others nearby are too."""
     _, pixels = cv2.threshold(strengths, faintest, CELL**2, cv2.THRESH_BINARY)
     counts = in_cells(pixels)
-    crowd = cv2.boxFilter(counts, -1, _PATCH_OF_CELLS, normalize=False)
+    crowd = cv2.boxFilter(counts, -1, _WINDOW_IN_CELLS, normalize=False)
     _, is_crowded = cv2.threshold(crowd, SCENE.fewest_pixels, 255, cv2.THRESH_BINARY)
     _, is_lit = cv2.threshold(counts, 0, 255, cv2.THRESH_BINARY)
     return cv2.bitwise_and(is_crowded, is_lit)

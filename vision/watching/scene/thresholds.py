@@ -9,7 +9,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class SceneThresholds:
     longest_side: int = 720  # pixels at most, which leaves a tile 8 to 15 wide from overhead
-    patch: int = 11  # pixels, about a tile's width: what is finer is detail, and what is coarser is tone
+    window: int = 11  # pixels, about a tile's width: what is finer is detail, and what is coarser is tone
     slack: float = 0.7  # of a pixel's range, added each way: thin lines flicker when the camera trembles
     faintest_detail: float = 8  # log levels by which detail must change, besides the noise
     on_average: float = 0.4  # of that, for the mean change of 16 pixels, in which noise evens out
@@ -21,7 +21,7 @@ class SceneThresholds:
     most_light: float = 2  # times the light that a scene began in; more correction would lose detail
     light_step: int = 12  # pixels between the samples of the light, which makes about a thousand
     black: int = 8  # levels added to a colour before it is divided, so that the noise of black does not count
-    fewest_pixels: float = 2.5  # that must change in a patch; noise lights up single ones
+    fewest_pixels: float = 2.5  # that must change in a window; noise lights up single ones
     around_a_face: float = 0.3  # tile widths in which a tile's side and its shadow lie
     anchors: int = 80  # corners by which shake is found; RANSAC needs no more
     fewest_anchors: int = 5  # that must agree on a movement
@@ -36,8 +36,8 @@ class SceneThresholds:
     longest_shake: float = 3  # seconds; a camera that is not back by then was knocked, and stays so
     least_sharpness: float = 0.85  # of the anchors' contrast; noise takes away under 0.1
     longest_blur: float = 0.9  # seconds that a camera hunts for focus; a longer blur is read as it is
-    bare_after: float = 3  # seconds; what is still for this long, and is no tile and nobody, is the table
-    lifeless_after: float = 6  # seconds; what was taken for somebody and is still for this long is table too
+    bare_after: float = 3  # seconds; what rests for this long, and is no tile and nobody, is the table
+    lifeless_after: float = 6  # seconds; what was taken for somebody and rests for this long is table too
     tile_after: float = 0.3  # seconds without motion after which no hand is over a known tile
     learn_every: float = 1  # seconds between learnings of the table, each of which costs a frame's work
 

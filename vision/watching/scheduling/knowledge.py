@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.reading.pose import Array
 from vision.watching.changes import Changes
-from vision.watching.masks import at_least, grown, is_empty, mask_of, without
+from vision.watching.masks import at_least, is_empty, mask_of, widened, without
 from vision.watching.scene import Scene
 from vision.watching.scheduling.thresholds import SCHEDULE
 from vision.watching.view import Track, Visibility
@@ -40,23 +40,23 @@ class Knowledge:
     @cached_property
     def around_people(self) -> Array:
         """People, to their very outline."""
-        return grown(self.people, self.scene.cells(SCHEDULE.around_a_person))
+        return widened(self.people, self.scene.cells(SCHEDULE.around_a_person))
 
     @cached_property
     def shaded_by_people(self) -> Array:
         """People, and the table close to them."""
-        return grown(self.people, self.scene.cells(SCHEDULE.shadow_of_a_person))
+        return widened(self.people, self.scene.cells(SCHEDULE.shadow_of_a_person))
 
     @cached_property
     def in_passing(self) -> Array:
-        """What moves, and people who have not been still for long."""
+        """What moves, and people who have not been at rest for long."""
         is_resting = at_least(self.changes.rest, SCHEDULE.resting_person)
         return np.asarray(self.changes.moving | without(self.around_people, is_resting))
 
     @cached_property
     def beside_passing(self) -> Array:
         """The cells that adjoin what is in passing."""
-        return grown(self.in_passing, 1)
+        return widened(self.in_passing, 1)
 
     # Known tiles
 
@@ -76,7 +76,7 @@ class Knowledge:
         """The tiles that are seen or covered, and the table around them on which the next would lie."""
         covered = (track.pose for track in self.tracks if track.visibility is Visibility.COVERED)
         tiles = self.faces | mask_of(covered, self.scene.cell_plane)
-        return grown(tiles, self.scene.cells(SCHEDULE.by_the_layout))
+        return widened(tiles, self.scene.cells(SCHEDULE.by_the_layout))
 
     @property
     def table_is_empty(self) -> bool:
@@ -97,7 +97,7 @@ class Knowledge:
     def open_table(self) -> Array:
         """Where a tile may have been laid and left. Other changes are mostly the edges of people."""
         left_by_a_hand = without(self.touched, self.shaded_by_people)
-        return without(left_by_a_hand | self.changes.unread, self.faces)
+        return without(left_by_a_hand | self.changes.must_read, self.faces)
 
     @property
     def hiding_places(self) -> Array:
@@ -117,9 +117,9 @@ class Knowledge:
         """What is unlike the bare table and has sharp marks, as any tile has, and what changed faintly."""
         scene = self.scene
         changes = self.changes
-        not_bare: Array = scene.sketch.unlike(scene.bare_sketch, changes.faintest) | changes.unread
+        not_bare: Array = scene.sketch.unlike(scene.bare_sketch, changes.faintest) | changes.must_read
         # A tile that lay there from the first frame is in the picture of the bare table too.
         not_bare |= mask_of((track.pose for track in self.tracks if not track.seen), scene.cell_plane)
         marks = cv2.bitwise_and(scene.sketch.marks(SCHEDULE.faintest_mark), not_bare)
-        marked = cv2.bitwise_and(not_bare, grown(marks, scene.cells(SCHEDULE.around_a_mark)))
+        marked = cv2.bitwise_and(not_bare, widened(marks, scene.cells(SCHEDULE.around_a_mark)))
         return cv2.bitwise_or(marked, changes.faint)

@@ -16,22 +16,22 @@ _RESTS = {
 }
 
 
-def urgency_of(patch: Patch, known: Knowledge, doubted: Array) -> Urgency:
+def urgency_of(patch: Patch, knowledge: Knowledge, doubted: Array) -> Urgency:
     """`doubted` masks the cells in which an earlier reading may have overlooked a tile."""
     if patch.touches(doubted):
         return Urgency.SECOND_LOOK
-    free = cv2.bitwise_not(known.occupied)
+    free = cv2.bitwise_not(knowledge.occupied)
     # Little of a far tile may show as a change, so by the layout the colour around the change counts.
-    is_by_the_layout = patch.touches(free & known.near_a_tile)
-    if is_by_the_layout and _may_be_a_tile(patch.grown(SCHEDULE.around_a_mark), free, known.colour):
+    is_by_the_layout = patch.touches(free & knowledge.near_a_tile)
+    if is_by_the_layout and _may_be_a_tile(patch.grown(SCHEDULE.around_a_mark), free, knowledge.colour):
         return Urgency.BY_THE_LAYOUT
-    if patch.touches(known.faces) or patch.touches(known.near_a_tile & known.changes.unread):
+    if patch.touches(knowledge.faces) or patch.touches(knowledge.near_a_tile & knowledge.changes.must_read):
         return Urgency.AMONG_TILES
     # A far hand may be missed, or come to rest close by. One tile is too small to be costly.
-    clear = without(free, known.around_people) if patch.is_tile_sized else known.open_table
-    if not _may_be_a_tile(patch, clear, known.colour):
+    clear = without(free, knowledge.around_people) if patch.is_tile_sized else knowledge.open_table
+    if not _may_be_a_tile(patch, clear, knowledge.colour):
         return Urgency.UNLIKELY
-    if known.table_is_empty and patch.is_tile_sized and not patch.touches(known.shaded_by_people):
+    if knowledge.table_is_empty and patch.is_tile_sized and not patch.touches(knowledge.shaded_by_people):
         return Urgency.OPENER
     return Urgency.IN_THE_OPEN
 
@@ -43,14 +43,14 @@ def _may_be_a_tile(patch: Patch, within: Array, colour: Array | None) -> bool:
     return patch.area_of_colour(colour, within) >= SCHEDULE.least_coloured
 
 
-def has_rested(patch: Patch, urgency: Urgency, known: Knowledge) -> bool:
-    """Whether some of the patch has been still for as long as its kind must be, to be worth reading."""
-    changes = known.changes
-    if patch.touches(changes.unread):
+def has_rested(patch: Patch, urgency: Urgency, knowledge: Knowledge) -> bool:
+    """Whether some of the patch has been at rest for as long as its kind must be, to be worth reading."""
+    changes = knowledge.changes
+    if patch.touches(changes.must_read):
         return True
     least_rest = _RESTS.get(urgency, 0)
     # The next play may bury a pile's top before the hand is clear of it.
-    may_be_half_hidden = not known.is_a_pile and patch.touches(known.beside_passing)
+    may_be_half_hidden = not knowledge.is_a_pile and patch.touches(knowledge.beside_passing)
     if may_be_half_hidden:
         least_rest = max(least_rest, SCHEDULE.rest_beside_a_hand)
     return patch.touches(at_least(changes.rest, least_rest))

@@ -13,12 +13,12 @@ from vision.watching.tiles.thresholds import BLANKS
 DOUBLE_BLANK = (0, 0)
 
 
-def with_blank_in_row(reading: Reading, lying: Sequence[TileReading]) -> Reading:
-    """The reading, with the one plain tile of a row taken for 0-0. `lying` are the tiles known before.
+def with_blank_in_row(reading: Reading, known: Sequence[TileReading]) -> Reading:
+    """The reading, with the one plain tile of a row taken for 0-0. `known` are the tiles read before.
 
     A row is dealt face up. Several plain tiles together are the stock, which lies too near.
     """
-    faces = [*reading.tiles, *lying]
+    faces = [*reading.tiles, *known]
     has_its_blank = any(face.pips == DOUBLE_BLANK for face in faces)
     if has_its_blank or not reading.look.undivided:
         return reading

@@ -17,7 +17,7 @@ from vision.watching.tiles.thresholds import COLOURS
 _WIDER_THAN_A_PIP = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (9, 9))  # in a crop's pixels
 _LEFT = CROP_SIZE[0] // 2 - CROP_UNIT
 _TOP = (CROP_SIZE[1] - CROP_UNIT) // 2
-_FACE = np.s_[_TOP + 1 : -_TOP - 1, _LEFT + 1 : -_LEFT - 1]
+_FACE = np.s_[_TOP + 1 : -_TOP - 1, _LEFT + 1 : -_LEFT - 1]  # the tile in a crop, less one pixel all round
 
 
 def without_covered_halves(tile: TileReading, known: Sequence[TileReading], frame: Pyramid) -> TileReading:
@@ -29,7 +29,7 @@ def without_covered_halves(tile: TileReading, known: Sequence[TileReading], fram
     is_a_known_tile = any(agreement(each, way) > SURE for each in known for way in (tile, tile.turned()))
     if before is None or is_a_known_tile:
         return tile
-    reads_otherwise = (facing(tile.pose, before).chances * tile.chances).sum(axis=1) < 0.5
+    reads_otherwise = (facing(tile.pose, before).chances * tile.chances).sum(axis=1) < COLOURS.same_half
     if not reads_otherwise.any():
         return tile
     if not _has_blot(frame.crop(tile.pose)[_FACE])[reads_otherwise].all():

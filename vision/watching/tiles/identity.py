@@ -33,8 +33,8 @@ class Matching:
     """Pairs known tiles with read ones, in `matches` by the index of the known tile.
 
     A tile exists once, so a clear value finds it wherever it went. Its place finds one that is hard to read,
-    after allowing for how its neighbours moved. Where tiles `repeat`, as in a pile, only the place counts.
-    `gone` holds the indexes of the known tiles that have left their place. In a `row`, a tile is often dealt
+    after allowing for how its neighbours moved. In a pile, where values repeat, only the place counts.
+    `gone` holds the indexes of the known tiles that have left their place. In a row, a tile is often dealt
     into the very place of another, so the place counts for less.
     """
 
@@ -44,17 +44,17 @@ class Matching:
         read: Sequence[TileReading],
         gone: Container[int],
         *,
-        repeats: bool,
-        row: bool,
+        is_a_pile: bool,
+        is_a_row: bool,
     ) -> None:
         self.matches: dict[int, Match] = {}
         self._known = known
         self._read = read
         self._gone = gone
-        self._repeats = repeats
-        self._row = row
+        self._is_a_pile = is_a_pile
+        self._is_a_row = is_a_row
         self._take(self._unmoved())
-        if not repeats:
+        if not is_a_pile:
             self._take(self._of_the_same_values())
         self._take(self._where_expected())
 
@@ -96,7 +96,7 @@ class Matching:
 
     def _at(self, known: int, pose: Pose) -> Iterator[Match]:
         """The readings that lie at this pose."""
-        tolerance = MATCHING.same_place_in_a_pile if self._repeats else MATCHING.same_place
+        tolerance = MATCHING.same_place_in_a_pile if self._is_a_pile else MATCHING.same_place
         for read, reading in enumerate(self._read):
             if pose.same_place(reading.pose, tolerance):
                 yield Match(known, read, facing(pose, reading))
@@ -126,9 +126,9 @@ class Matching:
             return
         for known in self._lost():
             before = self._known[known]
-            may_be_misread = not self._repeats and known not in self._gone
-            for offer in self._at(known, before.pose if self._repeats else self.expected_pose(known)):
+            may_be_misread = not self._is_a_pile and known not in self._gone
+            for offer in self._at(known, before.pose if self._is_a_pile else self.expected_pose(known)):
                 is_unclear = offer.reading.confidence < MATCHING.clear
-                is_compatible = not self._row and agreement(before, offer.reading) > MATCHING.compatible
+                is_compatible = not self._is_a_row and agreement(before, offer.reading) > MATCHING.compatible
                 if is_compatible or (is_unclear and may_be_misread):
                     yield offer

@@ -11,7 +11,7 @@ from vision.reading.pose import Array, Pose
 from vision.reading.reader import Reader
 from vision.reading.results import Look, Reading, TileReading
 from vision.reading.weighing import SURE
-from vision.watching.masks import grown, is_empty, mask_of, without
+from vision.watching.masks import is_empty, mask_of, widened, without
 from vision.watching.scheduling import Order, Urgency
 from vision.watching.tiles.recognition import recognised
 from vision.watching.tiles.second_look import guesses, ways_onto, ways_slid
@@ -33,8 +33,8 @@ class Inspection:
 
     order: Order
     nearby: Mapping[LiveTrack, TileReading]  # the known tiles in and around the order's regions
-    examined: Sequence[LiveTrack]  # those of them that lie on the order's cells, and are looked for again
-    fixed: Sequence[TileReading]  # those of them that have not changed, and are left out of the search
+    sought: Sequence[LiveTrack]  # those of them that lie on the order's cells, and are looked for again
+    unchanged: Sequence[TileReading]  # those of them that lie as they did, and are left out of the search
     stirred: Sequence[LiveTrack]  # all the table's tiles that have changed, and so may have been moved here
     to_recognise: Sequence[TileReading]  # the sure tiles in the regions that have changed, to be glanced at
     seeds: Sequence[Pose]  # worth trying, whatever the detector finds
@@ -45,7 +45,7 @@ def inspection_for(order: Order, tracks: Tracks, look: Look | None) -> Inspectio
     """Sort the known tiles by what this order has to do with them."""
     scene = order.scene
     searched = _searched(order)
-    near = tracks.touching(grown(searched, scene.cells(READING.context)), scene.cell_plane)
+    near = tracks.touching(widened(searched, scene.cells(READING.context)), scene.cell_plane)
     nearby = {
         live: replace(live.track.reading, pose=scene.frame_plane.in_picture(live.pose))
         for live in near
@@ -55,30 +55,30 @@ def inspection_for(order: Order, tracks: Tracks, look: Look | None) -> Inspectio
     on_the_cells = tracks.touching(order.cells, scene.cell_plane)
     moving = tracks.touching(order.changes.moving, scene.cell_plane)
     stirred = tracks.touching(order.changes.changed, scene.cell_plane)
-    if tracks.repeats:  # The next tile of a pile lies on the last, and may change only a corner of it.
+    if tracks.is_a_pile:  # The next tile of a pile lies on the last, and may change only a corner of it.
         on_the_cells = in_the_regions
         stirred = [live for live in tracks.all if live in stirred or live in in_the_regions]
-    examined = [live for live in nearby if live in on_the_cells and live not in moving]
-    fixed = [tile for live, tile in nearby.items() if live.track.seen and live not in stirred]
+    sought = [live for live in nearby if live in on_the_cells and live not in moving]
+    unchanged = [tile for live, tile in nearby.items() if live.track.seen and live not in stirred]
     to_recognise = [
         tile
         for live, tile in nearby.items()
         if live in stirred and live in in_the_regions and _is_known_by_sight(live, tracks)
     ]
-    seeds = [nearby[live].pose for live in examined]
-    if look is not None and not tracks.repeats:  # Else a misjudged shape would be handed from look to look.
+    seeds = [nearby[live].pose for live in sought]
+    if look is not None and not tracks.is_a_pile:  # Else a misjudged shape would be handed from look to look.
         seeds = [scene.frame_plane.true_shape(pose) for pose in seeds]
-    unclear = [nearby[live].pose for live in examined if not live.is_reported]
+    unclear = [nearby[live].pose for live in sought if not live.is_reported]
     seeds += [slid for pose in unclear for slid in ways_slid(pose)]
     if order.is_second_look:
-        if tracks.repeats and seeds:
+        if tracks.is_a_pile and seeds:
             seeds += ways_onto(seeds[-1])
         seeds += [scene.frame_plane.in_picture(pose) for pose in guesses(order)]
     return Inspection(
         order=order,
         nearby=nearby,
-        examined=examined,
-        fixed=fixed,
+        sought=sought,
+        unchanged=unchanged,
         stirred=stirred,
         to_recognise=to_recognise,
         seeds=seeds,
@@ -90,7 +90,7 @@ def _is_known_by_sight(live: LiveTrack, tracks: Tracks) -> bool:
     """Whether its values at its place prove it to be there. In a pile, or with no pips, they do not."""
     reading = live.track.reading
     is_sure = live.is_reported and reading.confidence >= SURE and not live.track.cut
-    return is_sure and any(reading.pips) and not tracks.repeats
+    return is_sure and any(reading.pips) and not tracks.is_a_pile
 
 
 def read(reader: Reader, inspection: Inspection) -> Reading:
@@ -101,7 +101,7 @@ def read(reader: Reader, inspection: Inspection) -> Reading:
     if inspection.look is None:
         return _read_at_any_size(reader, inspection)
     plane = order.scene.frame_plane
-    corners = [complex(*region[at : at + 2]) for region in order.regions for at in (0, 2)]
+    corners = [corner for region in order.regions for corner in _opposite_corners(region)]
     look = replace(inspection.look, widths=tuple(plane.tile_pixels(plane.place_of(each)) for each in corners))
     expects_a_tile = order.urgency >= Urgency.AMONG_TILES
     if expects_a_tile:
@@ -109,18 +109,18 @@ def read(reader: Reader, inspection: Inspection) -> Reading:
     in_place = recognised(reader, order.scene.frame, inspection.to_recognise, look)
     if _is_change_explained(in_place.tiles, inspection):
         return in_place
-    rest = replace(inspection, fixed=[*inspection.fixed, *in_place.tiles])
+    remainder = replace(inspection, unchanged=[*inspection.unchanged, *in_place.tiles])
     # The detector seldom overlooks a tile both from above and as the camera sees it.
     from_above = None if order.is_second_look else plane.to_table
-    reading = _read_regions(reader, rest, order.regions, in_place.look, from_above)
+    reading = _read_regions(reader, remainder, order.regions, in_place.look, from_above)
     return replace(reading, tiles=(*in_place.tiles, *reading.tiles))
 
 
 def _is_change_explained(tiles: Sequence[TileReading], inspection: Inspection) -> bool:
     """Whether these are all the tiles looked for, and nothing changed but they and their shadows."""
     order = inspection.order
-    sought = (inspection.nearby[live].pose for live in inspection.examined)
-    all_are_found = all(any(pose.same_place(tile.pose) for tile in tiles) for pose in sought)
+    places = (inspection.nearby[live].pose for live in inspection.sought)
+    all_are_found = all(any(pose.same_place(tile.pose) for tile in tiles) for pose in places)
     if order.urgency is not Urgency.AMONG_TILES or not all_are_found:
         return False
     scene = order.scene
@@ -148,11 +148,16 @@ def _read_regions(
         inspection.order.scene.frame,
         look=look,
         regions=regions,
-        fixed=inspection.fixed,
+        fixed=inspection.unchanged,
         seeds=inspection.seeds,
         plane=from_above,
         patience=_PATIENCE.get(inspection.order.urgency, 0),
     )
+
+
+def _opposite_corners(region: Region) -> tuple[complex, complex]:
+    left, top, right, bottom = region
+    return complex(left, top), complex(right, bottom)
 
 
 def _longer_side(region: Region) -> float:

@@ -19,9 +19,8 @@ def doubted_cells(
     scene = order.scene
     if order.is_a_photo or order.is_second_look:
         return np.zeros_like(order.cells)
-    suspects = [
-        Pose(place, 0.5, 1j) for place in _missed(order, reading, explained_by, SECOND_LOOK.worth_a_look)
-    ]
+    missed = _missed(order, reading, explained_by, SECOND_LOOK.worth_a_look)
+    suspects = [_half_a_tile_at(place) for place in missed]
     doubted = without(mask_of(suspects, scene.cell_plane), order.people) & order.cells
     if order.urgency is Urgency.UNLIKELY:
         return doubted
@@ -30,18 +29,18 @@ def doubted_cells(
         mask_of((pose.grown(SECOND_LOOK.beside) for pose in explained_by), scene.cell_plane) | order.people
     )
     changed = filled(order.cells, scene.cells(SECOND_LOOK.beside))
-    rest = solid(without(changed, explained), scene.cells(SECOND_LOOK.beside))
-    for patch in patches_of(rest, scene, 0):
+    unexplained = solid(without(changed, explained), scene.cells(SECOND_LOOK.beside))
+    for patch in patches_of(unexplained, scene, 0):
         may_be_a_tile = order.urgency is Urgency.BY_THE_LAYOUT or patch.is_tile_sized
         is_large_enough = may_be_a_tile and patch.span() > SECOND_LOOK.least_span
-        if is_large_enough and (
-            colour is None or patch.area_of_colour(colour, rest) > SECOND_LOOK.least_coloured
-        ):
+        if not is_large_enough:
+            continue
+        if colour is None or patch.area_of_colour(colour, unexplained) > SECOND_LOOK.least_coloured:
             doubted[patch.box] |= patch.cells
     return doubted
 
 
-def around_loners(
+def cells_beside_loners(
     order: Order, new: Sequence[Pose], old: Sequence[Pose], explained_by: Sequence[Pose]
 ) -> Array:
     """The unexplained things beside new tiles that lie apart from the old ones, as a shown hand does.
@@ -77,14 +76,19 @@ def guesses(order: Order) -> list[Pose]:
 
 def ways_onto(top: Pose) -> list[Pose]:
     """For a second look at a pile, whose edges can hide the next tile from the detector: how it could lie."""
-    ways = np.exp(1j * np.linspace(0, np.pi, 9, endpoint=False)).tolist()
-    middles = [top.at(along, across) for along, across in ((0, 0), (0.3, 0), (-0.3, 0), (0, 0.3), (0, -0.3))]
+    ways = np.exp(1j * np.linspace(0, np.pi, SECOND_LOOK.ways_on_a_pile, endpoint=False)).tolist()
+    off = SECOND_LOOK.off_the_top
+    middles = [top.at(along, across) for along, across in ((0, 0), (off, 0), (-off, 0), (0, off), (0, -off))]
     return [top.placed(middle, way) for middle in middles for way in ways]
 
 
 def ways_slid(unclear: Pose) -> list[Pose]:
     """For another look at an unclear tile, whose pose may only be a little too far along."""
     return [unclear.moved(1, way * SECOND_LOOK.slide * unclear.along) for way in (-1, 1)]
+
+
+def _half_a_tile_at(place: complex) -> Pose:
+    return Pose(place, 0.5, 1j)
 
 
 def _missed(

@@ -33,6 +33,8 @@ class SecondLookThresholds:
     beside: float = 0.4  # widths; a tile's side and shadow are thinner, and so are the gaps between pips
     least_span: float = 0.7  # square widths of change outside any tile that are worth a second look: a half
     least_coloured: float = 0.3  # square widths of it that must have the set's colour: a half, less its pips
+    ways_on_a_pile: int = 9  # headings in half a turn that are tried for a pile's next tile
+    off_the_top: float = 0.3  # widths from the middle of the last one at which they are tried too
     slide: float = 0.45  # widths along a tile; the classifier corrects a pose by less
     apart: float = 3  # widths between the middles of tiles that are not in one line, and across a shown hand
 
@@ -88,6 +90,7 @@ class ColourThresholds:
     shade: float = 0.08  # of its brightness, by which it varies besides
     most: float = 0.75  # of the points on a face, which must be alike
     nearer: float = 0.6  # times as far from the table's colours as from the tile's, once the tile has left
+    same_half: float = 0.5  # chance that a half has its old value, under which a blot is looked for on it
     faintest_blot: float = 25  # levels from a tile's own colour, of something that lies on it
     blot_against_a_pip: float = 0.3  # of the contrast of its pips, which a blot must have too
 

@@ -53,7 +53,7 @@ class LiveTrack:
 class Found:
     """What one reading found at rest in a `scene`, in which `people` masks what people covered.
 
-    It searched the places of the `examined` tracks. The `stirred` ones had changed too, and so may have been
+    It searched the places of the `sought` tracks. The `stirred` ones had changed too, and so may have been
     picked up.
     """
 
@@ -61,20 +61,20 @@ class Found:
     people: Array
     faces: Sequence[TileReading]
     backs: Sequence[Pose]
-    examined: Collection[LiveTrack]
+    sought: Collection[LiveTrack]
     stirred: Collection[LiveTrack]
 
 
 class Tracks:
-    """`repeats` allows two tiles of one value, as in a pile. `row` says that tiles are dealt side by side.
+    """All the tracks of one table. `is_a_pile` and `is_a_row` are as the `Watcher` was told.
 
     `colour` is that of the set in the scene's pictures, once a tile has been read.
     """
 
-    def __init__(self, *, repeats: bool, row: bool) -> None:
+    def __init__(self, *, is_a_pile: bool, is_a_row: bool) -> None:
         self.all: list[LiveTrack] = []
-        self.repeats = repeats
-        self.row = row
+        self.is_a_pile = is_a_pile
+        self.is_a_row = is_a_row
         self.colour: Array | None = None
         self._ids = count(1)
         self._footprints: tuple[object, Footprints] | None = None
@@ -103,28 +103,27 @@ class Tracks:
                 live.becomes(Visibility.OUTSIDE, scene.time)
 
     def absorb(self, found: Found) -> list[LiveTrack]:
-        """Merge a reading into the tracks. Returns those that it showed."""
+        """Merge a reading into the tracks. Returns those that were read."""
         candidates = [live for live in self.all if self._may_be_among(live, found)]
         gone = {index for index, live in enumerate(candidates) if live.visibility is Visibility.GONE}
         known = [live.track.reading for live in candidates]
-        matching = Matching(known, found.faces, gone, repeats=self.repeats, row=self.row)
+        matching = Matching(known, found.faces, gone, is_a_pile=self.is_a_pile, is_a_row=self.is_a_row)
         owners = {match.read: (candidates[match.known], match.reading) for match in matching.matches.values()}
-        shown = []
+        tracks_read = []
         for index, face in enumerate(found.faces):
-            live = (
-                _read_again(*owners[index], found.scene.time)
-                if index in owners
-                else self._begin(face, found.scene)
-            )
+            if index in owners:
+                live = _read_again(*owners[index], found.scene.time)
+            else:
+                live = self._begin(face, found.scene)
             _note_its_surroundings(live, found)
-            shown.append(live)
+            tracks_read.append(live)
             if face.confidence >= SURE:
                 self._learn_the_colour(np.median(live.colours, axis=0))
-        occupied = [*found.backs, *(live.pose for live in shown if not any(live.track.reading.hidden))]
+        occupied = [*found.backs, *(live.pose for live in tracks_read if not any(live.track.reading.hidden))]
         for index, live in enumerate(candidates):
             if index not in matching.matches:
                 self._was_missed(live, matching.expected_pose(index), occupied, found)
-        return shown
+        return tracks_read
 
     def _learn_the_colour(self, colour: Array) -> None:
         before = colour if self.colour is None else self.colour
@@ -133,12 +132,12 @@ class Tracks:
     def _may_be_among(self, live: LiveTrack, found: Found) -> bool:
         """Whether one of the faces that were found could be this known tile."""
         if live.visibility is Visibility.GONE:
-            return not self.repeats  # What a pile has buried does not come back.
-        if live.visibility is not Visibility.SEEN or live in found.examined or live in found.stirred:
+            return not self.is_a_pile  # What a pile has buried does not come back.
+        if live.visibility is not Visibility.SEEN or live in found.sought or live in found.stirred:
             return True
         # A slight push may not have shown as a change.
-        reach = 0 if self.repeats else TRACKS.unseen_push
-        near = (face for face in found.faces if abs(face.pose.center - live.pose.center) < reach)
+        farthest = 0 if self.is_a_pile else TRACKS.unseen_push
+        near = (face for face in found.faces if abs(face.pose.center - live.pose.center) < farthest)
         has_its_values = any(sorted(face.pips) == sorted(live.track.reading.pips) for face in near)
         return has_its_values or any(live.pose.same_place(face.pose) for face in found.faces)
 
@@ -153,9 +152,9 @@ class Tracks:
         `expected` is where it would lie had it moved with its neighbours. `occupied` are other tiles.
         """
         time = found.scene.time
-        was_examined = live in found.examined
+        was_sought = live in found.sought
         neighbours_moved = not expected.same_place(live.pose)
-        left_the_picture = (was_examined or neighbours_moved) and not _is_in_picture(expected, found.scene)
+        left_the_picture = (was_sought or neighbours_moved) and not _is_in_picture(expected, found.scene)
         if live.visibility is Visibility.GONE:
             # It stays gone, unless the line was only now slid out of the picture with it.
             just_went = time - live.track.changed < TRACKS.caught_up
@@ -169,19 +168,20 @@ class Tracks:
         # One that was covered went missing before its neighbours moved.
         place = live.pose if live.visibility is Visibility.COVERED else expected
         is_replaced = any(place.overlap(other) > TRACKS.taken for other in occupied)
-        is_buried = self.repeats and any(clash(place, other) for other in occupied)
+        is_buried = self.is_a_pile and any(clash(place, other) for other in occupied)
         if is_replaced or is_buried:
             live.becomes(Visibility.GONE, time)
-        elif was_examined:
+        elif was_sought:
             live.becomes(Visibility.COVERED, time)
             live.retry_at = time + TRACKS.retry_after + (time - live.track.changed)
 
-    def admit_new_tracks(self, time: float, *, still: bool) -> None:
-        """Report the new tiles that have been read well enough."""
+    def admit_new_tracks(self, time: float, *, is_a_photo: bool) -> None:
+        """Let the new tiles that have been read well enough into the view."""
         for live in self.seen():
             if not live.is_reported:
                 # The next play may bury a pile's top before it can be looked at again.
-                cannot_wait = still or (self.repeats and live.track.reading.confidence >= TRACKS.on_a_pile)
+                tops_a_pile = self.is_a_pile and live.track.reading.confidence >= TRACKS.on_a_pile
+                cannot_wait = is_a_photo or tops_a_pile
                 live.is_reported = cannot_wait or _is_clear(live) or _has_waited(live, time)
 
     def due_another_look(self, scene: Scene, hidden: Array) -> Array:
@@ -193,7 +193,7 @@ class Tracks:
             live.retry_at = math.inf
         return mask_of((live.pose for live in due), scene.cell_plane)
 
-    def age(self, scene: Scene, changed: Array, hidden: Array, *, still: bool) -> None:
+    def age(self, scene: Scene, changed: Array, hidden: Array, *, is_a_photo: bool) -> None:
         """Let go of the tiles that a reading missed, once their places have shown the table for a while.
 
         `changed` masks what differs from how it was last read, and `hidden` what moves or is under somebody.
@@ -208,7 +208,7 @@ class Tracks:
                 continue
             if live.bare_since is None:
                 live.bare_since = scene.time
-            if was_missed and (still or scene.time - live.bare_since >= TRACKS.gone_after):
+            if was_missed and (is_a_photo or scene.time - live.bare_since >= TRACKS.gone_after):
                 live.becomes(Visibility.GONE, scene.time)
         self.all = [live for live in self.all if _is_worth_keeping(live, scene.time)][-TRACKS.most_tracks :]
 
@@ -237,9 +237,8 @@ def _read_again(live: LiveTrack, reading: TileReading, time: float) -> LiveTrack
 
 def _pooled(old: TileReading, looks: int, new: TileReading) -> TileReading:
     """The mean of the readings. Clear ones weigh more, so that a finger or a glint undoes nothing."""
-    old_weights = old.chances.max(axis=1, keepdims=True) ** TRACKS.clarity * min(
-        looks, TRACKS.looks_when_unclear
-    )
+    old_looks = min(looks, TRACKS.looks_when_unclear)
+    old_weights = old.chances.max(axis=1, keepdims=True) ** TRACKS.clarity * old_looks
     new_weights = new.chances.max(axis=1, keepdims=True) ** TRACKS.clarity
     chances = (old.chances * old_weights + new.chances * new_weights) / (old_weights + new_weights)
     hidden = (old.hidden[0] and new.hidden[0], old.hidden[1] and new.hidden[1])
@@ -250,9 +249,8 @@ def _note_its_surroundings(live: LiveTrack, found: Found) -> None:
     """Record whether the picture's edge cuts it, what colours it shows, and whether somebody touches it."""
     live.track = replace(live.track, cut=not _is_in_picture(live.pose, found.scene))
     live.colours = face_colours(live.pose, found.scene)
-    [live.is_held] = Footprints([live.pose.grown(READING.near_a_person)], found.scene.cell_plane).touch(
-        found.people
-    )
+    around = live.pose.grown(READING.near_a_person)
+    [live.is_held] = Footprints([around], found.scene.cell_plane).touch(found.people)
 
 
 def _is_in_picture(pose: Pose, scene: Scene) -> bool:

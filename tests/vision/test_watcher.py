@@ -14,12 +14,15 @@ from vision.reading.results import Look, TileReading
 from vision.rendering.paint import CIRCLE, hsv
 from vision.rendering.placing import Piece
 from vision.rendering.props import Prop
-from vision.watching import Plane, Watcher
+from vision.watching import Plane, Track, Visibility, Watcher
 from vision.watching.changes import ChangeFinder
+from vision.watching.relocation import relocated
 from vision.watching.scene import SceneKeeper
 from vision.watching.tiles.cover import without_covered_halves
 from vision.watching.tiles.identity import Matching
 from vision.watching.tiles.recognition import recognised
+from vision.watching.tiles.thresholds import TRACKS
+from vision.watching.tiles.tracks import LiveTrack, Tracks
 
 PAIR = [Piece((2, 3), -1, 1), Piece((3, 6), 1, 1)]
 
@@ -236,3 +239,61 @@ def test_in_a_row_a_fairly_clear_tile_is_not_taken_for_the_one_that_lay_there(ro
     known = TileReading(pose, np.eye(7)[[4, 2]], 1)
     read = TileReading(pose, 0.9 * np.eye(7)[[4, 3]] + 0.1 * known.chances, 1)
     assert bool(Matching([known], [read], (), is_a_pile=False, is_a_row=row).matches) == is_the_known_tile
+
+
+OVERHEAD = Plane.overhead((720, 1280), 26)
+TURNED_AND_SLID = (1j, 4 - 2j)
+
+
+def relocation_of(count, touched, camera=TURNED_AND_SLID):
+    """How far from its old place the first tile of a line is put, or None if the plane is left as it is.
+
+    `touched` has the new poses of some tiles, by index. `camera` is the factor and shift of the whole table.
+    """
+    known = [TileReading(Pose(2 * at - 4 + 0j, 1, 1j), np.eye(7)[[at, at + 1]], 1) for at in range(count)]
+    poses = [touched.get(at, tile.pose).moved(*camera) for at, tile in enumerate(known)]
+    read = [
+        TileReading(OVERHEAD.in_picture(pose), tile.chances, 1)
+        for pose, tile in zip(poses, known, strict=True)
+    ]
+    plane = relocated(OVERHEAD, read, known)
+    return plane and abs(plane.place_of(read[0].pose.center) - known[0].pose.center)
+
+
+@pytest.mark.parametrize(("count", "moved"), [(3, [1]), (3, [2]), (5, [4]), (5, [1, 3])])
+def test_the_table_is_found_again_though_some_tiles_were_moved(count, moved):
+    touched = {at: Pose(at * (2 + 2j) + 3j, 1j, -1) for at in moved}
+    assert relocation_of(count, touched) == pytest.approx(0, abs=0.1)
+
+
+def test_a_moved_tile_is_not_taken_for_a_moved_camera():
+    assert relocation_of(5, {4: Pose(6j, 1, 1j)}, camera=(1, 0)) is None
+
+
+def test_scattered_tiles_do_not_place_the_table_though_two_are_as_far_apart_as_before():
+    assert relocation_of(3, {1: Pose(-4 + 2j, 1, 1j), 2: Pose(7 - 5j, 1, 1j)}) is None
+
+
+def test_of_too_many_tracks_the_gone_and_the_unreported_are_dropped_before_the_layout():
+    tile = TileReading(Pose(0j, 1, 1j), np.eye(7)[[1, 2]], 1)
+
+    def live(visibility, *, is_reported):
+        return LiveTrack(Track(0, tile, visibility, 0, 0), np.zeros(3), is_reported=is_reported)
+
+    layout = [live(Visibility.SEEN, is_reported=True) for _ in range(TRACKS.most_tracks)]
+    tracks = Tracks(is_a_pile=False, is_a_row=False)
+    tracks.all = [*layout, live(Visibility.GONE, is_reported=True), live(Visibility.SEEN, is_reported=False)]
+    scene = SceneKeeper(Pyramid(np.zeros((90, 160, 3), np.uint8)), 0, Plane.overhead((90, 160), 6)).scene
+    nowhere = np.zeros(scene.cell_plane.shape, np.uint8)
+    tracks.age(scene, nowhere, nowhere, is_a_photo=False)
+    assert tracks.all == layout
+
+
+def test_another_setup_forgets_the_markers(stage):
+    table, watcher = stage(1, **DIVIDED), Watcher(markers=True)
+    marker = Prop(((CIRCLE * 0.4, hsv(0, 0.9, 0.9)),), height=0.08, above=True).at(2.7)
+    bare, marked = shoot(table, PAIR)[0], shoot(table, PAIR, [marker])[0]
+    before = [watcher.look(each, index / 5) for index, each in enumerate([bare] * 10 + [marked] * 12)][-1]
+    after = watcher.look(marked[:-64], before.time + 0.2)
+    assert (before.setup, len(before.markers)) == (0, 1)
+    assert (after.setup, after.markers) == (1, ())

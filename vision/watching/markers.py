@@ -55,6 +55,10 @@ class MarkerFinder:
             self._past.popleft()
         self.markers = tuple(marker for marker in self.markers if scene.time - marker.time < MARKERS.kept)
 
+    def forget(self) -> None:
+        """Drop the markers, when their places no longer hold."""
+        self.markers = ()
+
     def carry(self, matrix: Array) -> None:
         """Move every marker by a 3x3 homography, when the plane has been fitted better."""
         self.markers = tuple(replace(marker, point=mapped(marker.point, matrix)) for marker in self.markers)

@@ -155,11 +155,17 @@ class Watcher:
             self._scenes.follow(frame, time, is_a_photo=is_a_photo)
         else:
             if self._view.plane and not is_a_photo:
-                self._setup += 1
-                self._unread = []
+                self._begin_another_setup()
             self._survey = Survey(frame.shape)
             self._scenes = SceneKeeper(frame, time, self._survey.plane)
         self._follow_the_changes()
+
+    def _begin_another_setup(self) -> None:
+        """No old place holds. The tracks are kept, since their values find them again."""
+        self._setup += 1
+        self._unread = []
+        if self._marker_finder:
+            self._marker_finder.forget()
 
     def _follow_the_changes(self) -> None:
         scene = self._scene

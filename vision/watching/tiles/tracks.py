@@ -210,7 +210,7 @@ class Tracks:
                 live.bare_since = scene.time
             if was_missed and (is_a_photo or scene.time - live.bare_since >= TRACKS.gone_after):
                 live.becomes(Visibility.GONE, scene.time)
-        self.all = [live for live in self.all if _is_worth_keeping(live, scene.time)][-TRACKS.most_tracks :]
+        self.all = _within_the_limit([live for live in self.all if _is_worth_keeping(live, scene.time)])
 
 
 def _read_again(live: LiveTrack, reading: TileReading, time: float) -> LiveTrack:
@@ -276,3 +276,13 @@ def _is_worth_keeping(live: LiveTrack, time: float) -> bool:
         return True
     patience = TRACKS.forget_gone if live.visibility is Visibility.GONE else TRACKS.forget_covered
     return live.is_reported and time - live.track.changed < patience
+
+
+def _within_the_limit(tracks: list[LiveTrack]) -> list[LiveTrack]:
+    """If there are too many, the gone ones are dropped first, then the unreported, and then the oldest."""
+    excess = len(tracks) - TRACKS.most_tracks
+    if excess <= 0:
+        return tracks
+    by_worth = sorted(tracks, key=lambda live: (live.visibility is not Visibility.GONE, live.is_reported))
+    dropped = set(by_worth[:excess])
+    return [live for live in tracks if live not in dropped]

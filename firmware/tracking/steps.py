@@ -302,13 +302,13 @@ class OnTop(Step, frozen=True, kw_only=True):
 
 
 class Stack(Lay, OnTop, frozen=True, kw_only=True):
-    """It is a play."""
+    """A new tile on top of the pile is a play."""
 
     fact: CameToPile
 
 
 class PileMisfit(OnTop, frozen=True, kw_only=True):
-    """It is no play, as it does not match the tile beneath."""
+    """A new tile on top of the pile is no play, as it does not match the tile beneath."""
 
 
 class PileState(Step, frozen=True, kw_only=True):

@@ -20,6 +20,7 @@ terms = Terms()
 
 _RULED_OUT = 20.0  # more than it costs to pass over the clearest tile
 _LAPS_TO_EMPTY_THE_BONEYARD = 2
+_STEEPNESS = 3  # of the fall in cost, as a reading gets less clear
 
 
 # Whether a new tile lies on top
@@ -28,18 +29,18 @@ _LAPS_TO_EMPTY_THE_BONEYARD = 2
 @terms.policy(NotOnTop, "a clear tile is not on top", weight=14.0)
 def clearness(step: NotOnTop) -> float:
     """A glimpse of a buried tile reads poorly, so this falls off fast."""
-    return step.fact.track.reading.confidence**3
+    return step.fact.track.reading.confidence**_STEEPNESS
 
 
 @terms.policy(OnTop, "lies off the pile", weight=6.0)
 def widths_off_the_pile(step: OnTop) -> float:
-    top = _top(step.before)
+    top = _top_of(step.before)
     return max(0.0, abs(step.fact.track.pose.center - top.pose.center) - WIDTHS.on_pile) if top else 0.0
 
 
 @terms.policy(OnTop, "does not hide the tile beneath", weight=6.0)
 def top_is_still_in_sight(step: OnTop) -> bool:
-    return _top(step.before) in step.fact.in_sight
+    return _top_of(step.before) in step.fact.in_sight
 
 
 @terms.policy(OnTop, "reads as a tile that is buried", weight=2.0)
@@ -49,7 +50,7 @@ def reads_as_a_buried_tile(step: OnTop) -> bool:
 
 @terms.policy(OnTop, "is the top tile, seen again", weight=_RULED_OUT)
 def is_the_top_again(step: OnTop) -> bool:
-    top = _top(step.before)
+    top = _top_of(step.before)
     track = step.fact.track
     return top is not None and _reads_as_top(step.before, track.reading) and track.pose.same_place(top.pose)
 
@@ -75,7 +76,9 @@ def may_be_a_lot(step: OnTop) -> bool:
         return False
     later_tiles = [other for other in _other_legible_tiles(step) if other.clues.laid_at > track.clues.laid_at]
     was_passed_by = track in step.fact.in_sight and bool(later_tiles)
-    return track.reading.confidence < CHANCES.legible or step.fact.came_before_the_word or was_passed_by
+    return (
+        track.reading.confidence < CHANCES.legible or step.fact.lay_before_opener_was_named or was_passed_by
+    )
 
 
 @terms.policy(PileMisfit, "does not match the top", weight=8.0)
@@ -153,18 +156,18 @@ def fallen_tiles(step: PileState) -> int:
 
 @terms.policy(PileStands, "a tile lies beside the pile, and the top has gone", weight=3.0)
 def top_went_with_a_fallen_tile(step: PileStands) -> bool:
-    top_has_gone = _top(step.before) is step.fact.top and not step.fact.top_is_in_sight
+    top_has_gone = _top_of(step.before) is step.fact.top and not step.fact.top_is_in_sight
     return top_has_gone and bool(_fallen(step))
 
 
 @terms.policy(PileStands, "the top has not been seen for a while", weight=7.0)
 def top_is_missing(step: PileStands) -> bool:
-    return step.fact.top_is_missing and _top(step.before) is step.fact.top
+    return step.fact.top_is_missing and _top_of(step.before) is step.fact.top
 
 
 @terms.policy(PileStands, "the table is bare where the pile stood", weight=5.0)
 def table_is_bare(step: PileStands) -> bool:
-    return step.fact.table_is_bare and _top(step.before) is step.fact.top
+    return step.fact.table_is_bare and _top_of(step.before) is step.fact.top
 
 
 @terms.policy(PileEnd, "the pile has ended", weight=6.0)
@@ -195,7 +198,7 @@ def surprise_of_toppling_arm(step: PileEnd) -> float:
     return step.before.seats.cost(str(step.ending.player), arm)
 
 
-def _top(history: History) -> KnownTrack | None:
+def _top_of(history: History) -> KnownTrack | None:
     """The highest tile that has a track."""
     return next(reversed(list(history.tied.values())), None)
 
@@ -209,7 +212,7 @@ def _reads_as_buried(history: History, reading: TileReading) -> bool:
 
 
 def _other_legible_tiles(step: OnTop) -> list[KnownTrack]:
-    others = step.fact.in_sight - {step.fact.track, _top(step.before)}
+    others = step.fact.in_sight - {step.fact.track, _top_of(step.before)}
     return [other for other in others if other.reading.confidence > CHANCES.legible]
 
 
@@ -229,7 +232,7 @@ def _came_to_the_pile(step: Lay, players: list[str]) -> int:
 
 def _has_fallen(history: History, track: Track | KnownTrack) -> bool:
     """Whether it reads as one of the pile's own tiles, and lies near the pile but no longer in it."""
-    top = _top(history)
+    top = _top_of(history)
     if top is None or not _reads_as_buried(history, track.reading):
         return False
     if _reads_as_top(history, track.reading):

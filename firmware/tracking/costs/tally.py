@@ -31,13 +31,16 @@ def earlier_names_passed_over(step: TallyHand) -> int:
     """Not those whose turn to show is plainly over, as their hands were only missed."""
     if step.fact.came_with_another:
         return 0
-    waiting = [naming.player for naming in _open_namings(step) if not _is_over(naming, step)]
+    waiting = [naming.player for naming in _open_namings(step) if not _turn_to_show_was_over(naming, step)]
     return waiting.index(step.player) if step.player in waiting else 0
 
 
 @terms.policy(TallyHand, "the next player was named before this came", weight=5.0)
 def came_after_their_turn(step: TallyHand) -> bool:
-    return any(naming.player == step.player and _is_over(naming, step) for naming in _open_namings(step))
+    return any(
+        naming.player == step.player and _turn_to_show_was_over(naming, step)
+        for naming in _open_namings(step)
+    )
 
 
 @terms.policy(TallyHand, "shown out of turn, before the seats are known", weight=6.0)
@@ -110,5 +113,5 @@ def _open_namings(step: TallyHand) -> list[Naming]:
     return [naming for naming in step.fact.namings if naming.player in step.before.game.to_show]
 
 
-def _is_over(naming: Naming, step: TallyHand) -> bool:
+def _turn_to_show_was_over(naming: Naming, step: TallyHand) -> bool:
     return naming.over_at is not None and naming.over_at <= step.fact.begun_at

@@ -151,7 +151,7 @@ class CameToPile(Appeared, frozen=True, kw_only=True):
     """In a game with a pile, a tile has come that is not in the log. It may lie on top, beneath or beside."""
 
     in_sight: frozenset[KnownTrack]  # which of the log's top tile and the new ones are seen now
-    came_before_the_word: bool  # The opener has only just been named, and it lay there already.
+    lay_before_opener_was_named: bool  # and that was only a moment ago
 
 
 class PileLies(Fact, frozen=True, kw_only=True):

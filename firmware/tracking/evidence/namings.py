@@ -10,7 +10,7 @@ from vision.watching import TableView
 class Namings:
     """People may all be named first and then show in that order, or each be named just before they show.
 
-    An arm that comes to the table between two names shows that it is the second way, from then on.
+    An arm that comes to the table between two names shows that they are now being named one by one.
     """
 
     def __init__(self) -> None:

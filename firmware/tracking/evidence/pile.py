@@ -22,11 +22,11 @@ class Pile:
     def __init__(self) -> None:
         self._new: dict[int, KnownTrack] = {}  # by id, the tracks that came after the log's top tile
         self._were_played: set[int | None] = set()  # the ids of the tracks that have ever been in the log
-        self._reaches: dict[int, Reach] = {}  # by id, those that began after it
+        self._reaches: dict[int, Reach] = {}  # by id, the reaches since the last play
         self._top_seen_at: float | None = None  # when a tile was last seen on top
 
     def follow(self, snapshot: Snapshot, last_play_at: float) -> None:
-        top = _top(snapshot)
+        top = _top_of_log(snapshot)
         self._new |= {track.id: snapshot.known[track.id] for track in _without_fingers_on(snapshot.loose)}
         self.forget([*snapshot.tied_ids, *snapshot.ignored])
         if top:
@@ -50,13 +50,13 @@ class Pile:
         self._new = {number: track for number, track in self._new.items() if number not in ids}
 
     def arrivals(self, snapshot: Snapshot, opener: NamedOpener | None) -> list[CameToPile]:
-        """The new tiles that are in sight or under another, oldest first. None until somebody is on turn."""
+        """The new tiles that are in sight or under another, oldest first. Empty until somebody opens."""
         if snapshot.game.turn is None and opener is None:
             return []
         oldest_first = sorted(self._new.values(), key=lambda track: track.clues.laid_at)
         tracks = [track for track in oldest_first if _is_in_sight(snapshot, track) or self._is_buried(track)]
         in_sight = frozenset(
-            track for track in (_top(snapshot), *tracks) if track and _is_in_sight(snapshot, track)
+            track for track in (_top_of_log(snapshot), *tracks) if track and _is_in_sight(snapshot, track)
         )
         facts = []
         for track in tracks:
@@ -68,17 +68,17 @@ class Pile:
                     track=track,
                     version=track.version,
                     in_sight=in_sight,
-                    came_before_the_word=_came_before_the_word(snapshot, track, opener),
+                    lay_before_opener_was_named=_lay_before_opener_was_named(snapshot, track, opener),
                 )
             )
         return facts
 
     def as_it_lies(self, snapshot: Snapshot) -> PileLies:
-        top = _top(snapshot)
+        top = _top_of_log(snapshot)
         top_now = snapshot.in_view.get(top.id) if top else None
         unseen_for = 0.0 if self._top_seen_at is None else snapshot.seconds_since(self._top_seen_at)
         has_left = top_now is None or top_now.visibility is Visibility.GONE
-        top_is_missing = unseen_for > SECONDS.withdrawn and not _is_hidden_by_the_log(
+        top_is_missing = unseen_for > SECONDS.withdrawn and not _lies_under_an_untracked_piece(
             snapshot, has_left=has_left
         )
         return PileLies(
@@ -122,13 +122,13 @@ class Pile:
         return tuple(visits)
 
 
-def _top(snapshot: Snapshot) -> KnownTrack | None:
+def _top_of_log(snapshot: Snapshot) -> KnownTrack | None:
     """The highest tile of the log that has a track. A star has none."""
     from_the_top = (snapshot.played.get(laid.tile) for laid in reversed(snapshot.game.table))
     return next(filter(None, from_the_top), None)
 
 
-def _is_hidden_by_the_log(snapshot: Snapshot, *, has_left: bool) -> bool:
+def _lies_under_an_untracked_piece(snapshot: Snapshot, *, has_left: bool) -> bool:
     """Whether the log explains why the highest tracked tile is not seen: a star or a typed tile lies on it.
 
     A star only covers it, so it does not explain a tile that `has_left`.
@@ -160,7 +160,7 @@ def _a_tile_is_seen_at(snapshot: Snapshot, place: Pose) -> bool:
     )
 
 
-def _came_before_the_word(snapshot: Snapshot, track: KnownTrack, opener: NamedOpener | None) -> bool:
+def _lay_before_opener_was_named(snapshot: Snapshot, track: KnownTrack, opener: NamedOpener | None) -> bool:
     """Whether the opener has only just been named, and the tile lay there already."""
     if opener is None or snapshot.view.still:
         return False

@@ -20,7 +20,7 @@ class Row:
         self._dealt: list[Track] = []  # the new tiles, each as it lay when none of them had left yet
         self._known: dict[int, KnownTrack] = {}  # the same, by their ids
         self._deals_in_the_log = 0
-        self._last_in_row_at: dict[int, float] = {}  # by the id of each track that has lain there
+        self._last_in_row_at: dict[int | None, float] = {}  # by the id of each track that has lain there
 
     def facts(self, snapshot: Snapshot) -> list[Fact]:
         """How the row differs from the log: first the tiles that have left it, then those that are new."""
@@ -57,7 +57,7 @@ class Row:
 
 
 def _change(
-    snapshot: Snapshot, in_row: list[Track], last_in_row_at: Mapping[int, float]
+    snapshot: Snapshot, in_row: list[Track], last_in_row_at: Mapping[int | None, float]
 ) -> RowChanged | None:
     game = snapshot.game
     deals = places_of_deals(game)
@@ -82,7 +82,7 @@ def _change(
         hidden=frozenset(tile for tile in logged_row if snapshot.visibility_of(tile) is Visibility.COVERED),
         moved=moved,
         left_at={
-            tile: last_in_row_at.get(known.id or 0, 0.0)
+            tile: last_in_row_at.get(known.id, 0.0)
             for tile, known in snapshot.played.items()
             if tile not in staying
         },
@@ -116,7 +116,7 @@ def _tracks_in_row(snapshot: Snapshot) -> list[Track]:
 
 
 def _main_group(seen: list[Track], removed: set[int | None]) -> list[Track]:
-    """The group in which other tiles most outnumber the `removed` ones. Empty if they do so in none."""
+    """The group with the most tiles that are not `removed`, less those that are. Empty if none has more."""
 
     def majority(group: list[Track]) -> int:
         put_aside = len([track for track in group if track.id in removed])

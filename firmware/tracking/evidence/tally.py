@@ -97,26 +97,26 @@ class Tally:
     def _waiting_groups(self, snapshot: Snapshot) -> Iterator[GroupShown]:
         """In the order in which they were laid down."""
         groups = self._taken_away + self._on_table
-        later = sorted(groups, key=lambda group: (_came_at(group), min(track.id for track in group)))
+        waiting = sorted(groups, key=lambda group: (_came_at(group), min(track.id for track in group)))
         namings = tuple(naming for naming in self._namings.all if naming.player in snapshot.game.to_show)
         names_left = len(namings)
-        while later:
-            group = later.pop(0)
+        while waiting:
+            group = waiting.pop(0)
             is_taken_away = group in self._taken_away
             if names_left == 1:  # One player is showing, so groups that came side by side are one hand.
-                parts = [part for part in later if _came_together(group, part) and _are_near(group, part)]
-                later = [other for other in later if other not in parts]
+                parts = [part for part in waiting if _came_together(group, part) and _are_near(group, part)]
+                waiting = [other for other in waiting if other not in parts]
                 group = sum(parts, group)
             unread = self._unread.get(group[0].id, ())
             may_lack_a_tile = bool(unread) or has_a_hole(group)
-            is_whole = not may_lack_a_tile and _has_been_left_behind(snapshot, group, later)
+            is_whole = not may_lack_a_tile and _is_finished(snapshot, group, waiting)
             yield GroupShown(
                 place=hand_clue([track.pose for track in group], is_rough=False),
                 namings=namings,
                 known=tuple(snapshot.known.get(track.id) or KnownTrack.of(track) for track in group),
                 tiles=group,
                 begun_at=_begun_at(group),
-                came_with_another=any(_came_together(group, other) for other in later),
+                came_with_another=any(_came_together(group, other) for other in waiting),
                 adjoins=None if is_taken_away else _counted_tile_beside(snapshot, group),
                 is_complete=is_taken_away or is_whole,
                 unread=unread,
@@ -169,11 +169,15 @@ def _not_yet_counted(snapshot: Snapshot, tracks: list[Track]) -> list[Track]:
 
 def _may_be_a_hand(group: Group) -> bool:
     """Not the game's own layout, nor a lone 0-0, which a tile's back can pass for."""
-    is_a_layout = len(group) >= _LAYOUT and open_ends([track.reading for track in group]) is not None
+    is_a_layout = len(group) >= _LAYOUT and _match_end_to_end(group)
     return not is_a_layout and any(any(track.reading.pips) for track in group)
 
 
-def _now(snapshot: Snapshot, group: Group) -> list[Track]:
+def _match_end_to_end(group: Group) -> bool:
+    return open_ends([track.reading for track in group]) is not None
+
+
+def _latest_tracks(snapshot: Snapshot, group: Group) -> list[Track]:
     """The watcher's latest tracks of a group's tiles."""
     return [snapshot.in_view[track.id] for track in group if track.id in snapshot.in_view]
 
@@ -182,13 +186,13 @@ def _moved_or_gone(snapshot: Snapshot, group: Group) -> list[Track]:
     laid_at = {track.id: track.since for track in group}
     return [
         track
-        for track in _now(snapshot, group)
+        for track in _latest_tracks(snapshot, group)
         if track.visibility is Visibility.GONE or track.since != laid_at[track.id]
     ]
 
 
 def _is_taken_away(snapshot: Snapshot, group: Group) -> bool:
-    tracks = _now(snapshot, group)
+    tracks = _latest_tracks(snapshot, group)
     # Among face-down tiles the bare table may never show where a hand lay.
     is_buried = all(
         not track.seen and snapshot.seconds_since(track.changed) >= SECONDS.cleared for track in tracks
@@ -199,7 +203,7 @@ def _is_taken_away(snapshot: Snapshot, group: Group) -> bool:
 
 def _is_being_handled(snapshot: Snapshot, group: Group) -> bool:
     """Whether some of its tiles are covered, or have only just moved or left."""
-    if any(track.visibility is Visibility.COVERED for track in _now(snapshot, group)):
+    if any(track.visibility is Visibility.COVERED for track in _latest_tracks(snapshot, group)):
         return True
     changes = (max(track.since, track.changed) for track in _moved_or_gone(snapshot, group))
     return not snapshot.view.still and any(
@@ -207,7 +211,7 @@ def _is_being_handled(snapshot: Snapshot, group: Group) -> bool:
     )
 
 
-def _has_been_left_behind(snapshot: Snapshot, group: Group, others: list[Group]) -> bool:
+def _is_finished(snapshot: Snapshot, group: Group, others: list[Group]) -> bool:
     """Whether no more of its tiles are being read, and another hand has been laid down since."""
     latest = max(track.since for track in group)
     is_still_growing = not snapshot.view.still and snapshot.seconds_since(latest) < SECONDS.let_go

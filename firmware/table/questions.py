@@ -45,6 +45,7 @@ QUESTIONS = {
     Ask.HAND_CUT: Phrase("All of it in view?"),
     Ask.HAND_SIZES: Phrase("Was a pass missed?"),
     Ask.TILE_UNSEEN: Phrase("Is a tile missing?"),
+    Ask.TILE_GUESSED: Phrase("{tiles} is a guess"),
     Ask.HAND_UNSEEN: Phrase("Is a hand missing?"),
     Ask.HANDS_MISSING: Phrase("Table cleared, but hands are missing"),
     Ask.TOPPLED: Phrase("Who toppled the pile?"),

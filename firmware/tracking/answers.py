@@ -1,9 +1,12 @@
 """Notes a verdict's answer in the ledger: which tracks became plays, and what a person said of them."""
 
+from msgspec import structs
+
 from firmware.tracking.evidence.ledger import Ledger, plays_of_round
+from firmware.tracking.evidence.readings import likeliest_tile
 from firmware.tracking.evidence.tracks import Testimony
 from firmware.tracking.history import History
-from firmware.tracking.proposals import Ask
+from firmware.tracking.proposals import Ask, Proposal
 from firmware.tracking.steps import Lay
 from firmware.tracking.verdict import Verdict
 from firmware.tracking.verdict.forks import ABOUT_THE_PLAYER
@@ -25,11 +28,8 @@ def note_answer(ledger: Ledger, verdict: Verdict, game: Game, *, has_changed: bo
     if has_changed:
         _tie_new_plays(ledger, verdict, chosen, game)
         ledger.forget_undone(verdict.proposal.tracks)
-    elif verdict.proposal.ask is Ask.WRONG_OPENER:
-        ledger.opener_stands = True
-    elif verdict.proposal.ask is Ask.OVERLOOKED:
-        for gap in verdict.about:
-            gap.testimony.is_denied = gap.clues.is_unseen
+    else:
+        _note_that_the_log_stands(ledger, verdict)
     is_overruled = chosen not in verdict.outcomes[:1]
     if verdict.proposal.ask is None and not is_overruled:
         return
@@ -41,6 +41,28 @@ def note_answer(ledger: Ledger, verdict: Verdict, game: Game, *, has_changed: bo
             insists_on_the_log = verdict.proposal.ask is None and not has_changed
             if verdict.proposal.ask in _NAME_A_PLAYER or insists_on_the_log or game.shape is Shape.HANDS:
                 track.testimony.player = laid.player
+
+
+def withdraw_answer(ledger: Ledger, proposal: Proposal) -> None:
+    """Undo `note_answer` for an answer that left the log as it was. Any other is undone by the log itself."""
+    for track, testimony in ledger.testimony_before.pop(proposal.key, {}).items():
+        track.testimony = testimony
+    if proposal.ask is Ask.WRONG_OPENER:
+        ledger.opener_stands = False
+    elif proposal.ask is Ask.OVERLOOKED:
+        ledger.denied_gaps -= set(proposal.tiles)
+
+
+def _note_that_the_log_stands(ledger: Ledger, verdict: Verdict) -> None:
+    """Note what a person has refused, and keep what `withdraw_answer` needs."""
+    proposal = verdict.proposal
+    testimonies = {track: structs.replace(track.testimony) for track in verdict.about}
+    ledger.testimony_before[proposal.key] = testimonies
+    if proposal.ask is Ask.WRONG_OPENER:
+        ledger.opener_stands = True
+    elif proposal.ask is Ask.OVERLOOKED:
+        gaps = (track for track in verdict.about if track.clues.is_unseen)
+        ledger.denied_gaps |= {likeliest_tile(gap.reading) for gap in gaps}
 
 
 def _tie_new_plays(ledger: Ledger, verdict: Verdict, chosen: History | None, game: Game) -> None:

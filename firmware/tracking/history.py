@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from firmware.tracking.evidence.facts import Appeared, Fact
 from firmware.tracking.evidence.ledger import PlayId
-from firmware.tracking.evidence.log import unseen_tiles
+from firmware.tracking.evidence.log import tiles_not_yet_shown
 from firmware.tracking.evidence.tracks import KnownTrack
 from firmware.tracking.seats import Seats
 from firmware.tracking.thresholds import BEAM
@@ -100,7 +100,7 @@ class History:
         return next((each for each in reversed(self.path) if each.step.fact.logged), self.path[0])
 
     @property
-    def standing(self) -> float:
+    def rank_cost(self) -> float:
         """Its cost, plus a penalty if it would change the log. Histories are ranked by this."""
         if self.progress.is_loyal:
             return round(self.cost, 6)
@@ -121,9 +121,9 @@ class History:
         return step.fact if step.ties and isinstance(step.fact, Appeared) else step.before.last_tile
 
     @cached_property
-    def unseen(self) -> frozenset[Tile]:
+    def not_yet_shown(self) -> frozenset[Tile]:
         """The tiles of the set that are neither on its table nor in a hand that it has counted."""
-        return unseen_tiles(self.game)
+        return tiles_not_yet_shown(self.game)
 
     @cached_property
     def outcome(self) -> object:

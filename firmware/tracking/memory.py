@@ -44,6 +44,7 @@ class Memory(Struct, frozen=True, array_like=True):
     opener_stands: bool = False
     seats_are_fresh: bool = False
     """Whether the same camera has only just seen the players in those seats, in their last game."""
+    denied_gaps: tuple[tuple[int, int], ...] = ()
 
     def as_json(self) -> msgspec.Raw:
         return msgspec.Raw(msgspec.json.encode(self))
@@ -66,6 +67,7 @@ def remembered(ledger: Ledger, seats: Mapping[str, tuple[SeatClue, ...]], *, tab
         passes_are_pressed=ledger.passes_are_pressed,
         table_was_swept=table_was_swept,
         opener_stands=ledger.opener_stands,
+        denied_gaps=tuple((tile.high, tile.low) for tile in sorted(ledger.denied_gaps)),
     )
 
 
@@ -75,6 +77,7 @@ def recalled_ledger(memory: Memory) -> Ledger:
     ledger.undone = {Tile(*pips): None for pips in memory.undone}
     ledger.passes_are_pressed = memory.passes_are_pressed
     ledger.opener_stands = memory.opener_stands
+    ledger.denied_gaps = {Tile(*pips) for pips in memory.denied_gaps}
     return ledger
 
 

@@ -32,6 +32,7 @@ class Ask(Enum):
     HAND_CUT = "the hand {tiles} touches the edge of the picture"
     HAND_SIZES = "the hands do not agree with the plays credited: was a pass missed?"
     TILE_UNSEEN = "a tile may be missing from the hands {tiles}"
+    TILE_GUESSED = "a hand is one tile short, and {tiles} is only a guess"
     HAND_UNSEEN = "somebody's hand was not seen"
     HANDS_MISSING = "the table was cleared before every hand was counted"
     TOPPLED = "the pile fell: who toppled it?"

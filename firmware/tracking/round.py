@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping
 
-from firmware.tracking.answers import note_answer, outcome_chosen
+from firmware.tracking.answers import note_answer, outcome_chosen, withdraw_answer
 from firmware.tracking.costs import price_of
 from firmware.tracking.evidence.collector import Collector, Evidence
 from firmware.tracking.evidence.ledger import Ledger
 from firmware.tracking.evidence.log import round_start
 from firmware.tracking.evidence.opening import NamedOpener
-from firmware.tracking.evidence.restart import turn_since_restart, turn_stored_clues
+from firmware.tracking.evidence.restart import forget_stored_clues, turn_since_restart, turn_stored_clues
 from firmware.tracking.history import History
+from firmware.tracking.proposals import Proposal
 from firmware.tracking.search import Search
 from firmware.tracking.seats import SeatClue, Seats, turned
 from firmware.tracking.shapes import steps_for
+from firmware.tracking.thresholds import SEATING
 from firmware.tracking.verdict import Findings, Leading, Verdict, judge
-from scoring import Game, Phase
+from scoring import Game, Phase, Shape
 from vision.watching import TableView
 
 
@@ -46,7 +48,7 @@ class RoundTracker:
     def follow(self, game: Game, view: TableView, ignored: set[int], opener: NamedOpener | None) -> Findings:
         """What there is to propose now. `ignored` are the ids of tracks that are no part of this round."""
         snapshot = self.collector.follow_view(game, view, ignored)
-        self._turn_seats_with_the_camera()
+        self._turn_seats_with_the_camera(game)
         evidence = self.collector.evidence(snapshot, opener, self.answered)
         leading = self._explain(game, evidence, opener)
         self.seat_clues = leading.loyal.seats.clues
@@ -63,17 +65,29 @@ class RoundTracker:
         note_answer(self.ledger, verdict, game, has_changed=has_changed)
         self.collector.forget(verdict.proposal.tracks)
 
-    def _turn_seats_with_the_camera(self) -> None:
+    def take_back_answer(self, proposal: Proposal) -> None:
+        """Undo `take_answer`, so that the proposal can be made again."""
+        self.answered.discard(proposal.key)
+        withdraw_answer(self.ledger, proposal)
+
+    def _turn_seats_with_the_camera(self, game: Game) -> None:
         """After a restart, turn all that is known of the seats by as much as the layout seems turned."""
-        plays = self.ledger.tied.values()
-        degrees = turn_since_restart(plays)
+        tied = self.ledger.tied
+        in_sight = [tied[play] for play in self.ledger.plays_in_sight(game) if play in tied]
+        degrees = turn_since_restart(in_sight)
         if degrees is None:
             return
-        turn_stored_clues(plays, degrees)
-        self.first_seat_clues = {
-            player: tuple(turned(clue, degrees) for clue in clues)
-            for player, clues in self.first_seat_clues.items()
-        }
+        # A pile's top alone shows that the camera has moved, but not surely by how much: it may be a double.
+        seats_are_lost = game.shape is Shape.PILE and abs(degrees) > SEATING.next_seat
+        if seats_are_lost:
+            forget_stored_clues(tied.values())
+            self.first_seat_clues = {}
+        else:
+            turn_stored_clues(tied.values(), degrees)
+            self.first_seat_clues = {
+                player: tuple(turned(clue, degrees) for clue in clues)
+                for player, clues in self.first_seat_clues.items()
+            }
         self._first_seats = Seats()
         self._search = None
 

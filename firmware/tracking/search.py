@@ -48,7 +48,7 @@ class Search:
         del self._beams[unchanged + 1 :]
         for fact in facts[unchanged:]:
             beam = self._advance(self._beams[-1], is_closing=fact.is_closing)
-            self._beams.append(sorted(beam, key=lambda history: history.standing))
+            self._beams.append(sorted(beam, key=lambda history: history.rank_cost))
         return self._beams[1:]
 
     def _advance(self, beam: list[History], *, is_closing: bool) -> list[History]:
@@ -72,7 +72,7 @@ class Search:
             keeps_the_log = not due.logged or step.events == due.logged
             progress = Progress(at if step.goes_on else at + 1, ahead, is_loyal and keeps_the_log)
             yield _Candidate(step, self._price_of(step), progress)
-        for later in due.sooner:
+        for later in due.may_have_come_first:
             if later.track is None or later.track in ahead:
                 continue
             progress = Progress(at, ahead | {later.track}, is_loyal and not due.logged)
@@ -132,7 +132,11 @@ def _has_room(candidate: _Candidate, kept: list[History]) -> bool:
 
 
 def _position(history: History) -> object:
-    """All that bears on the steps to come: histories in one position go on alike, at about the same cost."""
+    """What chiefly bears on the steps to come: histories in one position go on at about the same cost.
+
+    It leaves out the values that players lack, the phase, and which arms each player's clues are. Histories
+    that differ only in those would fill the beam, so the cheapest stands for them all.
+    """
     game = history.game
     players = game.turn, game.to_show, tuple(game.hand_sizes.values())
     seats = tuple(sorted((player, len(clues)) for player, clues in history.seats.clues.items()))

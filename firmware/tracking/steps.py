@@ -166,10 +166,11 @@ class HandGiven(CountStep, frozen=True, kw_only=True):
 class Count(CountStep, frozen=True, kw_only=True):
     """The last step of a count. Its events are the hands.
 
-    `deduced` tiles were not seen, but can be nowhere else.
+    `deduced` tiles were not seen, but can be nowhere else. A `guessed` one only makes up a short hand.
     """
 
     deduced: tuple[Tile, ...]
+    guessed: tuple[Tile, ...]
 
 
 class NoHands(Step, frozen=True, kw_only=True):

@@ -35,6 +35,7 @@ class Widths:
     between: float = 0.75  # a gap that a crosswise double could fill
     further: float = 0.65  # an end that is so much further than the nearest tile is not the one meant
     hole: float = 0.95  # a gap in a tidy hand in which another tile would fit
+    among_a_hand: float = 1.0  # how near a tile that was turned up earlier must lie, to be part of a hand
     on_train: float = 1.1  # how far from a train's tiles its marker may stand
     in_line: float = 1.2  # how far a tile of a row may lie off its line
     room: float = 1.7  # a gap in which an unseen tile may lie
@@ -67,7 +68,7 @@ class Seconds:
     withdrawn: float = 3.0  # after which a tile that has left is not coming back
     surely_laid: float = 4.5  # as `let_go`, for a tile that lies apart and whose arm may have been lost
     stale_arm: float = 12.0  # an arm that left so long before the tile came laid it somewhere else
-    counted: float = 8.0  # for which hands must lie unchanged to be paid with nobody looking
+    quiet: float = 8.0  # for which hands must lie unchanged, or a pile's top be missing, to expect no more
 
 
 @dataclass(frozen=True)

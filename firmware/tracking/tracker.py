@@ -57,8 +57,8 @@ class Tracker:
         clock_was_restarted = view.time < last.time
         if table_has_changed or clock_was_restarted:
             self._changed_at = max(view.time, last.time)
-        # Some findings depend on how long a tile has lain. `counted` is the longest of those waits.
-        if last.time - self._changed_at <= SECONDS.counted:
+        # Some findings depend on how long a tile has lain. `quiet` is the longest of those waits.
+        if last.time - self._changed_at <= SECONDS.quiet:
             self._is_stale = True
         camera_was_moved = view.setup != last.setup and last.plane is not None
         if camera_was_moved:
@@ -93,7 +93,9 @@ class Tracker:
     def answered(self, proposal: Proposal, game: Game) -> Verdict:
         """The proposal was accepted, corrected or dismissed, which led to `game`. Returns its verdict."""
         has_changed = game.events != self._events
-        verdicts = (verdict for verdict in self._findings.verdicts if verdict.proposal == proposal)
+        verdicts = (
+            verdict for verdict in self._findings.verdicts if _is_the_same(verdict.proposal, proposal)
+        )
         verdict = next(verdicts, Verdict(proposal))
         self._round.take_answer(verdict, game, has_changed=has_changed)
         # An ignored misfit is still followed, since play may yet go on from it.
@@ -105,11 +107,9 @@ class Tracker:
 
     def reconsider(self, proposal: Proposal) -> None:
         """Its answer was undone, so it is proposed again, though never as sure."""
-        self._round.answered.discard(proposal.key)
+        self._round.take_back_answer(proposal)
         self._reconsidered.add(proposal.key)
         self._leftovers.recall(proposal.tracks)
-        if proposal.ask is Ask.WRONG_OPENER:
-            self._round.ledger.opener_stands = False
         self._note_change()
 
     # What comes of it
@@ -207,6 +207,11 @@ class Tracker:
         self._reconsidered.clear()
         self._round = RoundTracker(Ledger(), last.seat_clues)
         self._round.ledger.passes_are_pressed = last.ledger.passes_are_pressed
+
+
+def _is_the_same(found: Proposal, answered: Proposal) -> bool:
+    """Whether they are one proposal. A redo answers it as it was before its undo made it need a press."""
+    return replace(found, confirm=answered.confirm) == answered
 
 
 def _is_between_rounds(game: Game) -> bool:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from firmware.tracking.costs.terms import Terms
 from firmware.tracking.evidence.groups import arrival
-from firmware.tracking.evidence.log import passed_since_playing, unseen_tiles
+from firmware.tracking.evidence.log import passed_since_playing, tiles_not_yet_shown
 from firmware.tracking.evidence.places import arm_clue, hand_clue
 from firmware.tracking.history import RoundPhase
 from firmware.tracking.steps import Count, EndOfPlay, HandGiven, NoHands
@@ -84,7 +84,7 @@ def tiles_deduced(step: Count) -> int:
 def boneyard_was_not_empty(step: Count) -> bool:
     """A pass means an empty boneyard, so every tile should be in sight. One that is not speaks against it."""
     shown = (guess.tile for guess in step.sharing.guesses.values())
-    return step.before.boneyard_is_empty and bool(unseen_tiles(step.before.game).difference(shown))
+    return step.before.boneyard_is_empty and bool(tiles_not_yet_shown(step.before.game).difference(shown))
 
 
 @terms.fitted(HandGiven, "drew, and was seen to fetch something", guess=0.1)
@@ -94,7 +94,7 @@ def tiles_drawn_in_sight(step: HandGiven) -> int:
 
 
 @terms.fitted(HandGiven, "drew unseen", guess=0.4)
-def tiles_drawn_unseen(step: HandGiven) -> int:
+def tiles_drawn_without_an_arm(step: HandGiven) -> int:
     drawn = _tiles_drawn(step)
     return drawn if drawn and not _was_seen_to_fetch(step) else 0
 

@@ -30,7 +30,7 @@ def surprise_of_passes(step: Lay) -> float:
 
 @terms.fitted(Lay, "passed, where the ends tell less", guess=0.6)
 def passes_at_many_ends(step: Lay) -> int:
-    """On a tree or trains, or after one draw."""
+    """Passes on a tree or trains, or in a game where a player draws only once."""
     return 0 if step.before.wanted_values else len(_passers(step))
 
 
@@ -43,7 +43,7 @@ def surprise_of_passes_at_many_ends(step: Lay) -> float:
 
 @terms.fitted(Lay, "knocked or drew before passing", guess=-0.7)
 def passers_who_reached(step: Lay) -> int:
-    """Their arm came to the table and left no tile."""
+    """How many of those who passed had an arm come to the table and leave no tile."""
     if not step.missed_turns:
         return 0
     clues = step.track.clues
@@ -53,31 +53,31 @@ def passers_who_reached(step: Lay) -> int:
 
 
 @terms.fitted(Lay, "the opener passed, with no knock or draw", guess=2.5)
-def opener_passed_unseen(step: Lay) -> bool:
-    """It would shift every name, and no later arm could tell. So only a knock or a draw suggests it."""
+def opener_passed_without_an_arm(step: Lay) -> bool:
+    """Every play would be another player's, and no arm could tell. Only a knock or a draw suggests it."""
     return step.before.game.turn is None and bool(_passers(step)) and not passers_who_reached(step)
 
 
 @terms.fitted(Lay, "missed a turn, and the next tile has no arm", guess=1.0)
-def missed_a_turn_before_an_armless_tile(step: Lay) -> bool:
+def missed_turn_before_armless_tile(step: Lay) -> bool:
     return bool(step.missed_turns) and not step.track.clues.arm
 
 
 @terms.policy(Lay, "missed a turn where no arm is seen", weight=2.0)
-def missed_a_turn_unseen(step: Lay) -> bool:
+def missed_turn_with_no_arms_at_all(step: Lay) -> bool:
     """In photos no pass shows. This makes one too dear to ask about, so the order of play decides."""
     arms_are_seen = bool(step.track.clues.arm or step.before.seats.clues)
     return bool(step.missed_turns) and not arms_are_seen
 
 
 @terms.policy(Lay, "a play in the log changes hands unseen", weight=2.0)
-def changes_hands_unseen(step: Lay) -> bool:
+def logged_play_changes_player(step: Lay) -> bool:
     """With no arm to go by, passes before a new tile are preferred to any before an accepted one."""
-    return missed_a_turn_unseen(step) and step.fact.logged not in ((), step.events)
+    return missed_turn_with_no_arms_at_all(step) and step.fact.logged not in ((), step.events)
 
 
 @terms.policy(Lay, "forgot to press a pass", weight=6.0)
-def missed_a_turn_unpressed(step: Lay) -> bool:
+def missed_turn_was_not_pressed(step: Lay) -> bool:
     """At a table that presses its passes, one arm is not enough to show one."""
     return bool(step.missed_turns) and step.track.clues.passes_were_pressed
 
@@ -113,25 +113,27 @@ def _passers(step: Lay) -> list[str]:
 
 @lru_cache(64)
 def _chance_of_a_pass(history: History, player: str) -> float:
-    """That every tile which fits is in other hands, or out of the player's reach."""
+    """The chance that every tile which fits is in other hands, or out of the player's reach."""
     game = history.game
-    unseen = history.unseen
+    not_yet_shown = history.not_yet_shown
     open_to_them = {value for value in history.wanted_values if (player, value) not in history.lacks}
-    fitting = [tile for tile in unseen if not open_to_them.isdisjoint(tile)]
+    fitting = [tile for tile in not_yet_shown if not open_to_them.isdisjoint(tile)]
     within_reach = max(1, game.hand_sizes[player])
     if game.traits.drawing is Drawing.UNTIL_ABLE:
         draws_are_over = bool(history.lacks)  # since somebody has passed
         in_other_hands = sum(game.hand_sizes.values()) - within_reach + 1
-        with_draws = len(unseen) // len(game.seated) if draws_are_over else len(unseen) - in_other_hands
+        with_draws = (
+            len(not_yet_shown) // len(game.seated) if draws_are_over else len(not_yet_shown) - in_other_hands
+        )
         within_reach = max(within_reach, with_draws)
-    return _chance_of_none(len(fitting), within_reach, len(unseen))
+    return _chance_of_none(len(fitting), within_reach, len(not_yet_shown))
 
 
 @lru_cache(64)
 def _chance_of_no_legal_tile(history: History, player: str) -> float:
     """The tiles that are legal for the player on turn stand for those of any player."""
     within_reach = history.game.hand_sizes[player] + 1
-    return _chance_of_none(_legal_tiles(history), within_reach, len(history.unseen))
+    return _chance_of_none(_legal_tiles(history), within_reach, len(history.not_yet_shown))
 
 
 @lru_cache(64)
@@ -140,8 +142,8 @@ def _legal_tiles(history: History) -> int:
     return len({play.tile for play in game.legal_plays(game.turn or history.openers[0])})
 
 
-def _chance_of_none(fitting: int, within_reach: int, unseen: int) -> float:
-    """That of the unseen tiles, none which fits is among those that a player holds or draws."""
-    chance_of_elsewhere = max(0.0, 1 - within_reach / (unseen + 1))
+def _chance_of_none(fitting: int, within_reach: int, not_yet_shown: int) -> float:
+    """The chance that none of the `fitting` tiles is among those that a player holds or draws."""
+    chance_of_elsewhere = max(0.0, 1 - within_reach / (not_yet_shown + 1))
     chance = chance_of_elsewhere**fitting
     return min(max(chance, _LEAST_CHANCE_OF_A_PASS), _MOST_CHANCE_OF_A_PASS)

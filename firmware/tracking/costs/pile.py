@@ -4,7 +4,7 @@ import math
 
 from firmware.tracking.costs.terms import Terms
 from firmware.tracking.evidence.contacts import distance
-from firmware.tracking.evidence.log import unseen_tiles
+from firmware.tracking.evidence.log import tiles_not_yet_shown
 from firmware.tracking.evidence.places import arm_clue
 from firmware.tracking.evidence.readings import chance_of
 from firmware.tracking.evidence.tracks import KnownTrack
@@ -112,7 +112,7 @@ def tiles_that_would_have_fitted(step: Lay) -> int:
         return 0
     game = step.before.game
     values = {end.value for end in game.ends}
-    fitting = [tile for tile in unseen_tiles(game) if not values.isdisjoint(tile)]
+    fitting = [tile for tile in tiles_not_yet_shown(game) if not values.isdisjoint(tile)]
     return players_stuck(step) * len(fitting)
 
 

@@ -81,12 +81,12 @@ def has_vanished(step: Lay) -> bool:
 
 
 @terms.policy(Lay, "was never seen", weight=5.0)
-def is_unseen(step: Lay) -> bool:
+def is_deduced(step: Lay) -> bool:
     return step.track.clues.is_unseen
 
 
 @terms.policy(Lay, "was never seen, and the round may be over", weight=14.0)
-def is_unseen_after_a_last_tile(step: Lay) -> bool:
+def is_deduced_after_a_last_tile(step: Lay) -> bool:
     """The tile beyond the gap may be somebody's hand, so it takes a second one to bear this out."""
     return step.track.clues.is_unseen and not all(step.before.game.hand_sizes.values())
 

@@ -149,7 +149,7 @@ class Collector:
             is_cleared=is_cleared,
             play_is_over=hands_are_due or is_cleared,
             unread=self._shown.unread,
-            is_quiet=all(snapshot.seconds_since(track.since) >= SECONDS.counted for track in tiles),
+            is_quiet=all(snapshot.seconds_since(track.since) >= SECONDS.quiet for track in tiles),
         )
 
     def _passes_shown(self, snapshot: Snapshot, answered: Collection[str]) -> list[PassShown]:
@@ -163,13 +163,14 @@ class Collector:
         """The facts of the round's play. They are made again only when something has changed."""
         passes = self._passes_shown(snapshot, answered)
         opener_stands = self.ledger.opener_stands
+        denied = frozenset(self.ledger.denied_gaps)
         versions = [(track, track.version, track.is_settled) for track in (*loose, *snapshot.tied.values())]
-        basis = snapshot.game.events, versions, passes, opener_stands, frozenset(answered)
+        basis = snapshot.game.events, versions, passes, opener_stands, denied, frozenset(answered)
         if basis != self._layout_basis:
             self._layout_basis = basis
             has_own_lines = snapshot.game.shape is Shape.OWN_LINES  # Those lie apart, and no gap joins them.
-            unseen = [] if has_own_lines else self._gaps.follow(list(snapshot.tied.values()), loose)
-            tracks = [*loose, *unseen]
+            deduced = [] if has_own_lines else self._gaps.follow(list(snapshot.tied.values()), loose, denied)
+            tracks = [*loose, *deduced]
             self._layout_facts = facts_of_layout(snapshot, tracks, passes, opener_stands=opener_stands)
         self._gaps.settle()
         return self._layout_facts

@@ -28,7 +28,7 @@ class Fact(Struct, frozen=True, kw_only=True):
     """The events that the log has for it. It is empty for a fact that is new."""
     track: KnownTrack | None = None
     """The track that it puts on the table, if it is about one."""
-    sooner: tuple["Fact", ...] = ()
+    may_have_come_first: tuple["Fact", ...] = ()
     """Facts that are listed later, but may have come before this one."""
 
 

@@ -11,8 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from firmware.tracking.evidence.readings import likeliest_tile
 from firmware.tracking.evidence.tracks import Clues, KnownTrack
 from firmware.tracking.thresholds import CHANCES, SECONDS, SHARES, WIDTHS
+from scoring import Tile
 from vision.reading.pose import Pose
 from vision.reading.results import TileReading
 
@@ -36,28 +38,31 @@ class _Bridge(NamedTuple):
 
 
 class Gaps:
-    """Keeps the track of each gap for as long as the gap lasts, and with it what people have said of it."""
+    """Keeps the track of each gap for as long as the gap lasts."""
 
     def __init__(self) -> None:
         self._tracks: dict[object, KnownTrack] = {}  # by the halves that each joins
         self._beyond: dict[KnownTrack, KnownTrack] = {}  # for each of those, the tile that comes after it
 
-    def follow(self, layout: list[KnownTrack], loose: list[KnownTrack]) -> list[KnownTrack]:
-        """The unseen tiles that are not in the log. `layout` are the tracks of the log's plays, in order."""
+    def follow(
+        self, layout: list[KnownTrack], loose: list[KnownTrack], denied: Collection[Tile]
+    ) -> list[KnownTrack]:
+        """The deduced tiles that are neither in the log nor `denied`. `layout` are the plays, in order."""
         before = self._tracks
         self._tracks = {}
         self._beyond = {}
         for bridge in _bridges([*layout, *loose]) if layout else ():
             key = bridge.halves_joined
-            self._tracks[key] = before.get(key) or _unseen_track(bridge)
+            self._tracks[key] = before.get(key) or _deduced_track(bridge)
             self._beyond[self._tracks[key]] = bridge.after
-        unseen = [track for track in self._tracks.values() if not track.testimony.is_denied]
+        deduced = [track for track in self._tracks.values() if likeliest_tile(track.reading) not in denied]
         for track in before.values():
-            if track not in unseen and track not in layout:
+            if track not in deduced and track not in layout:
                 track.leave_table()
-        for track in unseen:
-            track.measure([*loose, *unseen], layout, has_hub=False)
-        return unseen
+                track.forget_place()  # It comes back if its refusal is undone.
+        for track in deduced:
+            track.measure([*loose, *deduced], layout, has_hub=False)
+        return deduced
 
     def settle(self) -> None:
         """A gap is worth a question only once the tile beyond it is surely not just being held out."""
@@ -140,7 +145,7 @@ def _pose_at(center: complex, along: complex) -> Pose:
     return Pose(center, along, along * 1j)
 
 
-def _unseen_track(bridge: _Bridge) -> KnownTrack:
+def _deduced_track(bridge: _Bridge) -> KnownTrack:
     after = bridge.after
     values = bridge.before.reading.pips[bridge.before_half], after.reading.pips[bridge.after_half]
     chances = np.eye(after.reading.chances.shape[1])[list(values)]

@@ -11,7 +11,7 @@ from firmware.tracking.evidence.arms import (
 )
 from firmware.tracking.evidence.log import tiles_of_round
 from firmware.tracking.evidence.readings import chance_of, likeliest_tile
-from firmware.tracking.evidence.tracks import KnownTrack
+from firmware.tracking.evidence.tracks import KnownTrack, Testimony
 from firmware.tracking.thresholds import CHANCES, SHARES, WIDTHS
 from scoring import STAR, Game, Laid, Shape, Tile
 from vision.watching import TableView, Track, Visibility
@@ -57,6 +57,10 @@ class Ledger:
         """Whether the latest pass was told by a person."""
         self.opener_stands = False
         """Whether a person has insisted on an opening tile that the camera cannot find."""
+        self.denied_gaps: set[Tile] = set()
+        """The tiles that were deduced from gaps, and that a person has refused."""
+        self.testimony_before: dict[str, dict[KnownTrack, Testimony]] = {}
+        """For each answer that left the log as it was, by its proposal's key: what an undo puts back."""
         self._in_sight: set[KnownTrack] = set()  # those that could be measured in the last view
 
     def adopt(self, plays: dict[PlayId, Laid], tied: Mapping[PlayId, KnownTrack]) -> None:
@@ -120,7 +124,7 @@ class Ledger:
                 self.known[track.id] = KnownTrack.of(track)
             self.known[track.id].see(track, view, last_play_at, layout)
             self.known[track.id].clues.passes_were_pressed = self.passes_are_pressed
-        for play in self._plays_in_sight(game):
+        for play in self.plays_in_sight(game):
             self._follow_play(play, game, in_view, loose)
         for number, known in self.known.items():
             known.settle(in_view[number], view)
@@ -141,8 +145,9 @@ class Ledger:
     def _forget_what_has_left(self, in_view: dict[int, Track]) -> None:
         """Drop the undone plays and the loose tracks whose tiles are no longer on the table."""
         for tile, number in list(self.undone.items()):
+            track_is_unknown = number is None  # after a restart
             track = None if number is None else in_view.get(number)
-            still_lies = number is None or (track is not None and track.visibility is not Visibility.GONE)
+            still_lies = track_is_unknown or (track is not None and track.visibility is not Visibility.GONE)
             if not still_lies or PlayId(tile) in self.tied:
                 del self.undone[tile]
         for number in self.known.keys() - in_view.keys():
@@ -150,7 +155,7 @@ class Ledger:
             if known not in self.tied.values():
                 known.leave_table()
 
-    def _plays_in_sight(self, game: Game) -> list[PlayId]:
+    def plays_in_sight(self, game: Game) -> list[PlayId]:
         """The plays whose tiles should be in sight. A pile hides all but its top, and a hand is picked up."""
         if game.shape is Shape.HANDS:
             return []
@@ -162,36 +167,54 @@ class Ledger:
         if known and known.clues.is_unseen:
             self._look_into_gap(play, known, loose)
             return
-        track = in_view.get(known.id) if known and known.id is not None else None
-        is_seen = track is not None and track.seen
-        if known and not is_seen and game.shape is Shape.ROW and self.plays[play] not in game.table:
-            del self.tied[play]  # It has been removed, so the next tile that is dealt there is another.
-            known = track = None
+        self._drop_if_removed(play, game, in_view)
+        known = self.tied.get(play)
+        track = _track_of(known, in_view)
         is_a_guess = known is not None and _is_a_guess(known, play.tile)
-        if _has_lost_its_track(play.tile, track, game, is_a_guess=is_a_guess):
-            found = _find(play.tile, known, loose, game)
-            if not found and known and track and game.shape in _SHAPES_WITH_CONTACTS:
-                found = _replacement(known, track, loose)
-                is_a_guess = is_a_guess or found is not None  # Then its values are to be read again.
-            if found:
-                loose.remove(found)
-                known = self._tie(play, found, is_a_guess=is_a_guess)
-                if track:
-                    self._set_loose(track, loose)
-                track = found
+        has_lost_its_track = _has_lost_its_track(play.tile, track, game, is_a_guess=is_a_guess)
+        if has_lost_its_track and self._find_again(play, game, track, loose, is_a_guess=is_a_guess):
+            return
         if known and track:
-            known.follow(track, is_in_doubt=is_a_guess or known.reading.confidence < CHANCES.clear)
+            _follow_track(known, track, is_a_guess=is_a_guess)
 
-    def _look_into_gap(self, play: PlayId, unseen: KnownTrack, loose: list[Track]) -> None:
+    def _drop_if_removed(self, play: PlayId, game: Game, in_view: dict[int, Track]) -> None:
+        """Untie a tile that has left a row, so that the next one that is dealt there is another."""
+        if game.shape is not Shape.ROW or play not in self.tied:
+            return
+        track = _track_of(self.tied[play], in_view)
+        is_seen = track is not None and track.seen
+        if not is_seen and self.plays[play] not in game.table:
+            del self.tied[play]
+
+    def _find_again(
+        self, play: PlayId, game: Game, lost: Track | None, loose: list[Track], *, is_a_guess: bool
+    ) -> bool:
+        """Tie a play to a `loose` track instead of its `lost` one, and say whether there was one for it."""
+        known = self.tied.get(play)
+        found = _find(play.tile, known, loose, game)
+        is_to_be_read_again = is_a_guess
+        if not found and known and lost and game.shape in _SHAPES_WITH_CONTACTS:
+            found = _replacement(known, lost, loose)
+            is_to_be_read_again = True
+        if not found:
+            return False
+        loose.remove(found)
+        tied = self._tie(play, found, is_a_guess=is_to_be_read_again)
+        if lost:
+            self._set_loose(lost, loose)
+        _follow_track(tied, found, is_a_guess=is_to_be_read_again)
+        return True
+
+    def _look_into_gap(self, play: PlayId, deduced: KnownTrack, loose: list[Track]) -> None:
         """A play that was deduced from a gap gives way to the track that the camera finds there."""
-        in_the_gap = (track for track in loose if track.pose.overlap(unseen.pose) > SHARES.touched)
+        in_the_gap = (track for track in loose if track.pose.overlap(deduced.pose) > SHARES.touched)
         alike = (track for track in in_the_gap if chance_of(track.reading, play.tile) > CHANCES.likely)
         found = next(alike, None)
         if found:
             loose.remove(found)
             known = self.tied[play] = self.known[found.id]
-            known.testimony = unseen.testimony
-            unseen.leave_table()
+            known.testimony = deduced.testimony
+            deduced.leave_table()
 
     def _tie(self, play: PlayId, found: Track, *, is_a_guess: bool) -> KnownTrack:
         """Tie a play to another track. It keeps all that was known of it."""
@@ -227,6 +250,16 @@ class Ledger:
             track.measure(loose, layout, has_hub=has_hub)
 
 
+def _track_of(known: KnownTrack | None, in_view: dict[int, Track]) -> Track | None:
+    """The watcher's track of a play, if it has one."""
+    return in_view.get(known.id) if known and known.id is not None else None
+
+
+def _follow_track(known: KnownTrack, track: Track, *, is_a_guess: bool) -> None:
+    is_unclear = known.reading.confidence < CHANCES.clear
+    known.follow(track, is_in_doubt=is_a_guess or is_unclear)
+
+
 def _is_a_guess(known: KnownTrack, tile: Tile) -> bool:
     """Whether neither a clear reading nor a person says that the track is this tile."""
     return not known.testimony.is_certain and chance_of(known.reading, tile) < CHANCES.clear
@@ -250,12 +283,12 @@ def _find(tile: Tile, known: KnownTrack | None, loose: Sequence[Track], game: Ga
     ]
     is_restored = known is not None and known.id is None
     # A tile that a person corrected is likely to be misread in the same way after a restart.
-    looks = {tile, likeliest_tile(known.reading)} if known and is_restored else {tile}
+    tiles_it_may_read_as = {tile, likeliest_tile(known.reading)} if known and is_restored else {tile}
     values_tell = known is None or is_restored or not game.traits.tiles_repeat
-    for look in sorted(looks, key=lambda look: look != tile):
+    for read_as in sorted(tiles_it_may_read_as, key=lambda other: other != tile):
         for track in loose if values_tell else in_its_place:
             is_a_tile = track.reading.presence > CHANCES.surely_a_tile or track in in_its_place
-            if is_a_tile and chance_of(track.reading, look) > CHANCES.likely:
+            if is_a_tile and chance_of(track.reading, read_as) > CHANCES.likely:
                 return track
     for track in in_its_place:
         is_unclear = track.reading.confidence < CHANCES.clear

@@ -53,7 +53,7 @@ def hands_in(game: Game) -> list[Event]:
     return [events[at] for at in _places_of_hands(game)]
 
 
-def unseen_tiles(game: Game) -> frozenset[Tile]:
+def tiles_not_yet_shown(game: Game) -> frozenset[Tile]:
     """The tiles of the set that have been neither on the table nor in a shown hand in this round."""
     seen = {laid.tile for laid in tiles_of_round(game)}
     seen.update(tile for hand in hands_in(game) for tile in hand.tiles)

@@ -19,8 +19,8 @@ class NamedOpener(NamedTuple):
 
 def first_tiles(snapshot: Snapshot, loose: Sequence[KnownTrack], opener: NamedOpener | None) -> FirstTiles:
     """The fact about the `loose` tiles, while the log has none of this round."""
-    is_expected = opener is not None and len(loose) == 1 and bool(loose[0].clues.arm)
-    clear_enough = CHANCES.legible if is_expected else CHANCES.clear
+    is_the_openers_tile = opener is not None and len(loose) == 1 and bool(loose[0].clues.arm)
+    clear_enough = CHANCES.legible if is_the_openers_tile else CHANCES.clear
     clear = [track for track in loose if track.reading.confidence > clear_enough and not track.clues.is_cut]
     return FirstTiles(
         loose=frozenset(loose),

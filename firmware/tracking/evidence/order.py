@@ -17,7 +17,7 @@ _OVERLOOKED_FOR = 8  # plays, at most, for which a tile at an open end is taken 
 
 
 def with_other_orders(facts: Sequence[Fact]) -> list[Fact]:
-    """The same facts, with `may_date_from` and `sooner` filled in for each tile."""
+    """The same facts, with `may_date_from` and `may_have_come_first` filled in for each tile."""
     tracks = [fact.track for fact in facts if fact.track]
     dated = [
         replace(fact, may_date_from=_earliest_time(fact.track, tracks))
@@ -25,15 +25,18 @@ def with_other_orders(facts: Sequence[Fact]) -> list[Fact]:
         else fact
         for fact in facts
     ]
-    sooner: dict[KnownTrack | None, list[Fact]] = {}
+    may_have_come_first: dict[KnownTrack | None, list[Fact]] = {}
     earlier: list[KnownTrack] = []
     for fact in dated:
         if isinstance(fact, Appeared):
             for overtaken in _may_precede(fact, earlier):
-                sooner.setdefault(overtaken, []).append(fact)
+                may_have_come_first.setdefault(overtaken, []).append(fact)
             earlier.append(fact.track)
     return [
-        replace(fact, sooner=tuple(sooner[fact.track])) if fact.track in sooner else fact for fact in dated
+        replace(fact, may_have_come_first=tuple(may_have_come_first[fact.track]))
+        if fact.track in may_have_come_first
+        else fact
+        for fact in dated
     ]
 
 
@@ -55,17 +58,31 @@ def _earliest_time(track: KnownTrack, tracks: Collection[KnownTrack]) -> float |
 def _may_precede(fact: Appeared, earlier: list[KnownTrack]) -> list[KnownTrack]:
     """Which of the tiles that are listed earlier may have been laid after this one."""
     track = fact.track
-    latest = earlier[-_OVERLOOKED_FOR:]
-    surely_before = track.clues.came_at - SECONDS.at_once
-    overtaken = list(takewhile(lambda other: other.clues.came_at > surely_before, reversed(earlier)))
+    overtaken = _laid_at_the_same_moment(track, earlier)
     if fact.may_date_from is not None:
-        # However long ago, it may have been the opener. That would shift every name.
-        overtaken += [other for other in (*earlier[:1], *latest) if other.clues.came_at >= fact.may_date_from]
+        overtaken += _laid_while_it_lay_unread(fact.may_date_from, earlier)
     if not fact.logged:
         overtaken += _laid_while_it_was_missed(track, earlier)
     if not fact.logged and not track.clues.arm:
-        overtaken += [other for other in latest if other.clues.arm]
+        overtaken += _lately_laid_by_an_arm(earlier)
     return list(dict.fromkeys(overtaken))
+
+
+def _laid_at_the_same_moment(track: KnownTrack, earlier: list[KnownTrack]) -> list[KnownTrack]:
+    """Of two hands that lay their tiles at once, either may be the first to leave."""
+    surely_before = track.clues.came_at - SECONDS.at_once
+    return list(takewhile(lambda other: other.clues.came_at > surely_before, reversed(earlier)))
+
+
+def _laid_while_it_lay_unread(since: float, earlier: list[KnownTrack]) -> list[KnownTrack]:
+    """The first tile is always a candidate, as a missed opener would give every play to the wrong player."""
+    candidates = (*earlier[:1], *earlier[-_OVERLOOKED_FOR:])
+    return [other for other in candidates if other.clues.came_at >= since]
+
+
+def _lately_laid_by_an_arm(earlier: list[KnownTrack]) -> list[KnownTrack]:
+    """Where other tiles have arms, a new one that has none may have been overlooked while those came."""
+    return [other for other in earlier[-_OVERLOOKED_FOR:] if other.clues.arm]
 
 
 def _laid_while_it_was_missed(track: KnownTrack, earlier: list[KnownTrack]) -> list[KnownTrack]:

@@ -89,7 +89,7 @@ class Pile:
             top_is_in_sight=top is not None and _is_in_sight(snapshot, top),
             top_is_missing=top_is_missing,
             table_is_bare=top_is_missing and has_left,
-            is_quiet=unseen_for >= SECONDS.counted,
+            is_quiet=unseen_for >= SECONDS.quiet,
         )
 
     def _was_taken_off(self, snapshot: Snapshot, track: KnownTrack) -> bool:

@@ -39,29 +39,37 @@ def logged_facts(snapshot: Snapshot) -> Iterator[Fact]:
     """The round's events. Missed turns that nobody told belong to the play that they were inferred from."""
     events = snapshot.game.events[round_start(snapshot.game) :]
     plays = iter(play_ids(event.tile for event in events if event.kind in LAYING and event.tile != STAR))
-    passes: list[Event] = []
+    unseen_turns: list[Event] = []
     taken_back: KnownTrack | None = None  # the latest play, if its tile has left the table
     for event in events:
-        if event.kind in MISSED_TURNS or STAR in event.tiles:  # The camera sees neither.
-            passes.append(event)
+        if (
+            event.kind in MISSED_TURNS or STAR in event.tiles
+        ):  # The camera sees no pass, stuck player or star.
+            unseen_turns.append(event)
             continue
         track = snapshot.tied.get(next(plays)) if event.kind in LAYING else None
         untold = track.testimony.untold_passes if track else 0
-        told = max(0, len(passes) - untold)  # The first so many are facts of their own.
-        by_camera = track is not None and not (track.clues.passes_were_pressed or track.testimony.is_certain)
-        for each in passes[:told]:
-            yield Said(logged=(each,), after=taken_back, name_is_a_guess=by_camera and each.kind is Kind.PASS)
+        told = max(0, len(unseen_turns) - untold)  # The first so many are facts of their own.
+        passes_were_inferred = track is not None and not _a_person_had_a_say(track)
+        for each in unseen_turns[:told]:
+            name_is_a_guess = passes_were_inferred and each.kind is Kind.PASS
+            yield Said(logged=(each,), after=taken_back, name_is_a_guess=name_is_a_guess)
         if track:
-            yield Appeared(track=track, logged=(*passes[told:], event), version=track.version)
+            yield Appeared(track=track, logged=(*unseen_turns[told:], event), version=track.version)
             taken_back = track if track.clues.is_gone else None
         elif event.kind in LAYING:
             yield Said(logged=(event,))
             taken_back = None
         else:
             yield Said(logged=(event,), after=None if event.kind is Kind.ADJUST else taken_back)
-        passes = []
-    for each in passes:
+        unseen_turns = []
+    for each in unseen_turns:
         yield Said(logged=(each,), after=taken_back)
+
+
+def _a_person_had_a_say(track: KnownTrack) -> bool:
+    """Whether people were pressing their passes when this tile came, or have vouched for it."""
+    return track.clues.passes_were_pressed or track.testimony.is_certain
 
 
 def _joined_to_layout(snapshot: Snapshot, loose: Sequence[KnownTrack]) -> list[KnownTrack]:

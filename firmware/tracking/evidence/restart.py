@@ -16,7 +16,7 @@ def store_places(plays: Collection[KnownTrack]) -> None:
 
 
 def turn_since_restart(plays: Collection[KnownTrack]) -> int | None:
-    """By how many degrees the stored layout is turned in the view. None until half of it has been found."""
+    """By how many degrees these plays are turned in the view. None until half of them have been found."""
     stored = [track for track in plays if track.stored_pose]
     found = [track for track in stored if track.pose is not track.stored_pose]
     if not found or len(found) < len(stored) / 2:
@@ -36,6 +36,15 @@ def turn_stored_clues(plays: Collection[KnownTrack], degrees: int) -> None:
             track.stored_pose = None
             track.clues.arm = turned(track.clues.arm, degrees)
             track.clues.visits = tuple(turned(visit, degrees) for visit in track.clues.visits)
+
+
+def forget_stored_clues(plays: Collection[KnownTrack]) -> None:
+    """Drop the arms of the stored plays. Afterwards no play counts as stored."""
+    for track in plays:
+        if track.stored_pose:
+            track.stored_pose = None
+            track.clues.arm = ()
+            track.clues.visits = ()
 
 
 def _about_their_middle(points: list[complex]) -> list[complex]:

@@ -42,28 +42,25 @@ class ShownTiles:
         untouched = [track for track in hands if _is_untouched(snapshot, track)]
         if len(untouched) <= len(hands) / 2:
             return False
-        return snapshot.seconds_since(max(track.since for track in untouched)) < SECONDS.counted
+        return snapshot.seconds_since(max(track.since for track in untouched)) < SECONDS.quiet
 
     def follow(self, snapshot: Snapshot, sweep: Sweep, last_play_at: float, *, hands_are_due: bool) -> None:
         """Take a view. `hands_are_due` says that play is over, so a hand that is picked up still counts."""
         if sweep.is_over:
             return
-        is_disturbed = sweep.may_have_begun(snapshot)
-        layout_is_out_of_sight = not any(track.seen for track in layout_tracks(snapshot))
-        others_are_still_showing = layout_is_out_of_sight and self.are_being_counted(snapshot, last_play_at)
+        sweep_may_have_begun = sweep.may_have_begun(snapshot)
         loose = snapshot.loose
-        if is_disturbed and not others_are_still_showing:
+        if sweep_may_have_begun and not self._others_are_still_showing(snapshot, last_play_at):
             loose = [
                 track for track in loose if _outlasts_a_sweep(snapshot, track, hands_are_due=hands_are_due)
             ]
         self._add(snapshot, loose, last_play_at)
         for as_laid in list(self._as_laid.values()):
-            if not is_disturbed or _is_untouched(snapshot, as_laid):
+            may_be_swept_up = sweep_may_have_begun and not _is_untouched(snapshot, as_laid)
+            if not may_be_swept_up:
                 self._follow_tile(snapshot, as_laid, hands_are_due=hands_are_due)
-        hands = self.since(last_play_at)
-        if not is_disturbed and all(_is_untouched(snapshot, track) for track in hands):
-            left_out = (track for track in loose if track.id not in self._as_laid)
-            self.unread = unread_beside(hands, snapshot.view, left_out)
+        if not sweep_may_have_begun:
+            self._note_unread(snapshot, loose, last_play_at)
 
     def hands(self, snapshot: Snapshot, last_play_at: float) -> Group:
         """The tiles shown since the last play, with any older ones that lie among them."""
@@ -78,11 +75,23 @@ class ShownTiles:
             if snapshot.game.traits.shape is Shape.OWN_LINES:  # Doubles stay face up in a hand.
                 belongs = track.id not in self._left_at and likeliest_tile(track.reading).is_double
             else:
-                belongs = distance(track.pose, nearest.pose) < WIDTHS.apart / 2
+                belongs = distance(track.pose, nearest.pose) < WIDTHS.among_a_hand
             if belongs:
                 # It takes its neighbour's time, as the order in which hands come says whose they are.
                 older.append(replace(track, since=nearest.since))
         return (*recent, *older)
+
+    def _others_are_still_showing(self, snapshot: Snapshot, last_play_at: float) -> bool:
+        """Whether the layout has gone from sight while hands are still being laid down."""
+        layout_is_out_of_sight = not any(track.seen for track in layout_tracks(snapshot))
+        return layout_is_out_of_sight and self.are_being_counted(snapshot, last_play_at)
+
+    def _note_unread(self, snapshot: Snapshot, loose: list[Track], last_play_at: float) -> None:
+        """Update `unread`, as long as every hand lies as it was laid down."""
+        hands = self.since(last_play_at)
+        if all(_is_untouched(snapshot, track) for track in hands):
+            left_out = (track for track in loose if track.id not in self._as_laid)
+            self.unread = unread_beside(hands, snapshot.view, left_out)
 
     def _add(self, snapshot: Snapshot, loose: list[Track], last_play_at: float) -> None:
         """Remember those of the `loose` tiles that lie apart from the layout, or came with one that does."""

@@ -35,7 +35,7 @@ class Sweep:
         self.is_over = has_waited and not is_counting
 
     def may_have_begun(self, snapshot: Snapshot) -> bool:
-        """Whether the layout is broken or much of it is disturbed, as it also is when the camera shakes."""
+        """Whether the layout is broken, or mostly stirred or hidden. A camera that shakes looks the same."""
         layout = layout_tracks(snapshot)
         disturbed = [
             track

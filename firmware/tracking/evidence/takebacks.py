@@ -10,8 +10,8 @@ _LONG_LAYOUT = 5  # tiles, from which two may be taken back at once without its 
 
 def mark_tiles_taken_back(snapshot: Snapshot, *, play_is_over: bool) -> None:
     """Set each play's clue `is_gone`. When many tiles go at once, the table is being cleared instead."""
-    seen_once = {tile for tile, known in snapshot.played.items() if not known.clues.is_unseen}
-    layout = [laid for laid in snapshot.game.table if laid.tile in seen_once]
+    ever_seen = {tile for tile, known in snapshot.played.items() if not known.clues.is_unseen}
+    layout = [laid for laid in snapshot.game.table if laid.tile in ever_seen]
     missing = [laid for laid in layout if snapshot.visibility_of(laid.tile) in (Visibility.GONE, None)]
     most_taken_back = 2 if len(layout) >= _LONG_LAYOUT else 1
     is_being_cleared = play_is_over or len(missing) > most_taken_back

@@ -6,7 +6,7 @@ from statistics import median_low
 from firmware.tracking.evidence.contacts import distance
 from firmware.tracking.evidence.facts import Fact, Group, GroupShown, Naming, NoHandInSight, Said
 from firmware.tracking.evidence.groups import arrival, by_place, has_a_hole, unread_beside
-from firmware.tracking.evidence.log import round_start, unseen_tiles
+from firmware.tracking.evidence.log import round_start, tiles_not_yet_shown
 from firmware.tracking.evidence.namings import Namings
 from firmware.tracking.evidence.places import hand_clue, seconds_since_its_arm
 from firmware.tracking.evidence.readings import chance_of
@@ -160,7 +160,7 @@ def _counted_tile_beside(snapshot: Snapshot, group: Group) -> Tile | None:
 
 def _not_yet_counted(snapshot: Snapshot, tracks: list[Track]) -> list[Track]:
     """Those that are probably tiles, and may be ones that no hand of the log has."""
-    unseen = unseen_tiles(snapshot.game) if tracks else frozenset()
+    unseen = tiles_not_yet_shown(snapshot.game) if tracks else frozenset()
     tiles = (track for track in tracks if track.reading.presence > CHANCES.likely)
     return [
         track for track in tiles if sum(chance_of(track.reading, tile) for tile in unseen) > CHANCES.possible

@@ -16,6 +16,7 @@ from vision.reading.pose import Pose
 from vision.reading.results import TileReading
 from vision.watching import Reach, TableView, Track
 
+_NO_TRACK = 0  # The watcher numbers its tracks from 1.
 _SAME_WAY = 0.1  # the weight of a tile's direction, against its values, in telling which half is which
 
 
@@ -29,13 +30,13 @@ class Clues(Struct, array_like=True):
 
     laid_at: float = 0.0  # when it was first seen at rest
     arm: SeatClue = ()  # that laid it
-    visits: tuple[SeatClue, ...] = ()  # arms since the play before that left no tile: knocks and draws
+    visits: tuple[SeatClue, ...] = ()  # the empty reaches since the play before, such as knocks and draws
     is_cut: bool = False  # by the edge of the picture
     is_gone: bool = False  # It was in the log, and has left the table.
     was_tried: bool = False  # In a blind game: it lies in a hand, or was turned up in an earlier turn.
     passes_were_pressed: bool = False  # When it came, the latest pass had been told by a person.
     read_late_by: float = 0.0  # seconds from when its arm had gone to when it was first seen
-    is_unseen: bool = False  # The camera has not found it, but the layout has a gap that it would fill.
+    is_unseen: bool = False  # It is only deduced, from a gap in the layout that it would fill.
     lies_across_a_play: bool = False  # It overlaps a tile of the log that seems still to be there.
     plays_outlasted: int = 0  # If it is gone: how many later tiles were laid while it was still there.
 
@@ -46,14 +47,13 @@ class Clues(Struct, array_like=True):
 
 
 class Testimony(Struct, array_like=True):
-    """What people have said of a track's play. The search takes it as certain."""
+    """What people have said of a track's play. The search does not go against it."""
 
     player: str | None = None  # who laid it
     is_certain: bool = False  # They have said which tile it is, and where it lies.
     reading_was_accepted: bool = False  # They accepted a doubtful reading, which is not to vouch for it.
     stays_though_gone: bool = False  # They have said that it was played, though it is gone.
     untold_passes: int = 0  # how many of the passes just before it were inferred, and not pressed
-    is_denied: bool = False  # They have said that no tile lies in this gap.
 
 
 @dataclass(eq=False)
@@ -75,11 +75,17 @@ class KnownTrack:
     contacts: dict["KnownTrack", Contact] = field(default_factory=dict, repr=False)
     _measured_at: Pose | None = None  # where it lay when its contacts were taken
     _contacts_version: int = 0
+    _arm_basis: object = None  # all that the clues about its arm were made from
 
     @classmethod
     def of(cls, track: Track) -> "KnownTrack":
         """A new one, which has no clues until `see` is called."""
         return cls(track.id, track.reading, track.pose, Clues(laid_at=-1.0))
+
+    @property
+    def number(self) -> int:
+        """Its id for a proposal, which needs one even where the watcher has no track of it."""
+        return _NO_TRACK if self.id is None else self.id
 
     @property
     def version(self) -> object:
@@ -136,7 +142,7 @@ class KnownTrack:
         has_just_come = self.clues.laid_at != track.since
         if has_just_come:
             self.clues.laid_at = track.since
-            self.clues.visits = _visits_before(track, view, last_play_at, layout)
+            self.clues.visits = _empty_reaches_before(track, view, last_play_at, layout)
             self.is_settled = False
             self.has_lain_long = False
         self._note_arm(track)
@@ -165,7 +171,8 @@ class KnownTrack:
             return
         seconds = view.time - track.since
         if view.still:
-            self.is_settled = seconds > 0 or not any(track.reading.hidden)
+            is_in_a_later_photo = seconds > 0
+            self.is_settled = is_in_a_later_photo or not any(track.reading.hidden)
             self.has_lain_long = self.is_settled
             return
         arm_is_still_out = track.arm is not None and all(reach.id != track.arm.id for reach in view.reaches)
@@ -174,7 +181,11 @@ class KnownTrack:
         self.has_lain_long = seconds >= SECONDS.surely_laid
 
     def measure(self, loose: list["KnownTrack"], layout: list["KnownTrack"], *, has_hub: bool) -> None:
-        """Update its `contacts` if it has moved. Two tiles of the log keep their first contact."""
+        """Update its `contacts` if it has moved.
+
+        A loose track is measured against all the others. A play is measured only against the loose ones,
+        so two tiles of the log keep their first contact however the layout is pushed about.
+        """
         if self._measured_at and self._measured_at.same_place(self.pose, WIDTHS.jitter):
             return
         neighbours = loose
@@ -201,8 +212,10 @@ class KnownTrack:
 
     def _note_arm(self, track: Track) -> None:
         """Update the clues about its arm, which the watcher goes on improving after the tile is laid."""
-        if track.arm is self.reach:
+        basis = track.arm, track.arm_chance, track.since
+        if basis == self._arm_basis:
             return
+        self._arm_basis = basis
         self.reach = track.arm
         arm = arm_clue(track)
         if _differ(arm, self.clues.arm):
@@ -237,15 +250,15 @@ def _differ(arm: SeatClue, other: SeatClue) -> bool:
     return not is_as_sure or are_apart(arm, other, SEATING.same_bearing)
 
 
-def _visits_before(
+def _empty_reaches_before(
     track: Track, view: TableView, last_play_at: float, layout: Collection[Pose]
 ) -> tuple[SeatClue, ...]:
     """The arms between the last play and this tile. One that went to the layout was only pointing."""
     own_reach = track.arm.id if track.arm else None
-    visits = []
+    empty_reaches = []
     for reach in view.reaches:
         came_between = last_play_at < reach.began and reach.ended < track.since
         went_to_the_layout = any(pose.covers(reach.tip, WIDTHS.apart) for pose in layout)
         if came_between and not went_to_the_layout and reach.id != own_reach:
-            visits.append(reach_clue(reach))
-    return tuple(visits)
+            empty_reaches.append(reach_clue(reach))
+    return tuple(empty_reaches)

@@ -9,7 +9,7 @@ from itertools import islice
 
 from firmware.tracking.evidence.facts import Group, HandsShown
 from firmware.tracking.evidence.groups import by_place, by_time
-from firmware.tracking.evidence.log import unseen_tiles
+from firmware.tracking.evidence.log import tiles_not_yet_shown
 from firmware.tracking.evidence.readings import Guess, guess_tiles
 from firmware.tracking.history import History, RoundPhase, Step
 from firmware.tracking.steps import Count, CountStep, EndOfPlay, HandGiven, NoChange, NoHands, Sharing
@@ -74,7 +74,7 @@ def _ends_of_play(
 
 def _sharings(game: Game, fact: HandsShown, tiles: Group, *, is_plainly_over: bool) -> Iterator[Sharing]:
     """Each way to make hands of the tiles. `is_plainly_over` says that a player has laid all of theirs."""
-    guesses = _guesses(tiles, unseen_tiles(game))
+    guesses = _guesses(tiles, tiles_not_yet_shown(game))
     if fact.is_cleared and is_plainly_over:  # Bodies may hide any number of hands.
         most_unseen = len(game.seated)
     else:
@@ -104,7 +104,7 @@ def _heap(game: Game, fact: HandsShown, heap: Sharing) -> Iterator[Sharing]:
 
 
 def _fewest_tiles(game: Game, player: str) -> int:
-    """That a hand can hold. Whoever did not go out has one at least, though their draws were not logged."""
+    """The fewest tiles that a hand can hold. Whoever did not go out has one, if only by an unlogged draw."""
     return game.hand_sizes[player] if player == game.went_out else max(1, game.hand_sizes[player])
 
 
@@ -160,18 +160,26 @@ def _count(history: History, fact: HandsShown, sharing: Sharing) -> Iterator[Ste
     # With neither a sweep nor a word to say that play is over, tiles that make no exact hands are strays.
     if sharing.miscount > len(deduced) and not fact.play_is_over:
         return
+    guessed: tuple[Tile, ...] = ()
     if not deduced and fact.is_cleared:
         unseen = _guessed_tile(game, sharing, seen)
+        guessed = tuple(tile for tiles in unseen.values() for tile in tiles)
     events = tuple(_hand(player, seen.get(player, []) + unseen.get(player, [])) for player in game.to_show)
     yield Count(
-        before=history, fact=fact, sharing=sharing, events=events, deduced=deduced, phase=RoundPhase.SWEEP
+        before=history,
+        fact=fact,
+        sharing=sharing,
+        events=events,
+        deduced=deduced,
+        guessed=guessed,
+        phase=RoundPhase.SWEEP,
     )
 
 
 def _deduced_tiles(history: History, sharing: Sharing, seen: dict[str, list[Tile]]) -> dict[str, list[Tile]]:
     """The unseen tiles by the players who must hold them. It is empty if they may be in the boneyard."""
     game = history.game
-    missing = sorted(unseen_tiles(game).difference(*seen.values()))
+    missing = sorted(tiles_not_yet_shown(game).difference(*seen.values()))
     if not missing:
         return {}
     shortfalls = _shortfalls(game, sharing, seen)
@@ -185,7 +193,7 @@ def _deduced_tiles(history: History, sharing: Sharing, seen: dict[str, list[Tile
 
 def _guessed_tile(game: Game, sharing: Sharing, seen: dict[str, list[Tile]]) -> dict[str, list[Tile]]:
     """The tile to suggest if one is missing, by its player. One with few pips is the easiest to miss."""
-    candidates = unseen_tiles(game).difference(*seen.values())
+    candidates = tiles_not_yet_shown(game).difference(*seen.values())
     short = [player for player, hand in seen.items() if len(hand) < _fewest_tiles(game, player)]
     if sharing.miscount != 1 or len(short) != 1 or sharing.is_heap or not candidates:
         return {}

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
 from firmware.tracking.evidence.facts import RowChanged, RowExtended
-from firmware.tracking.evidence.log import places_of_deals, unseen_tiles
+from firmware.tracking.evidence.log import places_of_deals, tiles_not_yet_shown
 from firmware.tracking.evidence.readings import guess_tiles
 from firmware.tracking.history import History, Step
 from firmware.tracking.steps import BadRemoval, Deal, DealUnderWay, EarlyDeal, HalfRemoved, Removal, WrongDeal
@@ -35,7 +35,7 @@ def deals(history: History, fact: RowExtended) -> Iterator[Step]:
     """The new tiles are a deal that is still under way; or else an early one, a wrong one or a legal one."""
     yield DealUnderWay(before=history, fact=fact)
     game = history.game
-    unseen = unseen_tiles(game)
+    unseen = tiles_not_yet_shown(game)
     if not unseen:
         return
     if due := game.legal_plays(game.seated[0]):
@@ -52,7 +52,7 @@ def deals(history: History, fact: RowExtended) -> Iterator[Step]:
 
 def _deal(history: History, fact: RowExtended, tracks: Sequence[Track], row: Sequence[complex]) -> Deal:
     game = history.game
-    guesses = guess_tiles(tracks, unseen_tiles(game))
+    guesses = guess_tiles(tracks, tiles_not_yet_shown(game))
     ties = tuple((guesses[track.id].tile, fact.known[track.id]) for track in tracks)
     rewritten = _first_deal_mirrored(game) if _is_dealt_at_the_left(tracks[0], row) else ()
     deal = Event(Kind.DEAL, game.seated[0], tuple(tile for tile, _ in ties))

@@ -47,7 +47,7 @@ def _put_away(history: History, fact: LayoutBroken, ending: Event, *, fits: bool
 
 
 def _nothing_fits(history: History, fact: LayoutStands | LayoutBroken) -> bool:
-    """Whether no tile that is still unseen could be laid by anybody, however many passed."""
+    """Whether no tile that has yet to be shown could be laid by anybody, however many passed."""
     game = history.game
     for passes, player in by_passing(game, game.turn) if game.turn else ():
         later = take_step(NoChange(before=history, fact=fact, events=passes))

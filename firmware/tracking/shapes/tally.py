@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from firmware.tracking.evidence.facts import GroupShown, NoHandInSight
-from firmware.tracking.evidence.log import round_start, unseen_tiles
+from firmware.tracking.evidence.log import round_start, tiles_not_yet_shown
 from firmware.tracking.evidence.readings import guess_tiles
 from firmware.tracking.evidence.tracks import KnownTrack
 from firmware.tracking.history import History, RoundPhase, Step
@@ -15,7 +15,7 @@ from scoring import Event, Kind, Tile
 def hands(history: History, fact: GroupShown) -> Iterator[Step]:
     """The group as the hand of each player who has yet to show. One that is in the log keeps its tiles."""
     game = history.game
-    guesses = guess_tiles(fact.tiles, unseen_tiles(game))
+    guesses = guess_tiles(fact.tiles, tiles_not_yet_shown(game))
     if fact.logged:
         tiles = fact.logged[0].tiles
         ties = tuple(zip(tiles, fact.known, strict=True)) if len(tiles) == len(fact.known) else ()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from firmware.tracking.history import History
 from scoring import STAR, Event, Game, Kind, Shape
 
-_MOST_UNSEEN = 2  # pieces in a row that the camera may have missed on a pile
+_MOST_MISSED_PIECES = 2  # pieces in a row that the camera may have missed on a pile
 
 
 class Turn(NamedTuple):
@@ -18,9 +18,9 @@ def turns(history: History) -> list[Turn]:
     """Each player who may be next, those with the fewest missed turns first."""
     game = history.game
     if game.turn:
-        return list(
-            _at_a_pile(game, game.turn, unseen=0) if game.shape is Shape.PILE else by_passing(game, game.turn)
-        )
+        if game.shape is Shape.PILE:
+            return list(_at_a_pile(game, game.turn, missed_pieces=0))
+        return list(by_passing(game, game.turn))
     has_tile_set_out = bool(game.table)
     if has_tile_set_out and len(history.openers) == 1:  # Whoever is to open may have no tile that fits it.
         return list(by_passing(game, history.openers[0]))
@@ -39,14 +39,14 @@ def by_passing(game: Game, first: str) -> Iterator[Turn]:
         passes += (Event(Kind.PASS, player),)
 
 
-def _at_a_pile(game: Game, player: str, *, unseen: int) -> Iterator[Turn]:
-    """This player, then the later ones. Up to `unseen` of those between may have laid a piece unseen."""
+def _at_a_pile(game: Game, player: str, *, missed_pieces: int) -> Iterator[Turn]:
+    """This player, then the later ones. The camera may have missed so many pieces of those between."""
     yield Turn((), player)
     for missed in _ways_to_miss_a_turn(game, player):
-        unseen_left = unseen - len([event for event in missed if event.kind is Kind.PLAY])
-        later = game.after(*missed) if unseen_left >= 0 else None
+        pieces_left = missed_pieces - len([event for event in missed if event.kind is Kind.PLAY])
+        later = game.after(*missed) if pieces_left >= 0 else None
         if later and later.turn and not later.finished:
-            for turn in _at_a_pile(later, later.turn, unseen=unseen_left):
+            for turn in _at_a_pile(later, later.turn, missed_pieces=pieces_left):
                 yield Turn((*missed, *turn.missed), turn.player)
 
 
@@ -69,7 +69,9 @@ def turns_for_a_track(history: History, told_player: str | None, logged: tuple[E
     game = history.game
     if game.shape is Shape.PILE:
         firsts = [game.turn] if game.turn else history.openers
-        possible = [turn for first in firsts for turn in _at_a_pile(game, first, unseen=_MOST_UNSEEN)]
+        possible = [
+            turn for first in firsts for turn in _at_a_pile(game, first, missed_pieces=_MOST_MISSED_PIECES)
+        ]
     else:
         possible = turns(history)
     found = [turn for turn in possible if told_player in (None, turn.player)]

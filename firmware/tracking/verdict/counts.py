@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from firmware.tracking.evidence.groups import arrival, has_a_hole, is_a_row
-from firmware.tracking.evidence.log import unseen_tiles
+from firmware.tracking.evidence.log import tiles_not_yet_shown
 from firmware.tracking.evidence.readings import likeliest_tile
 from firmware.tracking.history import History
 from firmware.tracking.proposals import Ask, Proposal
@@ -24,9 +24,14 @@ def count_verdict(game: Game, leading: Leading) -> Verdict:
     ids = tuple(sorted(track.id for track in tracks))
     doubtful = tuple(guess.tile for guess in count.sharing.guesses.values() if guess.chance < CHANCES.clear)
     same_play = [history for history in leading.counted if _is_the_same_play(history, best, leading)]
+    named_tiles = doubtful or tuple(likeliest_tile(track.reading) for track in tracks)
+    every_hand_was_seen = all(count.sharing.groups)
 
-    if any(track.cut for track in tracks):
-        ask: Ask | None = Ask.HAND_CUT
+    if count.guessed and every_hand_was_seen:
+        ask: Ask | None = Ask.TILE_GUESSED
+        named_tiles = count.guessed
+    elif any(track.cut for track in tracks):
+        ask = Ask.HAND_CUT
     elif doubtful:
         ask = Ask.UNCLEAR
     else:
@@ -43,7 +48,7 @@ def count_verdict(game: Game, leading: Leading) -> Verdict:
         key=f"hands {ids}",
         answer=None,
         ask=ask,
-        tiles=doubtful or tuple(likeliest_tile(track.reading) for track in tracks),
+        tiles=named_tiles,
         confirm=not seats_are_known,
         tentative=not is_final,
         lasting=True,
@@ -81,7 +86,7 @@ def _about_drawn_tiles(count: Count) -> Ask | None:
     game = count.before.game
     if game.traits.drawing is Drawing.NEVER:
         return None
-    if not unseen_tiles(game).difference(guess.tile for guess in sharing.guesses.values()):
+    if not tiles_not_yet_shown(game).difference(guess.tile for guess in sharing.guesses.values()):
         return None
     if count.before.boneyard_is_empty:
         return Ask.TILE_UNSEEN
@@ -99,5 +104,5 @@ def _about_the_owners(counted: Sequence[History], same_play: Sequence[History]) 
     rivals = [history for history in counted if history.is_rival_of(best) and history.outcome != best.outcome]
     if any(rival in same_play for rival in rivals):
         return Ask.WHOSE_HAND
-    changes_the_log_unseen = not best.progress.is_loyal and not best.seats.clues
-    return Ask.HAND_SIZES if rivals or changes_the_log_unseen else None
+    changes_the_log_without_an_arm = not best.progress.is_loyal and not best.seats.clues
+    return Ask.HAND_SIZES if rivals or changes_the_log_without_an_arm else None

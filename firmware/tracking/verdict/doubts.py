@@ -7,9 +7,9 @@ from firmware.tracking.history import History
 from firmware.tracking.proposals import Answer, Ask, Proposal
 from firmware.tracking.verdict.forks import (
     Fork,
-    has_had_its_laps,
     one_for_each_other_player,
     players_named,
+    two_laps_have_passed,
 )
 from firmware.tracking.verdict.verdicts import Verdict, with_answers
 from scoring import Game
@@ -38,5 +38,5 @@ def _is_time_to_ask(fork: Fork, best: History, *, is_last_chance: bool) -> bool:
     if fork.ask is Ask.UNCLEAR and fork.ours.track.testimony.reading_was_accepted:
         return False
     if fork.can_wait:
-        return is_last_chance or has_had_its_laps(best, fork.at)
+        return is_last_chance or two_laps_have_passed(best, fork.at)
     return fork.ask in (Ask.WHO_LAID, Ask.UNCLEAR)

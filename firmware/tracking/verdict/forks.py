@@ -66,8 +66,8 @@ def players_named(forks: Sequence[Fork]) -> tuple[str, ...]:
     return tuple(str(step.play.player) for step in (forks[0].ours, *(fork.theirs for fork in forks)))
 
 
-def has_had_its_laps(history: History, at: int) -> bool:
-    """Whether so many tiles have followed the step with this number that their arms would have told."""
+def two_laps_have_passed(history: History, at: int) -> bool:
+    """Whether so many tiles have followed the step with this number that their arms would have settled it."""
     later_plays = [each for each in history.path[at + 1 :] if isinstance(each.step, Lay)]
     return len(later_plays) >= BEAM.patience * len(history.game.seated)
 
@@ -127,7 +127,7 @@ def _is_at_stake(ask: Ask, at: int, best: History, rival: History) -> bool:
     if rival.outcome != best.outcome:
         return True
     if ask is Ask.WHO_LAID:  # A doubt about names that outlasts two laps will reach the score.
-        return has_had_its_laps(best, at) and _seats_differ(best, rival)
+        return two_laps_have_passed(best, at) and _seats_differ(best, rival)
     if ask is Ask.UNCLEAR:
         round_is_over = not best.game.table
         return round_is_over or best.game.shape is Shape.PILE

@@ -119,7 +119,8 @@ def _instead_of_a_count(leading: Leading, believed: History, evidence: Evidence)
 def _rests_on_a_held_tile(history: History) -> bool:
     """Whether it lays a new tile that may not have been let go yet."""
     steps = (each.step for each in history.path)
-    return any(isinstance(step, Lay) and not (step.fact.logged or step.track.is_settled) for step in steps)
+    new_plays = (step for step in steps if isinstance(step, Lay) and not step.fact.logged)
+    return any(not step.track.is_settled for step in new_plays)
 
 
 def _doubts(leading: Leading, snapshot: Snapshot, count: Verdict | None) -> Iterator[Verdict]:

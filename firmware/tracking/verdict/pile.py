@@ -14,10 +14,9 @@ from scoring import Kind
 def pile_misfit_verdict(history: History, step: PileMisfit) -> Verdict:
     """`history` is what the step leads to. The first answer changes nothing, and the other lets it stand."""
     track = step.fact.track
-    number = track.id or 0
     tiles = (likeliest_tile(track.reading),)
     proposal = Proposal(
-        f"misfit {number}", None, Ask.MISFIT, tiles, tracks=(number,), since=track.clues.laid_at
+        f"misfit {track.number}", None, Ask.MISFIT, tiles, tracks=(track.number,), since=track.clues.laid_at
     )
     outcomes = filter(None, [history, take_step(letting_stand(step))])
     return with_answers(history.game, proposal, list(outcomes), [track])

@@ -54,23 +54,25 @@ def play_verdict(best: History, at: int, forks: Sequence[Fork]) -> Verdict:
 
 
 def may_still_be_held(verdict: Verdict, best: History, now: float) -> bool:
-    """Whether a play should wait, as it is doubtful or loosely laid and its tile may not be let go yet.
-
-    A question also waits for any tile that came with its own, since that one may answer it.
-    """
-    if not verdict.is_a_play or best.game.shape is Shape.PILE:
+    """Whether a play should wait, as it is doubtful or loosely laid and its tile may not be let go yet."""
+    if not verdict.is_a_play:
+        return False
+    if best.game.shape is Shape.PILE:  # The next tile may bury it at any moment.
         return False
     [track] = verdict.about
-    if track.clues.is_unseen:
+    if track.clues.is_unseen:  # A deduced tile is settled once the tile beyond its gap is.
         return not track.is_settled
     later_tiles = best.laid - verdict.outcomes[0].laid
     came_with_it = [each for each in later_tiles if each.clues.laid_at == track.clues.laid_at]
-    if verdict.proposal.ask and not all(each.is_settled for each in came_with_it):
+    another_tile_may_answer = not all(each.is_settled for each in came_with_it)
+    if verdict.proposal.ask and another_tile_may_answer:
         return True
-    if track.is_settled or later_tiles:
+    has_been_let_go = track.is_settled or bool(later_tiles)
+    if has_been_let_go:
         return False
-    if verdict.proposal.ask:
+    if verdict.proposal.ask:  # Nobody is asked about a tile that may be in their fingers.
         return True
+    # A clear tile that is pushed home counts at once. Any other waits a moment.
     lies_loosely = len(best.laid) > 1 and gap_to_layout(best, track) > WIDTHS.flush
     is_unsure = lies_loosely or track.reading.confidence < CHANCES.clear
     return is_unsure and now - track.clues.laid_at < SECONDS.let_go
@@ -79,12 +81,12 @@ def may_still_be_held(verdict: Verdict, best: History, now: float) -> bool:
 def _plain_proposal(history: History, step: Lay) -> Proposal:
     """The proposal of a play, before any other history is considered."""
     track = step.track
-    number = track.id or 0
     begins_a_train = any(end.hub and end.tile == step.play.on for end in step.before.game.ends)
     needs_an_owner = begins_a_train and not step.before.seats.single_out(
         str(step.play.player), track.clues.arm
     )
     ask = _plain_question(history, step, begins_a_train=begins_a_train)
+    is_about_a_missed_turn = ask in ABOUT_A_MISSED_TURN
     return Proposal(
         key=f"play {track.id or step.play.tile}",
         answer=None,
@@ -92,10 +94,10 @@ def _plain_proposal(history: History, step: Lay) -> Proposal:
         tiles=step.play.tiles,
         confirm=needs_an_owner,
         lasting=True,
-        tracks=(number,),
+        tracks=(track.number,),
         since=track.clues.laid_at,
-        player=_who_missed_a_turn(step) if ask in ABOUT_A_MISSED_TURN else None,
-        passed=True,
+        player=_who_missed_a_turn(step) if is_about_a_missed_turn else None,
+        passed=is_about_a_missed_turn,
     )
 
 

@@ -1,7 +1,7 @@
 """The verdict when another history has overtaken the log's.
 
 A misread, an overlooked tile, a takeback, a false start, a silent pass and a wrong opener all come here.
-It is asked about if it takes a tile away, puts a player out, or has no arm to show for it.
+The change is asked about if it takes a tile away, puts a player out, or has no arm to show for it.
 """
 
 from collections.abc import Mapping, Sequence

@@ -53,6 +53,7 @@ _COUNTING = (
     Ask.HAND_CUT,
     Ask.HAND_SIZES,
     Ask.TILE_UNSEEN,
+    Ask.TILE_GUESSED,
     Ask.HAND_UNSEEN,
 )
 

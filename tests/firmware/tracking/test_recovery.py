@@ -6,12 +6,13 @@ from itertools import pairwise
 import pytest
 
 from firmware.table import Add, Choose, Role
-from firmware.tracking import Ask
+from firmware.tracking import Ask, Memory
+from firmware.tracking.evidence.tracks import KnownTrack
 from scoring import Tile
 from tests.firmware.tracking.test_arms import FIRST_LAP, Evening, line
-from tests.firmware.tracking.test_seats import seat, show
+from tests.firmware.tracking.test_seats import seat, show, stack, turn_camera
 from tests.firmware.tracking.test_tracker import Table
-from vision.watching import Visibility
+from vision.watching import TableView, Visibility
 
 
 def plays_since(evening, count):
@@ -29,6 +30,17 @@ def agree(evening):
         key = evening.question.answers[0].key
         if review := evening.send(Choose(key)).form:
             evening.send(Choose(key, (review.answer,)))
+
+
+def ignore(evening):
+    refusal = next(answer for answer in evening.question.answers if answer.role is Role.IGNORE)
+    evening.send(Choose(refusal.key))
+    evening.look()
+
+
+def press(evening, role):
+    evening.send(Choose(evening.table.prompt().offer(role).key))
+    evening.look()
 
 
 @pytest.fixture
@@ -73,6 +85,23 @@ def test_a_deduced_tile_that_is_refused_holds_up_no_later_play(evening):
     refusal = next(answer for answer in evening.question.answers if answer.role is Role.IGNORE)
     evening.send(Choose(refusal.key))
     assert line(evening, "A 6-3") == "ABCABCA"
+
+
+def test_a_deduced_tile_that_is_refused_is_not_asked_about_after_a_restart(evening):
+    lay(evening, "B", (5, 3), 4)
+    ignore(evening)
+    evening.restart()
+    evening.look(6)
+    assert evening.questions.count("6-5 was missed. Put it in?") == 1
+
+
+def test_a_deduced_tile_is_offered_again_when_its_refusal_is_undone(evening):
+    lay(evening, "B", (5, 3), 4)
+    ignore(evening)
+    press(evening, Role.UNDO)
+    assert str(evening.question.text) == "6-5 was missed. Put it in?"
+    agree(evening)
+    assert plays_since(evening, 6) == ["A: play 6-5 on 6-6", "B: play 5-3 on 6-5"]
 
 
 @pytest.mark.parametrize(("pips", "at"), [((5, 3), 4), ((5, 3), 2.8), ((6, 5), 2.8)])
@@ -131,6 +160,19 @@ def test_a_tile_that_play_has_gone_past_is_not_taken_back(evening):
     evening.cloth.lose("6-5")
     evening.look()
     assert (len(evening.game.table), evening.questions) == (9, [])
+
+
+def test_the_refusal_of_a_takeback_can_be_undone_and_redone(evening):
+    lay(evening, "A", (6, 5), 2)
+    evening.cloth.lose("6-5")
+    evening.look()
+    ignore(evening)
+    press(evening, Role.UNDO)
+    assert str(evening.question.text) == "Was 6-5 taken back?"
+    press(evening, Role.REDO)
+    evening.restart()
+    assert (len(evening.game.table), evening.question) == (7, None)
+    assert Memory.from_json(evening.table.saved.memory.tracker).plays[-1].testimony.stays_though_gone
 
 
 @pytest.mark.parametrize(("seconds", "questions"), [(3, []), (7, ["Was 6-5 taken back?"])])
@@ -203,6 +245,38 @@ def test_an_opener_that_was_missed_for_three_laps_shifts_no_names(is_found):
 
 
 # Seats and hands
+
+
+@pytest.mark.parametrize("is_copied", [False, True])
+def test_a_tile_that_comes_to_rest_anew_much_later_loses_its_arm(evening, is_copied):
+    """A live view repeats the very same arm, and a replayed one an equal copy."""
+    track = evening.cloth.tracks["4-6"]
+    known = KnownTrack.of(track)
+    known.see(track, TableView(), 0, [])
+    assert known.clues.arm
+    arm = replace(track.arm) if is_copied else track.arm
+    known.see(replace(track, since=track.since + 30, arm=arm), TableView(), 0, [])
+    assert known.clues.arm == ()
+
+
+@pytest.mark.parametrize("degrees", [0, 120])
+def test_a_pile_goes_on_after_a_restart_with_the_camera_on_another_side(degrees):
+    evening = Evening("pilomino", "ABC")
+    stack(evening, *FIRST_LAP)
+    turn_camera(evening, degrees)
+    evening.restart()
+    stack(evening, "A 6-5", "B 5-5", "C 5-1")
+    assert "".join(laid.player for laid in evening.game.table) == "ABCABCABC"
+    assert evening.questions == []
+
+
+def test_a_tile_that_only_makes_up_a_short_hand_is_named_as_a_guess():
+    evening = Evening("block", "ABC", deal=3)
+    line(evening, "A 0-0", "B 0-1", "C 1-2", "A 2-3", "C 3-4", "A 4-6")
+    show(evening, "B", (6, 6))
+    show(evening, "C", (4, 4))
+    evening.sweep()
+    assert evening.questions[-1] == "1-1 is a guess"
 
 
 def test_seats_too_close_to_be_sure_of_are_still_left_to_tell_who_opens():

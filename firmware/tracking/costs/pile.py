@@ -76,9 +76,8 @@ def may_be_a_lot(step: OnTop) -> bool:
         return False
     later_tiles = [other for other in _other_legible_tiles(step) if other.clues.laid_at > track.clues.laid_at]
     was_passed_by = track in step.fact.in_sight and bool(later_tiles)
-    return (
-        track.reading.confidence < CHANCES.legible or step.fact.lay_before_opener_was_named or was_passed_by
-    )
+    is_unclear = track.reading.confidence < CHANCES.legible
+    return is_unclear or step.fact.lay_before_opener_was_named or was_passed_by
 
 
 @terms.policy(PileMisfit, "does not match the top", weight=8.0)

@@ -96,7 +96,7 @@ def is_deduced_after_a_last_tile(step: Lay) -> bool:
 
 @terms.policy(Stray, "taken back after play had gone on", weight=4.0)
 def plays_before_a_takeback(step: Stray) -> int:
-    """At most it costs as much as to stand though gone, and then the turns decide."""
+    """It never costs more than `has_vanished`. Where the two are equal, the turns decide."""
     clues = step.fact.track.clues
     return min(clues.plays_outlasted, _PLAYS_THAT_SEAL_A_TILE) if clues.is_gone else 0
 
@@ -120,9 +120,8 @@ def is_a_stray_twin(step: Stray) -> bool:
 
 @terms.policy(Stray, "lies alone and is no play", weight=4.0)
 def clearness_of_a_lone_stray(step: Stray) -> float:
-    return (
-        step.fact.track.reading.confidence if step.fact.track.is_plainly_there and step.fact.is_lone else 0.0
-    )
+    track = step.fact.track
+    return track.reading.confidence if track.is_plainly_there and step.fact.is_lone else 0.0
 
 
 def _has_a_twin(step: Stray) -> bool:
@@ -144,7 +143,7 @@ def is_an_unproven_first_tile(step: Lay) -> bool:
 
 @terms.fitted(Lay, "line begun out of turn", guess=5.0)
 def begins_a_line_out_of_turn(step: Lay) -> bool:
-    """Unless its arm tells, only a second tile bears that out."""
+    """Such a line counts only once a second tile is laid on it, unless its arm shows whose it is."""
     begins_a_line = step.placing.on is None and bool(step.before.game.table)
     if not (begins_a_line and step.missed_turns) or step.fact.logged:
         return False

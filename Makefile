@@ -36,7 +36,7 @@ lint: lint-here
 train: .venv/.train
 	$(BIN)/python -m vision.training $(ARGS)
 
-# Every step of training, in two minutes. Its models read little, and are not shipped.
+# Every step of training, in a few minutes. Its models read little, and are not shipped.
 train-short: .venv/.train
 	$(BIN)/python -m vision.training --stages 2 --scenes 200 --photos 100 --models build/short-models \
 		--classifier-steps 150 --detector-steps 150 --station-steps 30

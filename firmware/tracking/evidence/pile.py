@@ -29,9 +29,9 @@ class Pile:
         top = _top_of_log(snapshot)
         self._new |= {track.id: snapshot.known[track.id] for track in _without_fingers_on(snapshot.loose)}
         self.forget([*snapshot.tied_ids, *snapshot.ignored])
-        if top:
+        if top:  # What showed before the top tile, or together with it, lies beneath it.
             self.forget(
-                [number for number, new in self._new.items() if new.clues.laid_at < top.clues.laid_at]
+                [number for number, new in self._new.items() if new.clues.laid_at <= top.clues.laid_at]
             )
 
         self._were_played |= snapshot.tied_ids

@@ -19,24 +19,24 @@ _REPEAT_ODDS = 0.1  # that one picture holds a tile twice
 _HUE_SCATTER = 0.015  # between halves of one value
 _ODD_HUE = 0.1  # the share of halves whose hue is unlike their value's, as under glare or in a shadow
 _MOST_HUE_ODDS = 20.0
-_FEWEST_FOR_HUES = 3  # plain halves
+_FEWEST_FOR_HUES = 3  # sure halves
 
 
 def with_colours(tiles: list[TileReading], tints: Sequence[Array]) -> list[TileReading]:
-    """Many sets give each value a colour, so a doubtful half leans towards the plain halves of its own hue.
+    """Many sets give each value a colour, so a doubtful half leans towards the sure halves of its own hue.
 
     `tints` has the mean colour of each half of each tile. Where all values share a hue, little changes.
     """
     if not tiles:
         return tiles
     chances = np.concatenate([tile.chances for tile in tiles])  # a row for each half
-    is_plain = chances.max(1) > _PLAIN_TO_SEE
-    if is_plain.all() or np.count_nonzero(is_plain) < _FEWEST_FOR_HUES:
+    is_sure = chances.max(1) > _PLAIN_TO_SEE
+    if is_sure.all() or np.count_nonzero(is_sure) < _FEWEST_FOR_HUES:
         return tiles
     hues = _hues(np.concatenate(tints))
-    plain_values = chances[is_plain].argmax(1)
-    for half in np.flatnonzero(~is_plain):
-        chances[half] *= _odds_by_hue(hues[half], hues[is_plain], plain_values, chances.shape[1])
+    sure_values = chances[is_sure].argmax(1)
+    for half in np.flatnonzero(~is_sure):
+        chances[half] *= _odds_by_hue(hues[half], hues[is_sure], sure_values, chances.shape[1])
     chances /= chances.sum(1, keepdims=True)
     by_tile = chances.reshape(len(tiles), 2, -1)
     # A hidden half has the hue of whatever hides it.
@@ -52,13 +52,13 @@ def _hues(colours: Array) -> Array:
     return np.asarray((red - green) / 2**0.5 + 1j * (red + green - 2 * blue) / 6**0.5)
 
 
-def _odds_by_hue(hue: complex, plain_hues: Array, plain_values: Array, count: int) -> Array:
+def _odds_by_hue(hue: complex, sure_hues: Array, sure_values: Array, count: int) -> Array:
     """For each of `count` values, how much likelier this hue is for it than for one that is not in view."""
-    scatter_of_set = float(np.hypot(plain_hues.std(), _HUE_SCATTER))
-    for_any_value = _density(abs(hue - plain_hues.mean()), scatter_of_set)
+    scatter_of_set = float(np.hypot(sure_hues.std(), _HUE_SCATTER))
+    for_any_value = _density(abs(hue - sure_hues.mean()), scatter_of_set)
     odds = np.ones(count)
-    for value in np.unique(plain_values):
-        for_this_value = _density(np.abs(hue - plain_hues[plain_values == value]), _HUE_SCATTER).mean()
+    for value in np.unique(sure_values):
+        for_this_value = _density(np.abs(hue - sure_hues[sure_values == value]), _HUE_SCATTER).mean()
         odds[value] = _ODD_HUE + (1 - _ODD_HUE) * for_this_value / for_any_value
     return np.minimum(odds, _MOST_HUE_ODDS)
 

@@ -1,7 +1,7 @@
 """Whether a person should check a whole picture's reading, and which tile.
 
-The weigher's fourth model judges the picture as a whole. It knows, say, that on a cloth of their own colour
-tiles go missing without a trace, and that a level row which shows its top edges is a rack.
+The weigher's fourth model judges the picture as a whole. Its clues are those that no single tile shows: on
+a cloth of their own colour tiles go missing without a trace, and a level row may be a rack.
 """
 
 from collections.abc import Iterator
@@ -31,6 +31,9 @@ class Fault(IntEnum):
     STANDING = 3  # A tile of a rack was taken to lie.
 
 
+_DOUBTS = {Fault.MISREAD: Doubt.UNCLEAR, Fault.MISSED: Doubt.MISSED, Fault.STANDING: Doubt.STANDING}
+
+
 def with_weighed_doubts(reading: Reading, weighing: Weighing) -> Reading:
     """The reading, with a doubt about each fault that it may well have."""
     if not reading.tiles:
@@ -46,9 +49,6 @@ def with_weighed_doubts(reading: Reading, weighing: Weighing) -> Reading:
         doubts=reading.doubts | {_DOUBTS[fault] for fault in named},
         suspects=(*reading.suspects, *suspects),
     )
-
-
-_DOUBTS = {Fault.MISREAD: Doubt.UNCLEAR, Fault.MISSED: Doubt.MISSED, Fault.STANDING: Doubt.STANDING}
 
 
 def _suspects(fault: Fault, reading: Reading) -> Iterator[Suspect]:
@@ -70,14 +70,26 @@ def reading_case(reading: Reading, weighing: Weighing) -> Case:
     presences = np.array([tile.presence for tile in reading.tiles])
     confidences = np.array([tile.confidence for tile in reading.tiles])
     missed = np.array([0, *(chance for _, chance in reading.missed)])
-    chance_of_misread = 1 - confidences.prod()
-    prior = np.array([confidences.prod() * (1 - missed.max()), chance_of_misread, missed.max(), 0])
-    of_faults = [chance_of_misread, 1 - presences.min(), 1 - (confidences / presences).min()]
-    of_faults += [missed.max(), missed.sum()]
+    all_are_right = confidences.prod()
+    prior = np.zeros(len(Fault))
+    prior[Fault.NONE] = all_are_right * (1 - missed.max())
+    prior[Fault.MISREAD] = 1 - all_are_right
+    prior[Fault.MISSED] = missed.max()
+
+    chances_of_values = confidences / presences
+    chances_of_faults = [
+        1 - all_are_right,
+        1 - presences.min(),
+        1 - chances_of_values.min(),
+        missed.max(),
+        missed.sum(),
+    ]
+    read = _read_candidates(reading, weighing)
+    poses = Poses([tile.pose for tile in reading.tiles])
     clues = [
-        *log(np.array(of_faults), _RARE),
-        *_search_clues(reading, weighing),
-        *_rack_clues(reading, weighing),
+        *log(np.array(chances_of_faults), _RARE),
+        *_search_clues(weighing, read, poses),
+        *_rack_clues(weighing, read, poses),
     ]
     return Case(np.array([clues]), log(prior, _RARE)[None])
 
@@ -88,11 +100,9 @@ def _read_candidates(reading: Reading, weighing: Weighing) -> list[int]:
     return [index for index in weighing.chosen if weighing.found.candidates[index].pose in poses]
 
 
-def _search_clues(reading: Reading, weighing: Weighing) -> list[float]:
+def _search_clues(weighing: Weighing, read: list[int], poses: Poses) -> list[float]:
     """How hard the tiles were to find, and how much else there was to see."""
     found = weighing.found
-    read = _read_candidates(reading, weighing)
-    poses = Poses([tile.pose for tile in reading.tiles])
     supports = found.heats[read].mean(1)
     loose_heats = np.array([half.heat for half in found.halves])[weighing.is_left_over]
     is_clear_of_tiles = ~found.clashing[:, read].any(1)
@@ -115,11 +125,9 @@ def _search_clues(reading: Reading, weighing: Weighing) -> list[float]:
     ]
 
 
-def _rack_clues(reading: Reading, weighing: Weighing) -> list[float]:
+def _rack_clues(weighing: Weighing, read: list[int], poses: Poses) -> list[float]:
     """A rack seen square-on is one level row, whose tiles show their top edges."""
     found = weighing.found
-    read = _read_candidates(reading, weighing)
-    poses = Poses([tile.pose for tile in reading.tiles])
     standing = found.column("standing")[read]
     log_odds_of_standing = log(standing, _RARE) - log(1 - standing, _RARE)
     sides: Array = found.column("depth")[read] / found.poses.width[read]

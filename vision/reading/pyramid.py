@@ -48,7 +48,7 @@ class Pyramid:
         self.level(_halvings(width, _SMALLEST_CROPPED))
 
     def crop(self, pose: Pose) -> Array:
-        """A pose that is only a little smaller than those prepared for is not worth another decoding."""
+        """The pose squared up. One a little smaller than those prepared for causes no further decoding."""
         index = _halvings(pose.width, _SMALLEST_CROPPED)
         if not self.has_level(index):
             index = _halvings(pose.width, _SMALLEST_CROPPED * _A_LITTLE_SMALLER)

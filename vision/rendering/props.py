@@ -146,9 +146,10 @@ def keypad(rng: Rng) -> Prop:
     # With fewer buttons it would be a 4-4 or a 6-6 with no divider, to anybody's eye.
     rows = pick(rng, (3, 4), (3, 1))
     columns = int(rng.integers(5, 9))
-    screen_end = pick(rng, (-0.55, rng.uniform(-0.25, 0)))  # a share of the length, from the middle
+    no_screen = -0.55  # It would end before the keypad begins.
+    screen_end = pick(rng, (no_screen, rng.uniform(-0.25, 0)))  # a share of the length, from the middle
     shapes = [(rounded_box(length, width, width * rng.uniform(0.05, 0.3)), body)]
-    if screen_end > -0.5:
+    if screen_end != no_screen:
         screen = rounded_box(length * (screen_end + 0.42), width * 0.8, 0.04)
         shapes.append((screen + length * (screen_end - 0.48) / 2, any_colour(rng)))
     first_column = (screen_end + 0.13) * length

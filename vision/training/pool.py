@@ -79,7 +79,8 @@ def legible_scene(
     """Tiles that nobody could make out would teach the networks to see tiles in noise."""
     while True:
         if rng.random() < _TRAPS:
-            scene = pick(rng, TRAPS, (2, 1, 3, 4))(rng, view, any_tile_set(rng, highest))
+            trap = pick(rng, TRAPS, (2, 1, 3, 4))
+            scene = trap(rng, view, any_tile_set(rng, highest))
         else:
             scene = random_scene(rng, view, highest=highest, harshness=harshness, framed=framed)
         if _is_legible(scene):

@@ -4,7 +4,6 @@ import math
 
 from firmware.tracking.costs.terms import Terms
 from firmware.tracking.evidence.contacts import distance
-from firmware.tracking.evidence.log import tiles_not_yet_shown
 from firmware.tracking.evidence.places import arm_clue
 from firmware.tracking.evidence.readings import chance_of
 from firmware.tracking.evidence.tracks import KnownTrack
@@ -109,9 +108,8 @@ def tiles_that_would_have_fitted(step: Lay) -> int:
     """Whoever is stuck has drawn the boneyard empty, so each of those must be in another's hand."""
     if not players_stuck(step):
         return 0
-    game = step.before.game
-    values = {end.value for end in game.ends}
-    fitting = [tile for tile in tiles_not_yet_shown(game) if not values.isdisjoint(tile)]
+    values = {end.value for end in step.before.game.ends}
+    fitting = [tile for tile in step.before.not_yet_shown if not values.isdisjoint(tile)]
     return players_stuck(step) * len(fitting)
 
 

@@ -124,9 +124,7 @@ class RowChanged(Fact, frozen=True, kw_only=True):
     """Of the tiles dealt to a row, others lie in it than the log says."""
 
     staying: frozenset[Tile]  # those that are seen in it
-    hidden: frozenset[
-        Tile
-    ]  # those of the log's row that are not seen, though nor is the table where they lay
+    hidden: frozenset[Tile]  # those of the log's row whose places are covered
     moved: tuple[Tile, ...]  # those that have left the row, or come back to it
     left_at: Mapping[Tile, float]  # when each of those that are not staying was last seen in it
     since: float

@@ -42,9 +42,8 @@ def logged_facts(snapshot: Snapshot) -> Iterator[Fact]:
     unseen_turns: list[Event] = []
     taken_back: KnownTrack | None = None  # the latest play, if its tile has left the table
     for event in events:
-        if (
-            event.kind in MISSED_TURNS or STAR in event.tiles
-        ):  # The camera sees no pass, stuck player or star.
+        camera_cannot_see_it = event.kind in MISSED_TURNS or STAR in event.tiles
+        if camera_cannot_see_it:
             unseen_turns.append(event)
             continue
         track = snapshot.tied.get(next(plays)) if event.kind in LAYING else None

@@ -46,7 +46,7 @@ def _about_a_deal(step: EarlyDeal | WrongDeal, ask: Ask, tiles: tuple[Tile, ...]
 
 
 def _deal(step: Deal) -> Proposal:
-    ids = tuple(sorted(track.id or 0 for _, track in step.ties))
+    ids = tuple(sorted(track.number for _, track in step.ties))
     doubtful = tuple(
         likeliest_tile(track.reading)
         for tile, track in step.ties

@@ -211,11 +211,14 @@ def test_a_process_killed_in_mid_round_goes_on_tracking(tmp_path):
     def plays(device):
         return re.findall(r"(\w): play (\d-\d)", device.get("/api/history/1.txt")[1].decode())
 
+    def shown(device):
+        return json.loads(device.get("/api/game")[1])
+
     with watching(1) as device:  # Leaving the block is a SIGKILL.
         assert [device.ask(line) for line in ("new muggins A, B", "A: play 6-6")] == ["ok", "ok"]
         until(lambda: len(plays(device)) > 1)
     with watching(2) as device:
-        until(lambda: len(plays(device)) > 2)
+        until(lambda: "3-2" in shown(device)["last"]["line"])  # A play is stored before it is shown.
         assert plays(device) == [("A", "6-6"), ("B", "6-3"), ("A", "3-2")]
-        state = json.loads(device.get("/api/game")[1])
+        state = shown(device)
         assert (state["scores"], state["turn"], "provisional" in state) == ({"A": 0, "B": 15}, "B", False)

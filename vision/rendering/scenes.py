@@ -92,6 +92,16 @@ def hand_on(rng: Rng, stage: Stage) -> Scene:
     return Scene(picture, truths, stage, [])
 
 
+def strays_on(rng: Rng, stage: Stage) -> Scene:
+    """A few tiles that lie apart, with at most three pips on a half."""
+    table = _table_for(rng, stage)
+    table.highest = 3
+    table.scatter()
+    table.frame(stage.view)
+    picture, truths = stage.photograph(table.pieces, [], rng)
+    return Scene(picture, truths, stage, [])
+
+
 def _table_for(rng: Rng, stage: Stage) -> "_Table":
     reach = min(stage.view.shape) / stage.view.unit / 2
     return _Table(rng, stage.tile_set.highest, stage.tile_set.length, reach)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from vision.rendering.paint import Rng, log_uniform, pick
-from vision.rendering.scenes import Scene, rack_on, scene_on
+from vision.rendering.scenes import Scene, rack_on, scene_on, strays_on
 from vision.rendering.stage import Stage
 from vision.rendering.surfaces import cloth_of_own_colour, dotted_cloth, random_surface
 from vision.rendering.tile_set import TileSet, pressed_black
@@ -45,9 +45,18 @@ def far_end(rng: Rng, view: Viewpoint, tiles: TileSet) -> Scene:
     return scene_on(rng, Stage.lit(rng, view, tiles, surface, _HARSHNESS), framed=True)
 
 
+def strays(rng: Rng, view: Viewpoint, tiles: TileSet) -> Scene:
+    """Lone tiles with few pips or none. With no divider either, only their outline gives them away."""
+    if tiles.highest == 6 and rng.random() < 0.6:
+        tiles = pressed_black(rng, replace(tiles, numerals=None))
+    surface = random_surface(rng, view.shape, view.unit, tiles.body)
+    return strays_on(rng, Stage.lit(rng, view, tiles, surface, _HARSHNESS))
+
+
 TRAPS: tuple[Callable[[Rng, Viewpoint, TileSet], Scene], ...] = (
     camouflage,
     square_on_rack,
     false_pips,
     far_end,
+    strays,
 )

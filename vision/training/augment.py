@@ -17,7 +17,7 @@ def recolour(picture: Array, rng: Rng) -> Array:
     """Another white balance, and sometimes other hues or none."""
     mixing = np.eye(3)
     choice = rng.random()
-    if choice < 0.05:
+    if choice < 0.03:
         mixing = np.tile(_GREY, (3, 1))
     elif choice < 0.35:  # other hues
         mixing = mixing[rng.permutation(3)]
@@ -28,9 +28,9 @@ def recolour(picture: Array, rng: Rng) -> Array:
         gains *= rng.uniform(0.35, 0.8)
     picture = cv2.transform(picture, mixing * gains)
     if rng.random() < 0.3:  # Phones deepen the blacks.
-        mean = float(picture[::8, ::8].mean())
-        black = mean * rng.uniform(0.1, 0.45)
-        levels = (np.arange(256) - black) * mean / (mean - black + 1)
+        black = float(picture[::8, ::8].mean()) * rng.uniform(0.1, 0.45)
+        white = rng.uniform(225, 255)  # Any lower, and the pips of pale tiles would be washed out.
+        levels = (np.arange(256) - black) * 255 / (white - black)
         picture = cv2.LUT(picture, np.clip(levels, 0, 255).astype(np.uint8))
     return picture
 

@@ -18,7 +18,7 @@ from vision.training.augment import recolour, shaken
 from vision.training.pool import COVERED, Example
 
 BATCH = 96
-_PASSED_OVER = 0.5  # of the examples that are quickly learnt
+_PASSED_OVER = 0.3  # of the examples that are quickly learnt
 _MOST_CROPS = 7  # of one picture
 _ANYWHERE = 0.03  # the share of crops that are taken at random
 _TALL_SIDE = 0.4  # against the face, as the picture shows both
@@ -270,7 +270,7 @@ def loss(answers: Tensor, labels: Tensor) -> Tensor:
     depth = _distance_loss(answers[:, encoding.DEPTH], labels[:, _DEPTH])
     standing = _yes_or_no_loss(answers[:, encoding.STANDING], labels[:, _STANDING])
     nudge_loss = 0.5 * nudge.where(is_tile, 0).mean()
-    face_loss = (0.2 * divider + 0.5 * depth + 0.5 * standing).where(is_face, 0).mean()
+    face_loss = (0.2 * divider + 0.5 * depth + standing).where(is_face, 0).mean()
     return kind_loss + values_loss + nudge_loss + face_loss
 
 

@@ -10,10 +10,12 @@ from torch import Tensor, nn
 
 from vision.reading.pose import Array
 from vision.rendering.paint import Rng
-from vision.training.muon import FAST_HALVES, Muon
+from vision.training.muon import Muon
 
 _CHECKPOINT_EVERY = 500
 _WARM_UP = 100
+# Without these instructions bfloat16 is emulated, and slower than float32.
+_FAST_HALVES = torch.cpu._is_avx512_bf16_supported()
 
 
 def fit(
@@ -40,7 +42,7 @@ def fit(
     began = time.monotonic()
     for step in range(first, until):
         pictures, targets = batches(np.random.default_rng([seed, step]))
-        with torch.autocast("cpu", torch.bfloat16, enabled=FAST_HALVES):
+        with torch.autocast("cpu", torch.bfloat16, enabled=_FAST_HALVES):
             answers = network(torch.from_numpy(pictures).permute(0, 3, 1, 2))
         error = loss(answers.float(), torch.from_numpy(targets))
         network.zero_grad()

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-# Without these instructions bfloat16 is emulated, and slower than float32.
-FAST_HALVES = torch.cpu._is_avx512_bf16_supported()
 _MOMENTUM = 0.95
 _DECAY = 0.05
 _QUINTIC = (3.4445, -4.7750, 2.0315)  # drives every singular value to about 1 within five rounds
@@ -30,14 +28,19 @@ class Muon(torch.optim.Optimizer):
 
 
 def orthogonal(matrix: Tensor) -> Tensor:
-    """Roughly the nearest orthogonal matrix, by Newton-Schulz iteration."""
+    """Roughly the nearest orthogonal matrix, by Newton-Schulz iteration.
+
+    A kernel is far wider than it is tall, so the rounds work on its small Gram matrix.
+    """
     if len(matrix) > matrix.shape[1]:
         return orthogonal(matrix.T).T
-    if FAST_HALVES:
-        matrix = matrix.bfloat16()
     first, third, fifth = _QUINTIC
     matrix = matrix / (matrix.square().sum().sqrt() + 1e-7)
+    gram = matrix @ matrix.T
+    identity = torch.eye(len(matrix))
+    all_rounds = identity
     for _ in range(5):
-        gram = matrix @ matrix.T
-        matrix = first * matrix + (third * gram + fifth * gram @ gram) @ matrix
-    return matrix.float()
+        this_round = first * identity + third * gram + fifth * gram @ gram
+        all_rounds = this_round @ all_rounds
+        gram = this_round @ gram @ this_round
+    return all_rounds @ matrix

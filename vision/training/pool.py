@@ -23,7 +23,7 @@ COVERED = 0.4
 """A half is labelled as hidden when more than this share of it cannot be seen."""
 NARROWEST_DRAWN = {6: 13, 9: 18, 12: 18, 15: 22}
 """By a set's highest value, the fewest pixels of a tile's width in which its pips can be counted."""
-_TRAPS = 0.25  # the share of the scenes
+_TRAPS = 0.3  # the share of the scenes
 _MOST_BLUR = 0.55  # a sigma, in radii of a pip, past which neighbouring pips run together
 _DULL = 0.3  # A pip that differs less from its tile looks like an unpainted dimple.
 _FACE_IN_CROP = np.s_[11:29, 11:53]
@@ -79,7 +79,7 @@ def legible_scene(
     """Tiles that nobody could make out would teach the networks to see tiles in noise."""
     while True:
         if rng.random() < _TRAPS:
-            trap = pick(rng, TRAPS, (2, 1, 3, 4))
+            trap = pick(rng, TRAPS, (4, 3, 5, 7, 5))
             scene = trap(rng, view, any_tile_set(rng, highest))
         else:
             scene = random_scene(rng, view, highest=highest, harshness=harshness, framed=framed)

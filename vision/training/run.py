@@ -55,18 +55,33 @@ _JOBS = {
 
 
 @dataclass(frozen=True)
-class _Stage:
-    """One pass over fresh renders. It starts from the models in `start`, or from nothing."""
+class _Plan:
+    """A whole run. It starts from the models in `start`, or from nothing."""
 
     seed: int
+    stages: int
     scenes: int
     steps: dict[str, int]
     work: Path
     start: Path | None
 
-    def shards(self, source: str) -> range:
+    def shards(self, source: str, stage: int) -> range:
+        """Those of a pool that have been rendered by this stage."""
         scenes = self.scenes / _TABLES_TO_A_STATION if source == "stations" else self.scenes
-        return range(math.ceil(scenes / pool.SHARD))
+        return range(math.ceil(scenes * stage / self.stages / pool.SHARD))
+
+    def last_step(self, name: str, stage: int) -> int:
+        return self.steps[name] * stage // self.stages
+
+    def models_after(self, stage: int) -> Path:
+        return self.work / f"stage{stage}"
+
+    def models_before(self, stage: int) -> Path | None:
+        return self.start if stage == 1 else self.models_after(stage - 1)
+
+    def keeps(self, name: str) -> bool:
+        """Whether this network stays as it is in `start`."""
+        return self.start is not None and self.steps[name] == 0
 
 
 def _one_thread() -> None:
@@ -75,52 +90,53 @@ def _one_thread() -> None:
     cv2.setNumThreads(1)
 
 
-def _train(stage: _Stage, name: str) -> None:
+def _train(plan: _Plan, stage: int, name: str) -> None:
+    """Take one network through this stage's share of its schedule, and export it."""
     build, task, source = _JOBS[name]
-    if stage.start and not stage.steps[name]:
-        shutil.copy(stage.start / f"{name}.onnx", stage.work)
+    model = plan.models_after(stage) / f"{name}.onnx"
+    if model.exists():
         return
-    examples = [
-        each for shard in stage.shards(source) for each in pool.load_shard(stage.work / source, shard)
-    ]
+    if plan.start and plan.keeps(name):
+        shutil.copy(plan.start / model.name, model)
+        return
+    shards = [pool.load_shard(plan.work / source, shard) for shard in plan.shards(source, stage)]
+    examples = list(chain.from_iterable(shards))
     gc.freeze()  # The collector would otherwise walk the whole pool again and again.
-    torch.manual_seed(stage.seed)
+    torch.manual_seed(plan.seed)
     network = build()
-    steps = stage.steps[name]
-    if stage.start:
-        restore(network, stage.start / f"{name}.onnx")
+    if plan.start:
+        restore(network, plan.start / model.name)
     fit(
         network,
         partial(task.make_batch, examples),
         task.loss,
-        steps=steps,
-        until=steps,
-        seed=stage.seed,
-        checkpoint=stage.work / f"{name}.pt",
-        peak_rate=_REFINING_RATE if stage.start else _STARTING_RATE,
+        steps=plan.steps[name],
+        until=plan.last_step(name, stage),
+        seed=plan.seed,
+        checkpoint=plan.work / f"{name}.pt",
+        peak_rate=_REFINING_RATE if plan.start else _STARTING_RATE,
     )
-    networks.export(network, stage.work / f"{name}.onnx")
+    unfinished = model.with_suffix(".part")
+    networks.export(network, unfinished)
+    unfinished.replace(model)
 
 
 def _each_shard(workers: ProcessPoolExecutor, title: str, shards: range, job: Callable[[int], None]) -> None:
     list(track(workers.map(job, shards), title, len(shards), console=_CONSOLE))
 
 
-def _run(stage: _Stage, workers: ProcessPoolExecutor) -> None:
-    stage.work.mkdir(parents=True, exist_ok=True)
-    pools = {job.source for name, job in _JOBS.items() if stage.steps[name] or not stage.start}
-    for source in sorted(pools):
-        _each_shard(
-            workers,
-            f"Rendering {source}",
-            stage.shards(source),
-            partial(pool.render_shard, stage.work / source, _RENDERERS[source], stage.seed),
-        )
-    if stage.start and "tables" in pools:
-        shards = stage.shards("tables")
-        half = shards[: math.ceil(len(shards) / 2)]  # It is enough, and mining is slow.
-        _each_shard(workers, "Mining", half, partial(mine_shard, stage.work / "tables", models=stage.start))
-    list(workers.map(partial(_train, stage), _JOBS))
+def _run_stage(plan: _Plan, stage: int, workers: ProcessPoolExecutor) -> None:
+    """Add fresh renders to the pools, collect what fools the networks so far, and train them further."""
+    plan.models_after(stage).mkdir(parents=True, exist_ok=True)
+    sources = {job.source for name, job in _JOBS.items() if not plan.keeps(name)}
+    for source in sorted(sources):
+        render_shard = partial(pool.render_shard, plan.work / source, _RENDERERS[source], plan.seed)
+        _each_shard(workers, f"Rendering {source}", plan.shards(source, stage), render_shard)
+    models_so_far = plan.models_before(stage)
+    if models_so_far and "tables" in sources:
+        mine = partial(mine_shard, plan.work / "tables", models=models_so_far)
+        _each_shard(workers, "Mining", plan.shards("tables", stage), mine)
+    list(workers.map(partial(_train, plan, stage), _JOBS))
 
 
 def _trials(models: Path, seed: int, photos: int, work: Path, workers: ProcessPoolExecutor) -> list[Trial]:
@@ -136,12 +152,12 @@ def _trials(models: Path, seed: int, photos: int, work: Path, workers: ProcessPo
 
 def train(
     seed: Annotated[int, typer.Option(min=0)] = 1,
-    stages: Annotated[int, typer.Option(min=0, max=99, help="Passes, each over fresh renders.")] = 3,
+    stages: Annotated[int, typer.Option(min=0, max=99, help="Each adds fresh renders.")] = 4,
     start: Annotated[Path | None, typer.Option(exists=True, help="Models to carry on from.")] = None,
-    scenes: Annotated[int, typer.Option(min=1, help="Tables a stage; train games add a third.")] = 16_000,
-    detector_steps: Annotated[int, typer.Option(min=0)] = 6_000,
-    classifier_steps: Annotated[int, typer.Option(min=0)] = 15_000,
-    station_steps: Annotated[int, typer.Option(min=0)] = 3_000,
+    scenes: Annotated[int, typer.Option(min=1, help="Tables; train games add a third.")] = 24_000,
+    detector_steps: Annotated[int, typer.Option(min=0)] = 20_000,
+    classifier_steps: Annotated[int, typer.Option(min=0)] = 30_000,
+    station_steps: Annotated[int, typer.Option(min=0)] = 7_000,
     photos: Annotated[int, typer.Option(min=1, help="Pictures to fit the weigher on.")] = 3_000,
     work: Annotated[Path, typer.Option(help="For renders and checkpoints.")] = Path("build/training"),
     models: Annotated[Path, typer.Option(help="Where the models go.")] = MODELS,
@@ -151,20 +167,20 @@ def train(
 
     A network that is given no steps stays as it is in --start.
     """
-    folder = work / f"seed{seed}-{scenes}-{detector_steps}-{classifier_steps}-{station_steps}"
+    folder = work / f"seed{seed}-{stages}-{scenes}-{detector_steps}-{classifier_steps}-{station_steps}"
     steps = {"detector": detector_steps, "classifier": classifier_steps, "station": station_steps}
+    plan = _Plan(seed, stages, scenes, steps, folder, start)
+    trained = plan.models_after(stages) if stages else start
+    if trained is None:
+        raise typer.BadParameter("with no stage to run, give --start")
     # glibc would hand each large tensor back to the kernel, which costs a third of the speed.
     os.environ.update(MALLOC_TRIM_THRESHOLD_=str(1 << 32), MALLOC_MMAP_THRESHOLD_=str(1 << 32))
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _one_thread) as workers:
-        for number in range(1, stages + 1):
-            stage = _Stage(seed * 100 + number, scenes, steps, folder / f"stage{number}", start)
-            _run(stage, workers)
-            start = stage.work
-        if start is None:
-            raise typer.BadParameter("with no stage to run, give --start")
-        trials = _trials(start, seed, photos, work, workers)
+        for stage in range(1, stages + 1):
+            _run_stage(plan, stage, workers)
+        trials = _trials(trained, seed, photos, work, workers)
     _one_thread()
-    finished = {f"{name}.onnx": (start / f"{name}.onnx").read_bytes() for name in _JOBS}
+    finished = {f"{name}.onnx": (trained / f"{name}.onnx").read_bytes() for name in _JOBS}
     weights = fit_weigher(trials, seed).weights
     models.mkdir(parents=True, exist_ok=True)
     np.savez(models / "weigher.npz", allow_pickle=False, **weights)

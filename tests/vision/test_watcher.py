@@ -297,3 +297,35 @@ def test_another_setup_forgets_the_markers(stage):
     after = watcher.look(marked[:-64], before.time + 0.2)
     assert (before.setup, len(before.markers)) == (0, 1)
     assert (after.setup, after.markers) == (1, ())
+
+
+def felt(*patches):
+    """A plain cloth, with a few marks to hold on to and these boxes painted over it."""
+    picture = np.full((180, 320, 3), (30, 110, 40), np.uint8)
+    picture[60:120:20, 20:110:22] = 255
+    for box, colour in patches:
+        picture[box] = colour
+    return picture
+
+
+def kept(pictures, people):
+    """The scene's keeper after these pictures, each of which rests for a second."""
+    keeper = SceneKeeper(Pyramid(pictures[0]), 0, Plane.overhead(pictures[0].shape[:2], 10))
+    for time, picture in enumerate(pictures[1:], 1):
+        keeper.follow(Pyramid(picture), time, is_a_photo=False)
+        rest = np.ones(people.shape, np.float32)
+        keeper.learn(rest, people, np.zeros_like(people), [], is_a_photo=False)
+    return keeper
+
+
+@pytest.mark.parametrize("is_a_person", [True, False])
+def test_people_who_lean_over_all_the_anchors_are_no_move_of_the_camera(is_a_person):
+    people = np.zeros((90, 160), np.uint8)
+    people[:, :70] = 255 * is_a_person
+    covered = felt((np.s_[:, :140], (150, 40, 160)))
+    assert kept([felt(), covered, covered], people).has_moved is not is_a_person
+
+
+def test_sleeves_that_come_to_cover_most_of_the_table_are_no_change_of_light():
+    sleeves = [felt((np.s_[:, width:], (190, 60, 60))) for width in (320, 250, 180, 120)]
+    assert kept(sleeves, np.zeros((90, 160), np.uint8)).scene.light.tolist() == [1, 1, 1]

@@ -207,7 +207,7 @@ class Watcher:
             self._search_for_markers(due.done)
         self._tracks.age(self._scene, changes.changed, hidden, is_a_photo=False)
         self._scenes.learn(
-            changes.rest, people | self._changes.changed, self._poses_on_table(), is_a_photo=False
+            changes.rest, people, self._changes.changed, self._poses_on_table(), is_a_photo=False
         )
 
     def _read_the_photo(self) -> None:
@@ -217,7 +217,7 @@ class Watcher:
         self._read(Order(self._scene, changes, people=nobody, cells=changes.changed), executor=None)
         self._tracks.age(self._scene, self._changes.changed, changes.moving, is_a_photo=True)
         self._search_for_markers(changes.changed)
-        self._scenes.learn(changes.rest, nobody, self._poses_on_table(), is_a_photo=True)
+        self._scenes.learn(changes.rest, nobody, nobody, self._poses_on_table(), is_a_photo=True)
 
     def _poses_on_table(self) -> list[Pose]:
         """The poses of the tiles that are on the table, whether or not they show."""

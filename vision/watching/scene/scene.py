@@ -147,16 +147,18 @@ class SceneKeeper:
             is_blurred=0 < time - self._sharp_at < SCENE.longest_blur,
         )
 
-    def learn(self, rest: Array, unknown: Array, tiles: Iterable[Pose], *, is_a_photo: bool) -> None:
+    def learn(
+        self, rest: Array, people: Array, unread: Array, tiles: Iterable[Pose], *, is_a_photo: bool
+    ) -> None:
         """Take what has long been at rest for the bare table, unless it is a face-up tile.
 
-        `rest` holds the seconds for which each cell has not moved. `unknown` masks people, and what has not
-        been read yet.
+        `rest` holds the seconds for which each cell has not moved. `people` and `unread` are masks.
         """
         scene = self.scene
         if scene.time - self._learnt_at < SCENE.learn_every and not is_a_photo:
             return
         self._learnt_at = scene.time
+        unknown = people | unread
         settled = without(at_least(rest, SCENE.bare_after), unknown) | at_least(rest, SCENE.lifeless_after)
         tiles_and_shadows = mask_of((tile.grown(SCENE.around_a_face) for tile in tiles), scene.cell_plane)
         table = without(settled, tiles_and_shadows)
@@ -165,9 +167,9 @@ class SceneKeeper:
         clear_tiles = without(at_least(rest, SCENE.tile_after) & tiles_and_shadows, unknown)
         with_tiles = cv2.copyTo(scene.picture, in_pixels(table | clear_tiles, bare), scene.with_tiles.copy())
         self.scene = replace(scene, bare=bare, bare_sketch=bare_sketch, with_tiles=with_tiles)
-        self._renew_the_anchors(at_least(rest, SCENE.learn_every))
+        self._renew_the_anchors(at_least(rest, SCENE.learn_every), people)
 
-    def _renew_the_anchors(self, at_rest: Array) -> None:
+    def _renew_the_anchors(self, at_rest: Array, people: Array) -> None:
         """Take new anchors if the old have failed twice running, and note if the camera is somewhere else.
 
         One failure may be a hunt for focus, which blurs and zooms.
@@ -177,10 +179,10 @@ class SceneKeeper:
         have_failed = camera_is_steady and not self._anchors.hold_in(grey)
         if have_failed and self._anchors_had_failed:
             self._anchors = Anchors(grey, in_pixels(at_rest, grey))
-            not_bare: Array = (
-                self.scene.sketch.unlike(self.scene.bare_sketch, SCENE.faintest_detail) & at_rest
-            )
-            if self.may_be_elsewhere and cv2.countNonZero(not_bare) > SCENE.another_picture * not_bare.size:
+            not_bare = self.scene.sketch.unlike(self.scene.bare_sketch, SCENE.faintest_detail)
+            strange = without(not_bare & at_rest, people)
+            is_another_picture = cv2.countNonZero(strange) > SCENE.another_picture * strange.size
+            if self.may_be_elsewhere and is_another_picture:
                 self.has_moved = True
             self._anchors_had_failed = False  # New anchors start with no failure.
         else:
@@ -211,9 +213,16 @@ def _warped(picture: Array, matrix: Array) -> Array:
 
 
 def _light(picture: Array, last: Scene) -> Array:
-    """How many times brighter most of the picture is than the bare table, in each colour."""
+    """How many times brighter the picture is than the bare table, in each colour.
+
+    It is measured where the table last showed, since the arms of a shuffle can cover half of it.
+    """
     samples = np.s_[:: SCENE.light_step, :: SCENE.light_step]
-    now, bare = (each[samples].reshape(-1, 3) + np.float32(SCENE.black) for each in (picture, last.bare))
+    covered = last.sketch.tone_unlike(last.bare_sketch)
+    table_showed = in_pixels(covered, picture[samples]) == 0
+    if table_showed.mean() < SCENE.least_table:
+        table_showed[:] = True
+    now, bare = (each[samples][table_showed] + np.float32(SCENE.black) for each in (picture, last.bare))
     ratios = np.sort(now / bare, axis=0)
     light = ratios[len(ratios) // 2]
     return light if np.abs(light / last.light - 1).max() > SCENE.faintest_light else last.light

@@ -20,6 +20,7 @@ class SceneThresholds:
     faintest_light: float = 0.02  # of the room's light; a smaller change is not worth correcting
     most_light: float = 2  # times the light that a scene began in; more correction would lose detail
     light_step: int = 12  # pixels between the samples of the light, which makes about a thousand
+    least_table: float = 0.3  # of the picture; where less shows, the light is measured on all of it
     black: int = 8  # levels added to a colour before it is divided, so that the noise of black does not count
     fewest_pixels: float = 2.5  # that must change in a window; noise lights up single ones
     around_a_face: float = 0.3  # tile widths in which a tile's side and its shadow lie
@@ -32,7 +33,7 @@ class SceneThresholds:
     steady_anchors: float = 0.6  # of the anchors, which still match unless the camera has moved
     lost_anchors: float = 0.15  # of the anchors; when fewer match, it is not people who cover them
     lost_for: float = 1  # seconds after the anchors were last lost, in which the tiles are read
-    another_picture: float = 0.3  # of the cells, at rest and unlike the table; people at rest cover less
+    another_picture: float = 0.3  # of the cells, at rest and neither the table nor people
     longest_shake: float = 3  # seconds; a camera that is not back by then was knocked, and stays so
     least_sharpness: float = 0.85  # of the anchors' contrast; noise takes away under 0.1
     longest_blur: float = 0.9  # seconds that a camera hunts for focus; a longer blur is read as it is

@@ -23,7 +23,7 @@ STILL_SECONDS = 1.0
 
 # In seconds
 _READING_TIME = 1.3  # for which a cue waits for a tile that was laid before it
-_PATIENCE = 4.0  # for which it waits to become legal
+_PATIENCE = 4.0  # for which it waits to become legal, or for the tile that it announces
 _ANSWERING_TIME = 2.0  # for which a question waits for the cue that answers it
 _COUNTING_TIME = 30.0  # the same, for a question about how a round ended
 _LOTS = 10.0  # before "opens", in which a lone tile is somebody drawing lots
@@ -180,7 +180,7 @@ class StandIn:
         waited = self._time - due.time
         if self._film_is_over:
             return True
-        if not self._is_legal(event):
+        if not self._is_legal(event) or self._is_ahead_of_its_tile(event):
             return waited >= (STILL_SECONDS if self._is_still else _PATIENCE)
         return self._is_still or not self._table.busy or waited >= _READING_TIME
 
@@ -189,6 +189,8 @@ class StandIn:
         if not self._is_legal(event):
             return False
         tile_is_later_by = reading.since - due.time
+        if self._is_ahead_of_its_tile(event) and self._scores_after(event, reading):
+            return False
         if event.kind in CALLS:
             may_be_about_this_tile = not self._is_still and due.cue is not self._has_its_tile
             return tile_is_later_by > (_READING_TIME if may_be_about_this_tile else 0)
@@ -199,6 +201,18 @@ class StandIn:
             return tile_is_later_by > (0 if self._is_still else _FRAMES_TO_READ * self._seconds_a_frame)
         is_about_a_tile_just_laid = bool(reading.tracks) and tile_is_later_by <= _READING_TIME
         return not (event.kind is Kind.DOMINO and is_about_a_tile_just_laid)
+
+    def _is_ahead_of_its_tile(self, event: Event) -> bool:
+        """Whether it is a sum that the player on turn announces, whose tile may lie there unread."""
+        game = self._game
+        return event.kind is Kind.ANNOUNCE and event.player == game.turn != game.last_player
+
+    def _scores_after(self, call: Event, reading: Proposal) -> bool:
+        """Whether a call would earn points once this reading has been accepted."""
+        if reading.answer is None or not self._is_legal(call, after=reading):
+            return False
+        game = reading.answer.after(self._game)
+        return game.after(call).scores != game.scores
 
     def _waits_for_cue(self, reading: Proposal) -> bool:
         """A question can wait for the line that is about to answer it."""

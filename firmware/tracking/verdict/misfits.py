@@ -72,13 +72,17 @@ def _what_is_amiss(game: Game, track: KnownTrack) -> Ask:
 
 
 def _misfit(best: History, fact: Appeared, ask: Ask, placings: list[Placing]) -> Verdict:
-    """The question. Its first answer is to ignore the tile, and its other to let it stand where it may."""
-    track = fact.track
+    """On a layout, a misfit may stand at the first of these places that the rules allow."""
     on_turn = Turn((), best.game.turn or best.game.seated[0])
     outcomes = (take_step(layout.play_step(best, fact, placing, on_turn)) for placing in placings)
-    let_stand = [outcome for outcome in outcomes if outcome][:1]
+    return misfit_question(best, fact.track, ask, next(filter(None, outcomes), None))
+
+
+def misfit_question(ignoring: History, track: KnownTrack, ask: Ask, standing: History | None) -> Verdict:
+    """Its first answer is to ignore the tile, and its other to let it stand, if it may."""
     tiles = (likeliest_tile(track.reading),)
     proposal = Proposal(
         f"misfit {track.number}", None, ask, tiles, tracks=(track.number,), since=track.clues.laid_at
     )
-    return with_answers(best.game, proposal, [best, *let_stand], [track])
+    outcomes = [ignoring, standing] if standing else [ignoring]
+    return with_answers(ignoring.game, proposal, outcomes, [track])

@@ -2,24 +2,18 @@
 
 from collections.abc import Sequence
 
-from firmware.tracking.evidence.readings import likeliest_tile
 from firmware.tracking.history import History, take_step
 from firmware.tracking.proposals import Ask, Proposal
 from firmware.tracking.shapes.pile import letting_stand
 from firmware.tracking.steps import PileEnd, PileMisfit
+from firmware.tracking.verdict.misfits import misfit_question
 from firmware.tracking.verdict.verdicts import Verdict, with_answers
 from scoring import Kind
 
 
 def pile_misfit_verdict(history: History, step: PileMisfit) -> Verdict:
-    """`history` is what the step leads to. The first answer changes nothing, and the other lets it stand."""
-    track = step.fact.track
-    tiles = (likeliest_tile(track.reading),)
-    proposal = Proposal(
-        f"misfit {track.number}", None, Ask.MISFIT, tiles, tracks=(track.number,), since=track.clues.laid_at
-    )
-    outcomes = filter(None, [history, take_step(letting_stand(step))])
-    return with_answers(history.game, proposal, list(outcomes), [track])
+    """`history` is what the step leads to."""
+    return misfit_question(history, step.fact.track, Ask.MISFIT, take_step(letting_stand(step)))
 
 
 def pile_end_verdict(step: PileEnd, ranking: Sequence[History]) -> Verdict:

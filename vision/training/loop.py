@@ -1,12 +1,14 @@
 """Gradient descent with checkpoints, so that a stopped run carries on."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any, cast
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.utils.data import DataLoader, Dataset
 
 from vision.reading.pose import Array
 from vision.rendering.paint import Rng
@@ -40,11 +42,10 @@ def fit(
             part.load_state_dict(state)
     losses = []
     began = time.monotonic()
-    for step in range(first, until):
-        pictures, targets = batches(np.random.default_rng([seed, step]))
+    for step, (pictures, targets) in enumerate(_made_ahead(batches, seed, range(first, until)), first):
         with torch.autocast("cpu", torch.bfloat16, enabled=_FAST_HALVES):
-            answers = network(torch.from_numpy(pictures).permute(0, 3, 1, 2))
-        error = loss(answers.float(), torch.from_numpy(targets))
+            answers = network(pictures.permute(0, 3, 1, 2))
+        error = loss(answers.float(), targets)
         network.zero_grad()
         torch.autograd.backward(error)
         nn.utils.clip_grad_norm_(network.parameters(), 3, foreach=True)
@@ -60,6 +61,20 @@ def fit(
             progress = f"step {done}/{steps}, loss {np.mean(losses):.3f}, {time.monotonic() - began:.0f} s"
             print(f"{checkpoint.stem}: {progress}", flush=True)
             losses.clear()
+
+
+def _made_ahead(
+    batches: Callable[[Rng], tuple[Array, Array]], seed: int, steps: range
+) -> Iterable[tuple[Tensor, Tensor]]:
+    """Each step's batch, made in another process while the network learns from the one before."""
+
+    def batch_of(step: Any) -> tuple[Tensor, Tensor]:
+        pictures, targets = batches(np.random.default_rng([seed, step]))
+        return torch.from_numpy(pictures), torch.from_numpy(targets)
+
+    numbers = cast("Dataset[Any]", steps)
+    # A forked process shares the pool of examples, and needs no copy of it.
+    return DataLoader(numbers, None, collate_fn=batch_of, num_workers=1, multiprocessing_context="fork")
 
 
 def _optimizers(network: nn.Module) -> list[torch.optim.Optimizer]:

@@ -158,10 +158,10 @@ def train(
     detector_steps: Annotated[int, typer.Option(min=0)] = 20_000,
     classifier_steps: Annotated[int, typer.Option(min=0)] = 30_000,
     station_steps: Annotated[int, typer.Option(min=0)] = 7_000,
-    photos: Annotated[int, typer.Option(min=1, help="Pictures to fit the weigher on.")] = 3_000,
+    photos: Annotated[int, typer.Option(min=1, help="Pictures to fit the weigher on.")] = 2_000,
     work: Annotated[Path, typer.Option(help="For renders and checkpoints.")] = Path("build/training"),
     models: Annotated[Path, typer.Option(help="Where the models go.")] = MODELS,
-    jobs: Annotated[int, typer.Option(min=1, help="Processes, of one thread each.")] = 2,
+    jobs: Annotated[int, typer.Option(min=1, help="Networks, or shards, at a time.")] = 2,
 ) -> None:
     """Train the reader on renders. A run that was stopped carries on from its checkpoints.
 

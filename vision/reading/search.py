@@ -103,8 +103,8 @@ class Search:
         if not self._has_untried_faint_peaks:
             return False
         self._has_untried_faint_peaks = False
-        faintest = _FAINTEST_FOLLOWED if self._earlier_look.tones else 0
-        faintest = max(faintest, self._least_support)
+        is_followed = bool(self._earlier_look.tones)
+        faintest = max(_FAINTEST_FOLLOWED, self._least_support) if is_followed else 0
         fair = self._free_peaks(FAIR_PEAK)
         faint = self._free_peaks(faintest, FAIR_PEAK)
         if self.knows_colour:

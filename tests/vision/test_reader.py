@@ -7,6 +7,7 @@ from vision.reading.classifier import TileClassifier
 from vision.reading.detector import Peaks, TileDetector
 from vision.reading.doubts import Fault
 from vision.reading.layout import open_ends
+from vision.reading.pyramid import Pyramid
 from vision.reading.reader import MODELS, Reader
 from vision.reading.results import Doubt
 from vision.reading.station import find_station
@@ -29,10 +30,8 @@ LINE = [
 ]
 WHITE = {"body": hsv(0, 0, 0.9), "back": hsv(0, 0, 0.9), "pip_colours": (hsv(0, 0, 0.08),) * 7}
 DIVIDED = WHITE | {"divider_width": 0.06, "divider_colour": hsv(0, 0, 0.08)}
-# Faults of the shipped models, which docs/vision.md lists.
+# A fault of the shipped models, which docs/vision.md lists.
 RACK_PASSES_FOR_LYING = pytest.mark.xfail(reason="a rack seen square-on is only sometimes doubted")
-KEYPAD_PASSES_FOR_A_TILE = pytest.mark.xfail(reason="a keypad of a tile's size can be read as one")
-FOURTEEN_PASSES_FOR_FIFTEEN = pytest.mark.xfail(reason="14 and 15 are confused when their pips touch")
 
 
 def shoot(stage, pieces, things=()):
@@ -57,6 +56,20 @@ def test_tiles_of_any_size_are_found(reader, stage, length):
     pieces = [Piece((5, 2), -0.7j, 1), Piece((3, 6), 0.3 + 0.8j, np.exp(0.2j))]
     picture, _ = shoot(stage(3, length / 2, max(4.5, 900 / length), **DIVIDED), pieces)
     assert values(reader.read(picture).tiles) == values(pieces)
+
+
+def test_the_detector_sees_a_level_row_almost_as_well_as_one_that_lies_askew(stage):
+    detector = TileDetector(MODELS / "detector.onnx")
+
+    def heats(way):
+        for seed in range(8):
+            row = [Piece((step + 1, step + 2), (step - 1) * 2.03 * way, way) for step in range(3)]
+            picture, truths = shoot(stage(seed, 28, 9), row)
+            peaks = detector.find(Pyramid(picture), 0.5).tiles
+            for truth in truths:
+                yield max((peak.heat for peak in peaks if peak.pose.same_place(truth.pose)), default=0)
+
+    assert np.median(list(heats(1))) > 0.8 * np.median(list(heats(np.exp(0.6j))))
 
 
 @pytest.mark.parametrize("tilt", [30, 55])
@@ -99,6 +112,7 @@ def test_the_numerals_of_a_double_fifteen_set(stage, seed):
     [
         traps.camouflage,
         traps.false_pips,
+        traps.strays,
         pytest.param(traps.square_on_rack, marks=RACK_PASSES_FOR_LYING),
         pytest.param(traps.far_end, marks=RACK_PASSES_FOR_LYING),
     ],
@@ -112,7 +126,6 @@ def test_a_trap_never_gives_a_sure_and_wrong_reading(reader, trap):
         assert fault is Fault.NONE or not reading.sure, (seed, fault)
 
 
-@RACK_PASSES_FOR_LYING
 def test_a_rack_seen_square_on_is_said_to_stand(reader, stage):
     rack = [
         Piece(pips, 2.1 * (place - 1), 1, "standing") for place, pips in enumerate([(2, 1), (5, 3), (6, 4)])
@@ -122,7 +135,7 @@ def test_a_rack_seen_square_on_is_said_to_stand(reader, stage):
     assert reading.naming_tiles(Doubt.STANDING, "standing") == "standing (6-4, 5-3, 2-1)"
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2, pytest.param(3, marks=KEYPAD_PASSES_FOR_A_TILE)])
+@pytest.mark.parametrize("seed", range(4))
 def test_a_keypad_is_not_a_tile(reader, stage, seed):
     keypad = props.keypad(np.random.default_rng(seed)).at(-3 + 3.5j)
     assert values(reader.read(shoot(stage(seed, **DIVIDED), LINE, [keypad])[0]).tiles) == values(LINE)
@@ -177,22 +190,38 @@ def test_touching_tiles_with_no_divider_are_paired_rightly(reader, stage):
     assert values(reader.read(picture).tiles) == values(pieces)
 
 
-@pytest.mark.parametrize("missed", [0, 1, 5, 6])
-def test_a_tile_that_the_detector_overlooks_is_found_by_its_colour(reader, stage, monkeypatch, missed):
-    pieces = [*LINE, Piece((2, 1), -3 + 4j, np.exp(0.5j))]
-    picture, truths = shoot(stage(1, **DIVIDED), pieces)
+def overlook(monkeypatch, tile):
+    """Make the detector blind where this tile lies."""
     find = TileDetector.find
 
     def overlooking(*arguments):
         peaks = find(*arguments)
         kinds = (peaks.tiles, peaks.halves)
-        return Peaks(*([p for p in kind if not truths[missed].pose.covers(p.pose.center)] for kind in kinds))
+        return Peaks(*([p for p in kind if not tile.pose.covers(p.pose.center)] for kind in kinds))
 
     monkeypatch.setattr(TileDetector, "find", overlooking)
+
+
+@pytest.mark.parametrize("missed", [0, 1, 5, 6])
+def test_a_tile_that_the_detector_overlooks_is_found_by_its_colour(reader, stage, monkeypatch, missed):
+    pieces = [*LINE, Piece((2, 1), -3 + 4j, np.exp(0.5j))]
+    picture, truths = shoot(stage(1, **DIVIDED), pieces)
+    overlook(monkeypatch, truths[missed])
     assert values(reader.read(picture).tiles) == values(pieces)
 
 
-@pytest.mark.parametrize("highest", [9, 12, pytest.param(15, marks=FOURTEEN_PASSES_FOR_FIFTEEN)])
+@pytest.mark.parametrize("missed", [0, 2, 5])
+def test_on_a_cloth_of_its_own_colour_an_overlooked_tile_is_found_by_its_spots(
+    reader, stage, monkeypatch, missed
+):
+    table = stage(1, **DIVIDED)
+    table.surface[:] = 255 * table.tile_set.body
+    picture, truths = shoot(table, LINE)
+    overlook(monkeypatch, truths[missed])
+    assert values(reader.read(picture).tiles) == values(LINE)
+
+
+@pytest.mark.parametrize("highest", [9, 12, 15])
 def test_bigger_sets(stage, highest):
     pieces = [Piece((highest - step, step + 1), (step - 2) * 1.3j, 1) for step in range(4)]
     picture, _ = shoot(stage(6, 44, 9, highest=highest), pieces)

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from vision.reading.classifier import Classification, like_tones, median_colour
+from vision.reading.classifier import Classification, colour_tolerance, like_tones, median_colour
 from vision.reading.detector import Peak, Region
 from vision.reading.encoding import HIDDEN, Kind
 from vision.reading.evidence import CLEAR_HALF, FAIR_PEAK, STRONG_PEAK, explains, points_on_half
@@ -20,6 +20,9 @@ _MOST_NEIGHBOURS = 16  # With more places of the tiles' colour, the table has th
 _RECENT_TONES = 12
 _STRETCHES = (0.78, 1.28)  # of a doubtful tile's length
 _ON_HALF = points_on_half(5)
+_ON_FACE = np.add.outer((-0.5, 0.5), points_on_half(7)).ravel()
+_PLAIN_SPOT = 2  # times as far from a place's own colour as two views of one colour may be
+_FEWEST_SPOTTED = 2  # of the points on a face; one pip covers about so many
 
 # Where the two halves of a neighbour lie, in a tile's own coordinates (along + i across).
 _AGAINST_SECOND_HALF = [
@@ -48,8 +51,11 @@ def complete(search: Search, pyramid: Pyramid, regions: Sequence[Region]) -> Non
         faces = [candidate.pose for candidate in search.kept if not candidate.plain]
         around = [(tile, _ALL_ROUND) for tile in (*search.fixed, *faces)]
         places = _of_tile_colour(search, pyramid, regions, around)
-        if len(places) > _MOST_NEIGHBOURS:
-            return
+        table_has_that_colour = len(places) > _MOST_NEIGHBOURS
+        if table_has_that_colour:
+            if search.is_followed:  # There, a new tile also shows as a change.
+                return
+            places = _most_spotted(pyramid, places)
         if not search.consider(places):
             return
 
@@ -79,8 +85,8 @@ def _try_cheapest_guesses(search: Search) -> bool:
     for guesses in (_near_doubts, _for_leftovers, _every_pairing):
         if search.consider_likely(guesses(search)):
             return True
-    # A guess of another colour is mostly bare table, so it comes last.
-    return search.knows_colour and search.consider(_for_leftovers(search))
+    # A guess of another colour, or with one half unseen, is mostly bare table, so it comes last.
+    return search.consider(_for_leftovers(search))
 
 
 def _of_tile_colour(
@@ -113,6 +119,16 @@ def _of_tile_colour(
     both_have_one_tone = (half_is_like_tone[::2] & half_is_like_tone[1::2]).any(1)
     chosen = np.flatnonzero(is_free)[both_have_one_tone]
     return [owners[index].between(*halves[index].tolist()) for index in chosen]
+
+
+def _most_spotted(pyramid: Pyramid, places: list[Pose]) -> list[Pose]:
+    """Those with the plainest spots, which are all that tells a tile from a cloth of its own colour."""
+    samples = pyramid.sample(Poses(places).at(_ON_FACE), places[0].width)
+    colours = median_colour(samples)
+    gaps = np.abs(samples - colours[:, None]).max(2) / colour_tolerance(colours.max(1))[:, None]
+    spots = np.count_nonzero(gaps > _PLAIN_SPOT, axis=1)
+    most_spotted_first = np.argsort(-spots, kind="stable")[:_MOST_NEIGHBOURS]
+    return [places[index] for index in most_spotted_first if spots[index] >= _FEWEST_SPOTTED]
 
 
 def _inside(points: Array, regions: Sequence[Region]) -> Array:

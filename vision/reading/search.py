@@ -94,6 +94,11 @@ class Search:
             self.try_faint_peaks()
 
     @property
+    def is_followed(self) -> bool:
+        """Whether tiles were read on this table before, so that the picture is no photo on its own."""
+        return bool(self._earlier_look.tones)
+
+    @property
     def knows_colour(self) -> bool:
         """Whether enough tiles have been clear to trust the set's colour."""
         return len(self._earlier_look.dividers) + len(self.clear) > _ENOUGH_FOR_COLOUR
@@ -103,8 +108,7 @@ class Search:
         if not self._has_untried_faint_peaks:
             return False
         self._has_untried_faint_peaks = False
-        is_followed = bool(self._earlier_look.tones)
-        faintest = max(_FAINTEST_FOLLOWED, self._least_support) if is_followed else 0
+        faintest = max(_FAINTEST_FOLLOWED, self._least_support) if self.is_followed else 0
         fair = self._free_peaks(FAIR_PEAK)
         faint = self._free_peaks(faintest, FAIR_PEAK)
         if self.knows_colour:
@@ -153,7 +157,7 @@ class Search:
         found = self._findings()
         if halves:
             found = replace(found, halves=halves, colours=self.evidence.colours_of(halves))
-        if not self._earlier_look.tones:
+        if not self.is_followed:
             found = replace(found, camouflage=self.evidence.camouflage())
         return found
 

@@ -62,7 +62,10 @@ def render_example(seed: int, index: int) -> Example:
     unit = log_uniform(rng, NARROWEST_DRAWN[highest], 42)
     side = int(min(11 * unit, 272))
     view = random_view(rng, (side, side), unit)
-    scene = legible_scene(rng, view, highest, harshness=pick(rng, (0.3, 1)))
+    return as_example(legible_scene(rng, view, highest, harshness=pick(rng, (0.3, 1))), rng)
+
+
+def as_example(scene: Scene, rng: Rng) -> Example:
     # A large tile is read from a reduced picture, where the compression hardly shows.
     quality = int(pick(rng, (rng.integers(35, 80), rng.integers(80, 98)), (1, 2)))
     chroma = pick(rng, (cv2.IMWRITE_JPEG_SAMPLING_FACTOR_420, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444))
@@ -70,7 +73,8 @@ def render_example(seed: int, index: int) -> Example:
     view = scene.stage.view  # A trap may have moved the camera.
     props = [complex(view.project(prop.center, prop.height)) for prop in scene.props]
     tiles = scene.stage.tile_set
-    return Example(jpeg, scene.truths, unit, view.tilt > 33, tiles.has_divider, props, bool(tiles.numerals))
+    is_upright = view.tilt > 33
+    return Example(jpeg, scene.truths, view.unit, is_upright, tiles.has_divider, props, bool(tiles.numerals))
 
 
 def legible_scene(

@@ -24,18 +24,19 @@ from rich.progress import track
 
 from vision.reading import encoding
 from vision.reading.reader import MODELS
-from vision.training import classifier_task, detector_task, networks, pool, station_task
+from vision.training import classifier_task, detector_task, finishing, networks, pool, station_task
 from vision.training.loop import fit
 from vision.training.mining import mine_shard
 from vision.training.restoring import restore
 from vision.training.trials import Trial, run_trials
 from vision.training.weigher_task import fit_weigher
 
-_RENDERERS = {"tables": pool.render_example, "stations": station_task.render_example}
 _CONSOLE = Console(stderr=True)
 _STARTING_RATE = 3e-3
 _REFINING_RATE = 1.3e-3
+_FINISHING_RATE = 5e-4
 _TABLES_TO_A_STATION = 3
+_FINISHING_SHARE = 0.1  # of the tables, and of the detector's steps, which are added to finish it
 
 
 class _Job(NamedTuple):
@@ -56,7 +57,7 @@ _JOBS = {
 
 @dataclass(frozen=True)
 class _Plan:
-    """A whole run. It starts from the models in `start`, or from nothing."""
+    """A run of training. It starts from the models in `start`, or from nothing."""
 
     seed: int
     stages: int
@@ -64,6 +65,11 @@ class _Plan:
     steps: dict[str, int]
     work: Path
     start: Path | None
+    peak_rate: float
+    render_table: Callable[[int, int], pool.Example] = pool.render_example
+
+    def renderer(self, source: str) -> Callable[[int, int], object]:
+        return station_task.render_example if source == "stations" else self.render_table
 
     def shards(self, source: str, stage: int) -> range:
         """Those of a pool that have been rendered by this stage."""
@@ -82,6 +88,20 @@ class _Plan:
     def keeps(self, name: str) -> bool:
         """Whether this network stays as it is in `start`."""
         return self.start is not None and self.steps[name] == 0
+
+    def finishing(self) -> "_Plan":
+        """The short run that follows this one, for the detector alone."""
+        detector_steps = round(self.steps["detector"] * _FINISHING_SHARE)
+        return _Plan(
+            seed=self.seed,
+            stages=1,
+            scenes=math.ceil(self.scenes * _FINISHING_SHARE),
+            steps={"detector": detector_steps, "classifier": 0, "station": 0},
+            work=self.work / "finishing",
+            start=self.models_after(self.stages),
+            peak_rate=_FINISHING_RATE,
+            render_table=finishing.render_example,
+        )
 
 
 def _one_thread() -> None:
@@ -114,7 +134,7 @@ def _train(plan: _Plan, stage: int, name: str) -> None:
         until=plan.last_step(name, stage),
         seed=plan.seed,
         checkpoint=plan.work / f"{name}.pt",
-        peak_rate=_REFINING_RATE if plan.start else _STARTING_RATE,
+        peak_rate=plan.peak_rate,
     )
     unfinished = model.with_suffix(".part")
     networks.export(network, unfinished)
@@ -130,13 +150,20 @@ def _run_stage(plan: _Plan, stage: int, workers: ProcessPoolExecutor) -> None:
     plan.models_after(stage).mkdir(parents=True, exist_ok=True)
     sources = {job.source for name, job in _JOBS.items() if not plan.keeps(name)}
     for source in sorted(sources):
-        render_shard = partial(pool.render_shard, plan.work / source, _RENDERERS[source], plan.seed)
+        render_shard = partial(pool.render_shard, plan.work / source, plan.renderer(source), plan.seed)
         _each_shard(workers, f"Rendering {source}", plan.shards(source, stage), render_shard)
     models_so_far = plan.models_before(stage)
-    if models_so_far and "tables" in sources:
+    if models_so_far and not plan.keeps("classifier"):
         mine = partial(mine_shard, plan.work / "tables", models=models_so_far)
         _each_shard(workers, "Mining", plan.shards("tables", stage), mine)
     list(workers.map(partial(_train, plan, stage), _JOBS))
+
+
+def _run(plan: _Plan, workers: ProcessPoolExecutor) -> Path:
+    """Returns the folder of the networks."""
+    for stage in range(1, plan.stages + 1):
+        _run_stage(plan, stage, workers)
+    return plan.models_after(plan.stages)
 
 
 def _trials(models: Path, seed: int, photos: int, work: Path, workers: ProcessPoolExecutor) -> list[Trial]:
@@ -169,15 +196,16 @@ def train(
     """
     folder = work / f"seed{seed}-{stages}-{scenes}-{detector_steps}-{classifier_steps}-{station_steps}"
     steps = {"detector": detector_steps, "classifier": classifier_steps, "station": station_steps}
-    plan = _Plan(seed, stages, scenes, steps, folder, start)
-    trained = plan.models_after(stages) if stages else start
-    if trained is None:
-        raise typer.BadParameter("with no stage to run, give --start")
+    plan = _Plan(seed, stages, scenes, steps, folder, start, _REFINING_RATE if start else _STARTING_RATE)
     # glibc would hand each large tensor back to the kernel, which costs a third of the speed.
     os.environ.update(MALLOC_TRIM_THRESHOLD_=str(1 << 32), MALLOC_MMAP_THRESHOLD_=str(1 << 32))
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _one_thread) as workers:
-        for stage in range(1, stages + 1):
-            _run_stage(plan, stage, workers)
+        trained = start
+        if stages:
+            _run(plan, workers)
+            trained = _run(plan.finishing(), workers)
+        if trained is None:
+            raise typer.BadParameter("with no stage to run, give --start")
         trials = _trials(trained, seed, photos, work, workers)
     _one_thread()
     finished = {f"{name}.onnx": (trained / f"{name}.onnx").read_bytes() for name in _JOBS}

@@ -111,6 +111,7 @@ class Search:
         faintest = max(_FAINTEST_FOLLOWED, self._least_support) if self.is_followed else 0
         fair = self._free_peaks(FAIR_PEAK)
         faint = self._free_peaks(faintest, FAIR_PEAK)
+        faint = self._with_some_support(faint)
         if self.knows_colour:
             faint = self.evidence.with_the_colour(faint, halves=1)
         poses = [*fair, *faint][: _MOST_WEAK_PEAKS + len(self.settled())]
@@ -192,6 +193,13 @@ class Search:
             return poses
         new_poses = [pose for pose in poses if self._is_new(pose)]
         return self.evidence.with_the_colour(new_poses, halves=2)
+
+    def _with_some_support(self, poses: list[Pose]) -> list[Pose]:
+        """Those on which, or on a half of which, the detector saw enough."""
+        if not poses:
+            return []
+        hottest = self.evidence.heats(Poses(poses)).max(1)
+        return list(compress(poses, hottest >= self._least_support))
 
     def _free_peaks(self, faintest: float, hottest: float = math.inf) -> list[Pose]:
         """The untried peaks of the set's size that overlap no settled tile, hottest first."""

@@ -86,6 +86,7 @@ def test_the_demo_scores_its_film_with_no_terminal():
     assert "⣿" in result.stdout
 
 
+@pytest.mark.slow
 def test_a_demo_that_stays_serves_its_finished_game_until_it_is_stopped(tmp_path):
     command = [*COMMAND, "demo", "--stay", "--seed", "1", "--speed", "0", "--game", "block"]
     with (
@@ -123,6 +124,7 @@ def test_kills_lose_no_acknowledged_event(tmp_path):
     kill_repeatedly(tmp_path, kills=8, seed=1)
 
 
+@pytest.mark.slow
 def test_random_presses_frames_and_noise_break_nothing(rig):
     seen = thrash(rig, presses=PRESSES_A_GAME * len(GAMES), seed=1, films=1)
     assert set(GAMES) | {"Turn", "Hands", "Totals", "Winner", "Menu", "Pad", "Number"} <= set(seen)

@@ -56,6 +56,7 @@ def test_a_round_of_each_game(name):
     assert len(table.questions) <= 1
 
 
+@pytest.mark.slow
 def test_a_cuban_round_of_double_nine():
     game = Game("partners", [*NAMES, "Dario"], {"style": "cuba"})
     film = filmed(game, pace=1.4, shape=(864, 1536))

@@ -204,8 +204,9 @@ class StandIn:
 
     def _is_ahead_of_its_tile(self, event: Event) -> bool:
         """Whether it is a sum that the player on turn announces, whose tile may lie there unread."""
-        game = self._game
-        return event.kind is Kind.ANNOUNCE and event.player == game.turn != game.last_player
+        is_on_turn = event.player == self._game.turn
+        laid_the_last_tile = event.player == self._game.last_player
+        return event.kind is Kind.ANNOUNCE and is_on_turn and not laid_the_last_tile
 
     def _scores_after(self, call: Event, reading: Proposal) -> bool:
         """Whether a call would earn points once this reading has been accepted."""

@@ -125,8 +125,10 @@ def _most_spotted(pyramid: Pyramid, places: list[Pose]) -> list[Pose]:
     """Those with the plainest spots, which are all that tells a tile from a cloth of its own colour."""
     samples = pyramid.sample(Poses(places).at(_ON_FACE), places[0].width)
     colours = median_colour(samples)
-    gaps = np.abs(samples - colours[:, None]).max(2) / colour_tolerance(colours.max(1))[:, None]
-    spots = np.count_nonzero(gaps > _PLAIN_SPOT, axis=1)
+    gaps = np.abs(samples - colours[:, None]).max(2)
+    tolerances = colour_tolerance(colours.max(1))
+    is_on_a_spot = gaps / tolerances[:, None] > _PLAIN_SPOT
+    spots = np.count_nonzero(is_on_a_spot, axis=1)
     most_spotted_first = np.argsort(-spots, kind="stable")[:_MOST_NEIGHBOURS]
     return [places[index] for index in most_spotted_first if spots[index] >= _FEWEST_SPOTTED]
 

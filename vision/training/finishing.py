@@ -15,6 +15,7 @@ from vision.training import pool
 from vision.training.pool import NARROWEST_DRAWN, Example
 
 _LEVEL = 0.3  # the share of the tables
+_UNSEEN_INDEXES = (1 << 20, 1 << 31)  # far past those of the main pool
 
 
 def render_example(seed: int, index: int) -> Example:
@@ -22,7 +23,7 @@ def render_example(seed: int, index: int) -> Example:
     if rng.random() < _LEVEL:
         return _level_rows(rng)
     while True:
-        example = pool.render_example(seed, int(rng.integers(1 << 20, 1 << 31)))
+        example = pool.render_example(seed, int(rng.integers(*_UNSEEN_INDEXES)))
         if not _is_only_a_rack(example):
             return example
 

@@ -42,7 +42,9 @@ def fit(
             part.load_state_dict(state)
     losses = []
     began = time.monotonic()
-    for step, (pictures, targets) in enumerate(_made_ahead(batches, seed, range(first, until)), first):
+    steps_left = range(first, until)
+    batches_left = _made_ahead(batches, seed, steps_left)
+    for step, (pictures, targets) in zip(steps_left, batches_left, strict=True):
         with torch.autocast("cpu", torch.bfloat16, enabled=_FAST_HALVES):
             answers = network(pictures.permute(0, 3, 1, 2))
         error = loss(answers.float(), targets)
@@ -74,7 +76,9 @@ def _made_ahead(
 
     numbers = cast("Dataset[Any]", steps)
     # A forked process shares the pool of examples, and needs no copy of it.
-    return DataLoader(numbers, None, collate_fn=batch_of, num_workers=1, multiprocessing_context="fork")
+    return DataLoader(
+        numbers, batch_size=None, collate_fn=batch_of, num_workers=1, multiprocessing_context="fork"
+    )
 
 
 def _optimizers(network: nn.Module) -> list[torch.optim.Optimizer]:

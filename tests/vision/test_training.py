@@ -122,7 +122,6 @@ def faces_of(example):
     return [truth for truth in example.truths if truth.shows == "face" and max(truth.hidden) == 0]
 
 
-@pytest.mark.xfail(reason="the halves of a small tile at a steep slant merge into one peak: 84.8% are found")
 def test_the_shipped_detector_agrees_with_the_labels_it_is_trained_on(examples):
     detector = TileDetector(MODELS / "detector.onnx")
     found = []

@@ -50,6 +50,21 @@ class _Span(NamedTuple):
         return self.own_start <= coordinate < self.own_stop
 
 
+class _Target(NamedTuple):
+    """One thing that the detector finds: its channels, and the cells that a peak of it must outdo."""
+
+    heat: int
+    offset: slice
+    neighbours: Array
+
+
+_TILES = _Target(encoding.TILE_HEAT, encoding.TILE_OFFSET, cv2.getStructuringElement(cv2.MORPH_RECT, (3, 3)))
+# At a steep slant two halves lie so close that their cells touch at a corner.
+_HALVES = _Target(
+    encoding.HALF_HEAT, encoding.HALF_OFFSET, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+)
+
+
 class TileDetector:
     def __init__(self, model: Path, faintest: float = 0.08) -> None:
         self._faintest_logit = math.log(faintest / (1 - faintest))
@@ -63,8 +78,8 @@ class TileDetector:
         for rows, columns in _windows(picture, None if region is None else np.array(region) * scale):
             maps = self._maps(picture[rows.seen, columns.seen])
             corner = complex(columns.seen.start, rows.seen.start)
-            tiles = self._peaks(maps, encoding.TILE_HEAT, encoding.TILE_OFFSET, corner)
-            halves = self._peaks(maps, encoding.HALF_HEAT, encoding.HALF_OFFSET, corner)
+            tiles = self._peaks(maps, _TILES, corner)
+            halves = self._peaks(maps, _HALVES, corner)
             found.tiles += _own_peaks(tiles, rows, columns, scale)
             found.halves += _own_peaks(halves, rows, columns, scale)
         return found
@@ -91,21 +106,21 @@ class TileDetector:
         pixels = sum(math.prod(each) for each in (*self._nets, shape))
         return len(self._nets) < _MOST_NETWORKS and pixels <= _MOST_KEPT_PIXELS
 
-    def _peaks(self, maps: Array, heat: int, offset: slice, corner: complex) -> Iterator[Peak]:
-        """The cells that are hotter than their neighbours. `heat` and `offset` are channels."""
-        logits = maps[heat]
-        hottest_around = cv2.dilate(logits, np.ones((3, 3), np.uint8))
+    def _peaks(self, maps: Array, target: _Target, corner: complex) -> Iterator[Peak]:
+        """The cells that are hotter than their neighbours."""
+        logits = maps[target.heat]
+        hottest_around = cv2.dilate(logits, target.neighbours)
         rows, columns = np.nonzero((logits >= hottest_around) & (logits > self._faintest_logit))
         hottest_first = np.argsort(-logits[rows, columns])[:_MOST_PEAKS]
         rows, columns = rows[hottest_first], columns[hottest_first]
         cells = maps[:, rows, columns].T.tolist()
         narrowest, widest = encoding.DETECTOR_WIDTHS
         for row, column, cell in zip(rows.tolist(), columns.tolist(), cells, strict=True):
-            in_window = (complex(column, row) + complex(*cell[offset]) + HALF_PIXEL) * STRIDE
+            in_window = (complex(column, row) + complex(*cell[target.offset]) + HALF_PIXEL) * STRIDE
             pose = encoding.decode_shape(corner + in_window - HALF_PIXEL, cell)
             is_of_trained_size = narrowest * 0.7 < pose.width < widest * 1.1
             if is_of_trained_size:
-                yield Peak(pose, 1 / (1 + math.exp(-cell[heat])))
+                yield Peak(pose, 1 / (1 + math.exp(-cell[target.heat])))
 
 
 def _windows(picture: Array, region: Array | None) -> Iterator[tuple[_Span, _Span]]:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from vision.reading.classifier import TileClassifier
-from vision.reading.detector import Peaks, TileDetector
+from vision.reading.detector import Peak, Peaks, TileDetector
 from vision.reading.doubts import Fault
 from vision.reading.layout import open_ends
 from vision.reading.pyramid import Pyramid
@@ -188,6 +188,40 @@ def test_touching_tiles_with_no_divider_are_paired_rightly(reader, stage):
     run = [(2, 4), (4, 4), (4, 1), (1, 5), (5, 6)]
     pieces = [Piece(pips, 2 * index - 4, 1) for index, pips in enumerate(run)]
     picture, _ = shoot(stage(5, bevel=0.01, corner=0.02, **black), pieces)
+    assert values(reader.read(picture).tiles) == values(pieces)
+
+
+def mispair(monkeypatch, seams, heat_of_tiles):
+    """Make both networks take these seams for dividers. The detector gives the true tiles this heat."""
+    find, examine = TileDetector.find, TileClassifier.examine
+
+    def finding_seams(*arguments):
+        peaks = find(*arguments)
+        tiles = [Peak(peak.pose, min(peak.heat, heat_of_tiles)) for peak in peaks.tiles if heat_of_tiles]
+        return Peaks([Peak(seam, 0.6) for seam in seams] + tiles, peaks.halves)
+
+    def fooled(look):
+        is_a_seam = any(look.pose.same_place(seam) for seam in seams)
+        return replace(look, kinds=np.array([0.95, 0.05, 0, 0]), divider=1) if is_a_seam else look
+
+    monkeypatch.setattr(TileDetector, "find", finding_seams)
+    monkeypatch.setattr(TileClassifier, "examine", lambda *arguments: [*map(fooled, examine(*arguments))])
+
+
+def test_a_run_whose_seams_pass_for_dividers_is_not_paired_off_by_one(reader, stage, monkeypatch):
+    run = [(2, 4), (4, 3), (3, 1), (1, 5), (5, 6)]
+    pieces = [Piece(pips, 2 * index - 4, 1) for index, pips in enumerate(run)]
+    picture, truths = shoot(stage(1, **DIVIDED), pieces)
+    seams = [truth.pose.moved(1, truth.pose.along) for truth in truths[:-1]]
+    mispair(monkeypatch, seams, heat_of_tiles=0)
+    assert values(reader.read(picture).tiles) == values(pieces)
+
+
+def test_two_tiles_side_by_side_are_not_paired_crosswise(reader, stage, monkeypatch):
+    pieces = [Piece((2, 4), -0.5j, 1), Piece((5, 3), 0.5j, 1)]
+    picture, (upper, lower) = shoot(stage(1, **DIVIDED), pieces)
+    seams = [upper.pose.between(*halves) for halves in zip(upper.pose.halves, lower.pose.halves, strict=True)]
+    mispair(monkeypatch, seams, heat_of_tiles=0.55)
     assert values(reader.read(picture).tiles) == values(pieces)
 
 

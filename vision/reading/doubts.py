@@ -35,8 +35,8 @@ _DOUBTS = {Fault.MISREAD: Doubt.UNCLEAR, Fault.MISSED: Doubt.MISSED, Fault.STAND
 
 
 def with_weighed_doubts(reading: Reading, weighing: Weighing) -> Reading:
-    """The reading, with a doubt about each fault that it may well have."""
-    if not reading.tiles:
+    """The reading, with a doubt about each fault that it may well have. A followed table has later frames."""
+    if weighing.found.earlier.is_known or not reading.tiles:
         return reading
     [chances] = softmax(weighing.weigher.answer("reading", reading_case(reading, weighing)))
     if chances[Fault.NONE] >= _SURE_READING:

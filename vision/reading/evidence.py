@@ -5,7 +5,7 @@ from itertools import compress, product
 
 import numpy as np
 
-from vision.reading.classifier import like_tones, median_colour
+from vision.reading.classifier import colour_tolerance, like_tones, median_colour
 from vision.reading.detector import Peak, Peaks
 from vision.reading.pose import Array, Pose, Poses
 from vision.reading.pyramid import Pyramid
@@ -22,6 +22,11 @@ _MOST_LOOSE = 120
 _NARROWEST_OF_SET, _WIDEST_OF_SET = 0.68, 1.45  # against the narrowest and the widest clear tile
 _RIM = 0.05  # tile widths past its edge within which a half is still a tile's
 _BOTH_HALVES = (-0.5, 0.5)  # their middles, along a tile
+# The next two are in colour tolerances, from a half's own colour.
+_PLAIN_SPOT = 2
+_GRAIN_OF_ANY_FACE = 0.25
+_BARE_SHARE = 0.35  # of a half, which even the most pips leave bare
+_GRAINIER = 3  # times as grainy as its set's clear tiles that a face may be
 
 
 def points_on_half(count: int) -> Array:
@@ -112,12 +117,27 @@ class Evidence:
             self._colours.update(zip(unmeasured, colours, strict=True))
         return np.array([self._colours[half] for half in halves])
 
+    def colours_of_tiles(self, tiles: Sequence[Pose]) -> Array:
+        """By tile and half."""
+        return self._medians(tiles, _BOTH_HALVES)
+
     def with_the_colour(self, poses: Sequence[Pose], halves: int) -> list[Pose]:
         """The poses of which at least so many halves have a clear tile's colour."""
         if not poses:
             return []
-        has_the_colour = self._is_like_the_set(self._medians(poses, _BOTH_HALVES)).reshape(-1, 2)
+        has_the_colour = self._is_like_the_set(self.colours_of_tiles(poses)).reshape(-1, 2)
         return list(compress(poses, np.count_nonzero(has_the_colour, axis=1) >= halves))
+
+    def as_smooth_as(self, poses: Sequence[Pose], tiles: Sequence[Pose]) -> list[Pose]:
+        """The poses that are about as smooth between their spots as these tiles are. Most cloth is not."""
+        if not poses or not tiles:
+            return list(poses)
+        grainiest = _GRAIN_OF_ANY_FACE + _GRAINIER * np.median(self._grains(tiles))
+        return list(compress(poses, self._grains(poses) <= grainiest))
+
+    def spots(self, poses: Sequence[Pose]) -> Array:
+        """For each pose, how many points of its grid lie on a spot."""
+        return np.asarray(np.count_nonzero(self._gaps(poses) > _PLAIN_SPOT, axis=(1, 2)))
 
     def camouflage(self) -> float:
         """The share of the picture that has the set's colour."""
@@ -136,8 +156,24 @@ class Evidence:
 
     def _medians(self, poses: Sequence[Pose], halves: Sequence[float]) -> Array:
         """For each pose, the median colour of each half, given by where its middle lies."""
+        return median_colour(self._samples(poses, halves))
+
+    def _samples(self, poses: Sequence[Pose], halves: Sequence[float]) -> Array:
+        """Colours by pose, half and point."""
         points = Poses(poses).at(np.array(halves)[:, None] + _ON_HALF)
-        return median_colour(self._pyramid.sample(points, poses[0].width))
+        return self._pyramid.sample(points, poses[0].width)
+
+    def _gaps(self, poses: Sequence[Pose]) -> Array:
+        """By pose, half and point: how far the colour there is from that half's own, in tolerances."""
+        samples = self._samples(poses, _BOTH_HALVES)
+        colours = median_colour(samples)[:, :, None]
+        return np.asarray(np.abs(samples - colours).max(3) / colour_tolerance(colours.max(3)))
+
+    def _grains(self, poses: Sequence[Pose]) -> Array:
+        """For each pose, how much the barest part of its rougher half varies."""
+        smoothest_first = np.sort(self._gaps(poses), axis=2)
+        last_bare_point = round(_BARE_SHARE * len(_ON_HALF))
+        return np.asarray(smoothest_first[:, :, last_bare_point].max(1))
 
     def _is_like_the_set(self, colours: Array) -> Array:
         """For each colour. Until a tile has been clear, any will do."""

@@ -1,7 +1,5 @@
 """The parts of a picture that are worth searching. Where there is no spot or corner, there is no tile."""
 
-import math
-
 import cv2
 import numpy as np
 
@@ -36,9 +34,10 @@ def _marked_cells(picture: Array) -> Array:
     squared_strength = cv2.cornerMinEigenVal(grey, 3)
     strongest = max(0, squared_strength.max()) ** 0.5
     weakest = np.clip(_OF_STRONGEST * strongest, _FAINT, _PLAIN)
-    ys, xs = np.divmod(np.flatnonzero(squared_strength > np.float32(weakest**2)), columns)
-    cells = np.zeros((math.ceil(rows / PADDING), math.ceil(columns / PADDING)), np.uint8)
-    cells[ys // PADDING, xs // PADDING] = 1
+    is_a_mark = squared_strength > np.float32(weakest**2)
+    is_a_mark = np.pad(is_a_mark, ((0, -rows % PADDING), (0, -columns % PADDING)))
+    by_row_of_cells = np.asarray(is_a_mark.reshape(-1, PADDING, is_a_mark.shape[1]).any(1))
+    cells = np.asarray(by_row_of_cells.reshape(len(by_row_of_cells), -1, PADDING).any(2), np.uint8)
     return cv2.dilate(cells, np.ones((3, 3), np.uint8))
 
 

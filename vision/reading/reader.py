@@ -8,12 +8,13 @@ from statistics import median
 
 import numpy as np
 
-from vision.reading.candidates import complete, try_double_blanks
 from vision.reading.classifier import Classification, TileClassifier
 from vision.reading.clues import Findings
 from vision.reading.detector import Peak, Peaks, Region, TileDetector
 from vision.reading.doubts import with_weighed_doubts
 from vision.reading.encoding import DETECTOR_WIDTHS
+from vision.reading.neighbours import try_double_blanks, try_neighbours
+from vision.reading.pairing import try_other_pairings
 from vision.reading.patches import patches_like
 from vision.reading.plane import SLANTED, Upright, upright, upright_region
 from vision.reading.pose import Array, Pose, Poses
@@ -62,9 +63,6 @@ class Reader:
         """
         pyramid = picture if isinstance(picture, Pyramid) else Pyramid(picture)
         weighing = Weighing(self.search(pyramid, look, regions, fixed, seeds, plane, patience), self._weigher)
-        is_followed = look is not None and bool(look.tones)
-        if is_followed:
-            return conclude(weighing, self.highest, fixed, followed=True)
         return with_weighed_doubts(conclude(weighing, self.highest, fixed), weighing)
 
     def glance(self, pyramid: Pyramid, poses: Sequence[Pose]) -> list[Classification]:
@@ -93,7 +91,8 @@ class Reader:
             search.add(self._find_from_above(pyramid, views), seeds)
         else:
             search.add(self._find(pyramid, [_scale_for(median(look.widths))], regions), seeds)
-        complete(search, pyramid, regions)
+        try_other_pairings(search)
+        try_neighbours(search, pyramid, regions)
         if search.clear and not regions:
             lying = [*search.fixed, *(candidate.pose for candidate in search.kept)]
             search.consider(patches_like(search.evidence.look, pyramid, lying))

@@ -72,6 +72,11 @@ class Look:
     dividers: tuple[float, ...] = ()
 
     @property
+    def is_known(self) -> bool:
+        """Whether any tile has been clear."""
+        return bool(self.tones)
+
+    @property
     def undivided(self) -> bool:
         """Whether the set has no divider, which makes its double blank look like a tile's back."""
         return bool(self.dividers) and median(self.dividers) < 0.5

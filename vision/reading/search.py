@@ -96,7 +96,7 @@ class Search:
     @property
     def is_followed(self) -> bool:
         """Whether tiles were read on this table before, so that the picture is no photo on its own."""
-        return bool(self._earlier_look.tones)
+        return self._earlier_look.is_known
 
     @property
     def knows_colour(self) -> bool:
@@ -104,7 +104,7 @@ class Search:
         return len(self._earlier_look.dividers) + len(self.clear) > _ENOUGH_FOR_COLOUR
 
     def try_faint_peaks(self) -> bool:
-        """Classify the faint peaks, and any stronger ones that had to wait. Says whether any was new."""
+        """Classify the faint peaks, and stronger ones that had to wait. Says whether any may be a tile."""
         if not self._has_untried_faint_peaks:
             return False
         self._has_untried_faint_peaks = False
@@ -114,13 +114,14 @@ class Search:
         faint = self._with_some_support(faint)
         if self.knows_colour:
             faint = self.evidence.with_the_colour(faint, halves=1)
+            faint = self.evidence.as_smooth_as(faint, self.firm())
         poses = [*fair, *faint][: _MOST_WEAK_PEAKS + len(self.settled())]
-        some_were_new = self.consider(_without_overlaps(poses))
-        others_were_new = self.consider(clear_of(poses, self.settled()))
-        return some_were_new or others_were_new
+        some_are_news = self.consider(_without_overlaps(poses))
+        others_are_news = self.consider(clear_of(poses, self.settled()))
+        return some_are_news or others_are_news
 
     def consider(self, poses: Iterable[Pose]) -> bool:
-        """Classify those of the poses that are new, and choose again. Says whether any was new."""
+        """Classify those of the poses that are new, and choose again. Says whether any may be a tile."""
         tried_before = len(self._tried)
         most_poses = self._most_poses
         if tried_before >= most_poses:
@@ -134,9 +135,10 @@ class Search:
         candidates = self._classifier.examine(self._pyramid, new_poses, self.candidates)
         for candidate in candidates:
             self._enter(candidate)
-        if any(candidate.kinds[Kind.NOTHING] < _NO_NEWS for candidate in candidates):
+        is_news = any(candidate.kinds[Kind.NOTHING] < _NO_NEWS for candidate in candidates)
+        if is_news:
             self._choose()
-        return True
+        return is_news
 
     @property
     def _most_poses(self) -> int:

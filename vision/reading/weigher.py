@@ -17,7 +17,8 @@ from vision.reading.pose import Array, Poses
 
 STANDING = len(Kind)  # one more kind of candidate: a tile of a rack
 PARTS = ("hidden", "hidden_bias", "output", "direct", "bias")
-FACE_UP, FACE_DOWN, NEITHER, SHARPNESS = range(4)  # what is said of a candidate once the rest are chosen
+# What is said of a candidate once the rest are chosen. One that is mispaired has halves of two tiles.
+FACE_UP, FACE_DOWN, MISPAIRED, NEITHER, SHARPNESS = range(5)
 _BEYOND_DOUBT = 0.002  # No chance counts as less, so that two fair tiles outweigh one certain one.
 _HOPELESS = -6  # log odds
 
@@ -92,8 +93,11 @@ class Weighing:
         # The margin gives the chance that a tile is there at all, which the kinds then share out.
         chance_of_tile = 1 / (1 + np.exp(-margins))
         scale = chance_of_tile / (face + back + kinds[:, STANDING] + 1e-6)
-        neither = 1 - (face + back) * scale
-        prior = np.column_stack([face * scale, back * scale, neither, np.ones(len(rows))])
+        no_tile = 1 - (face + back) * scale
+        # If it is no tile, but its halves are real, then they belong to others.
+        mispaired = no_tile * face
+        neither = no_tile - mispaired
+        prior = np.column_stack([face * scale, back * scale, mispaired, neither, np.ones(len(rows))])
 
         # A rack goes as a whole, so it matters what the chosen candidates nearby are.
         kinds_nearby = self.found.nearness[rows][:, self.chosen] @ self.kinds[self.chosen]
@@ -102,7 +106,7 @@ class Weighing:
 
     @cached_property
     def outcomes(self) -> Array:
-        """For each of the choices, its three chances and the power that calibrates its values."""
+        """For each of the choices, its four chances and the power that calibrates its values."""
         logits = self.weigher.answer("choice", self.choices)
         return np.column_stack([softmax(logits[:, :SHARPNESS]), np.exp(np.tanh(logits[:, SHARPNESS]))])
 

@@ -87,22 +87,21 @@ def too_small(width: float, highest: int) -> bool:
     return width < _NARROWEST[size_of_set]
 
 
-def conclude(
-    weighing: Weighing, highest: int, fixed: Sequence[TileReading] = (), *, followed: bool = False
-) -> Reading:
+def conclude(weighing: Weighing, highest: int, fixed: Sequence[TileReading] = ()) -> Reading:
     """The tiles, with the doubts that are plain to see. `with_weighed_doubts` adds the rest.
 
-    A table that is `followed` has more to go on, and later frames, so it hears of faint tiles too.
+    A table that is followed has more to go on, and later frames, so it hears of faint tiles too.
     """
     found = weighing.found
-    faces, plains, left_out = _sorted_out(weighing, least=_WORTH_FOLLOWING if followed else LIKELY)
+    is_followed = found.earlier.is_known
+    faces, plains, left_out = _sorted_out(weighing, least=_WORTH_FOLLOWING if is_followed else LIKELY)
     tiles = [as_tile(each.candidate, highest, each.face, each.sharpness) for each in faces]
     tiles = with_colours(tiles, [each.candidate.tints for each in faces])
     tones = {tile: each.candidate.tones for tile, each in zip(tiles, faces, strict=True)}
 
     plain = _sorted_plains(plains, [*tiles, *fixed], found, highest)
     tiles += plain.double_blanks
-    strays = [] if followed else _stray_blanks(tiles, tones)
+    strays = [] if is_followed else _stray_blanks(tiles, tones)
     tiles = [tile for tile in tiles if tile not in strays]
 
     cut = [tile for tile in tiles if not whole(tile.pose, found.shape)]
@@ -163,14 +162,17 @@ def _sorted_out(weighing: Weighing, least: float) -> tuple[list[_Weighed], list[
     plains = []
     left_out = []
     indexes = weighing.chosen + weighing.passed_over
-    for index, (face, back, _, sharpness) in zip(indexes, weighing.outcomes.tolist(), strict=True):
+    for index, outcome in zip(indexes, weighing.outcomes.tolist(), strict=True):
+        face, back, mispaired, _, sharpness = outcome
         weighed = _Weighed(weighing.found.candidates[index], face, back, sharpness)
         is_chosen = index in weighing.chosen
         is_a_back = back > max(face, LIKELY)
         looks_like_a_back = weighed.candidate.plain and weighing.found.look.undivided
+        # Real halves are better read in their likeliest pairing than left out.
+        is_a_face = face >= least * (1 - mispaired)
         if is_chosen and (is_a_back or looks_like_a_back):
             plains.append(weighed)
-        elif is_chosen and face >= least:
+        elif is_chosen and is_a_face:
             faces.append(weighed)
         else:
             left_out.append(weighed)

@@ -15,6 +15,7 @@ from vision.reading.pose import Array, Pose, Poses
 from vision.reading.weigher import (
     FACE_DOWN,
     FACE_UP,
+    MISPAIRED,
     NEITHER,
     PARTS,
     SHARPNESS,
@@ -39,7 +40,7 @@ _RATE = 0.01
 # On squared weights, against the loss of all the rows together. A whole reading gives only one row, and few
 # are wrong, so its model is held closer to the prior.
 _PENALTIES = {"candidate": 1.5, "choice": 1.5, "leftover": 1.5, "reading": 15.0}
-_OUTCOMES: dict[int, int] = {Kind.FACE: FACE_UP, Kind.BACK: FACE_DOWN}
+_OUTCOMES: dict[int, int] = {Kind.FACE: FACE_UP, Kind.BACK: FACE_DOWN, Kind.STRADDLE: MISPAIRED}
 _KINDS = {"face": Kind.FACE, "back": Kind.BACK, "standing": STANDING, "printed": Kind.NOTHING}
 
 
@@ -124,7 +125,7 @@ def _readings(trials: Sequence[Trial], weigher: Weigher) -> tuple[Case, Array]:
     for trial in trials:
         weighing = Weighing(trial.found, weigher)
         reading = conclude(weighing, trial.highest)
-        if reading.tiles and not trial.found.earlier.tones:
+        if reading.tiles and not trial.found.earlier.is_known:
             fault = mark(reading, trial.truths, trial.found.shape).fault
             marked.append((reading_case(reading, weighing), np.array([[fault]])))
     return _together(marked)

@@ -54,8 +54,8 @@ build_wheel() {
     "$tools/uv" build --quiet --system-certs --python "$tools/python" --build-constraints "$constraints" \
         --wheel --out-dir "$work/dist" "$work/source"
     wheel=$(echo "$work"/dist/*.whl)
-    if "$tools/python" -m zipfile --list "$wheel" | grep hardware/drawings; then
-        fail "the wheel holds drawings"
+    if "$tools/python" -m zipfile --list "$wheel" | grep -E 'hardware/drawings|vision/training'; then
+        fail "the wheel holds drawings or training code"
     fi
 }
 

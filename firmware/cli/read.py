@@ -17,7 +17,7 @@ from vision.reading.layout import End, open_ends
 from vision.reading.pictures import Picture, PictureError, load_picture
 from vision.reading.pose import Array, Pose
 from vision.reading.reader import Reader
-from vision.reading.results import Reading, TileReading
+from vision.reading.results import Reading, Suspect, TileReading
 from vision.reading.station import find_station
 
 
@@ -39,6 +39,13 @@ class ReadTile(Struct):
     doubts: list[str]
 
 
+class DoubtedPlace(Struct):
+    """Where a doubt arose, whether or not a tile was read there."""
+
+    doubt: str
+    center: tuple[float, float]
+
+
 class Start(Struct):
     """The starting piece of a train game."""
 
@@ -57,6 +64,7 @@ class ReadPhoto(Struct):
     tiles: list[ReadTile]
     sure: bool
     doubts: list[str]
+    places: list[DoubtedPlace]
     points: int | UnsetType | None = UNSET
     why: str | UnsetType | None = UNSET
     start: Start | UnsetType | None = UNSET
@@ -113,7 +121,12 @@ def _described(file: str, picture: Picture, reading: Reading, ends: list[End] | 
         tiles=[_tile(tile, reading, picture.reduction) for tile in reading.tiles],
         sure=reading.sure,
         doubts=sorted(map(str, reading.doubts)),
+        places=[_place(suspect, picture.reduction) for suspect in reading.suspects],
     )
+
+
+def _place(suspect: Suspect, reduction: float) -> DoubtedPlace:
+    return DoubtedPlace(str(suspect.doubt), _center(suspect.pose, reduction))
 
 
 def _points(reading: Reading, ends: list[End] | None, rules: type[Rules]) -> tuple[int | None, str | None]:

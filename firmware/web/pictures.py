@@ -24,7 +24,7 @@ from vision.reading.annotate import annotate
 from vision.reading.pictures import decode_picture
 from vision.reading.pose import Array
 from vision.reading.reader import Reader
-from vision.reading.results import Reading
+from vision.reading.results import Doubt, Reading
 from vision.watching import TableView
 
 SETS = (6, 9, 12, 15)
@@ -32,10 +32,16 @@ SETS = (6, 9, 12, 15)
 _LONGEST_SIDE = 1280
 
 
+class PhotoDoubt(Message):
+    words: str
+    tiles: list[int]
+    """Those that raised it, by their places in the photo's `tiles`."""
+
+
 class PhotoRead(Message):
     tiles: list[Tile]
     total: int
-    doubts: list[str]
+    doubts: list[PhotoDoubt]
     picture: str
     """The photo with what was read drawn on it, as a data URL."""
 
@@ -87,10 +93,17 @@ class Pictures:
         pixels = decode_picture(data).pixels
         reading = self._reader(highest).read(pixels)
         drawing = base64.b64encode(_jpeg(annotate(pixels, reading, None))).decode()
+        tiles = sorted(reading.tiles, key=lambda tile: Tile(*tile.pips), reverse=True)
+
+        def described(doubt: Doubt) -> PhotoDoubt:
+            raised_by = [place for place, tile in enumerate(tiles) if doubt in reading.doubts_about(tile)]
+            words = t(str(doubt))
+            return PhotoDoubt(words if raised_by else reading.naming_tiles(doubt, words), raised_by)
+
         return PhotoRead(
-            tiles=sorted((Tile(*tile.pips) for tile in reading.tiles), reverse=True),
+            tiles=[Tile(*tile.pips) for tile in tiles],
             total=reading.total,
-            doubts=sorted(reading.naming_tiles(doubt, t(str(doubt))) for doubt in reading.doubts),
+            doubts=[described(doubt) for doubt in sorted(reading.doubts)],
             picture=f"data:image/jpeg;base64,{drawing}",
         )
 

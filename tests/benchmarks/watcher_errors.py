@@ -16,7 +16,7 @@ from firmware.simulator.imagined.sight import Sight
 from scoring import STAR, Kind, Tile
 from tests.benchmarks.films import films, make_parser
 from tests.benchmarks.watched import Library
-from vision.reading.weighing import SURE
+from vision.reading.conclusion import SURE
 from vision.watching.plane import mapped
 
 PATIENCE = 12  # frames in which a tile must be seen

@@ -9,6 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from firmware.cli.app import app
+from vision.reading.results import Doubt
 from vision.rendering.film_stage import legible_stage, legible_tile_set
 from vision.rendering.placing import Piece
 from vision.rendering.stations import legible_station
@@ -43,6 +44,16 @@ def test_json_has_the_documented_fields(photo):
     assert double["angle"] == pytest.approx(90, abs=4)
     assert abs((other["angle"] + 180) % 360 - 180) < 4
     assert "points" not in result
+
+
+def test_json_says_where_a_doubt_arose(photo, tmp_path):
+    picture = cv2.imread(str(photo))
+    cv2.imwrite(str(tmp_path / "twice.png"), np.vstack([picture, picture]))
+    once, twice = read(photo, tmp_path / "twice.png")
+    assert once["places"] == []
+    repeated = [place["center"] for place in twice["places"] if place["doubt"] == Doubt.REPEATED]
+    assert len(repeated) == 4
+    assert sorted(repeated) == sorted(tile["center"] for tile in twice["tiles"])
 
 
 @pytest.mark.parametrize(

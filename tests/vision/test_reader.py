@@ -285,6 +285,7 @@ def test_a_washed_out_half_is_unknown_and_not_blank(reader, stage):
     assert [value for value, hidden in zip(washed.pips, washed.hidden, strict=True) if not hidden] == [3]
     assert 0 not in washed.pips
     assert Doubt.HIDDEN in reading.doubts
+    assert Doubt.UNCLEAR not in reading.doubts
     assert reading.naming_tiles(Doubt.HIDDEN, "covered") == "covered (?-3)"
 
 

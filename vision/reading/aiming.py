@@ -10,10 +10,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from vision.reading.conclusion import SURE
 from vision.reading.pose import Array, Pose, xy
 from vision.reading.pyramid import Pyramid, Window
 from vision.reading.results import Reading, TileReading
-from vision.reading.weighing import SURE
 
 FEWEST_TILES = 3
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from vision.reading.conclusion import SURE
 from vision.reading.layout import End
 from vision.reading.pose import Array, Pose, xy
 from vision.reading.results import Reading, TileReading
-from vision.reading.weighing import SURE
 
 Colour = tuple[int, int, int]  # blue, green, red
 

@@ -17,7 +17,7 @@ from vision.reading.pyramid import Pyramid
 # One network for each, since cv2.dnn plans its memory again for each new input shape.
 _BATCHES = (8, 4, 2, 1)
 _WORTH_A_SECOND_LOOK = 0.06
-_CLEAR = 0.985
+_DECIDED = 0.985
 _TELLING_FACE = 0.9
 _TELLING_VALUES = 0.95
 _SAME_PLACE = 0.1  # tile widths
@@ -50,11 +50,11 @@ class Classification:
         return float(self.kinds[Kind.FACE] + self.kinds[Kind.BACK])
 
     @property
-    def clear(self) -> bool:
+    def is_decided(self) -> bool:
         """Whether it is surely no face, or else both values are sure."""
-        if self.kinds[Kind.FACE] + self.kinds[Kind.STRADDLE] < _CLEAR:
-            return bool(self.kinds[Kind.FACE] < 1 - _CLEAR)
-        return all(max(half[:HIDDEN]) > _CLEAR for half in self.values.tolist())
+        if self.kinds[Kind.FACE] + self.kinds[Kind.STRADDLE] < _DECIDED:
+            return bool(self.kinds[Kind.FACE] < 1 - _DECIDED)
+        return all(max(half[:HIDDEN]) > _DECIDED for half in self.values.tolist())
 
     @cached_property
     def legibility(self) -> float:
@@ -102,9 +102,9 @@ class TileClassifier:
     def examine(
         self, pyramid: Pyramid, poses: Sequence[Pose], earlier: Sequence[Classification] = ()
     ) -> list[Classification]:
-        """Settle on each pose and look again, from the other end, until the answer is clear.
+        """Settle on each pose and look again, from the other end, until the answer is decided.
 
-        An unclear look that settles where an `earlier` candidate lies is dropped.
+        An undecided look that settles where an `earlier` candidate lies is dropped.
         """
         looks_at_each = []
         unsettled = []
@@ -224,7 +224,7 @@ def _one_look_does(look: Classification, guess: Pose) -> bool:
     is_no_face = face < _WORTH_A_SECOND_LOOK or look.kinds[Kind.STRADDLE] > 0.85
     if is_no_face:
         return True
-    return face > 0.8 and look.clear and look.pose.same_place(guess, 0.24)
+    return face > 0.8 and look.is_decided and look.pose.same_place(guess, 0.24)
 
 
 def _is_settled(looks: list[Classification]) -> bool:
@@ -235,7 +235,7 @@ def _is_settled(looks: list[Classification]) -> bool:
     if max(face_before, face_now) < 0.3:
         return True
     is_steady = abs(face_before - face_now) < 0.08 and last.legibility > 0.97
-    return (is_steady or last.clear) and _agree(last, before)
+    return (is_steady or last.is_decided) and _agree(last, before)
 
 
 def _agree(one: Classification, other: Classification) -> bool:

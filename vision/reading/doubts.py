@@ -18,7 +18,8 @@ from vision.reading.results import Doubt, Reading, Suspect
 from vision.reading.weigher import STANDING, Case, Weighing
 
 _SURE_READING = 0.85  # the least chance that nothing is wrong
-_WORTH_NAMING = 0.5  # A fault is named if it has this share of the likeliest one's chance.
+# A fault, or a tile that may stand, is named if it has this share of the likeliest one's chance.
+_WORTH_NAMING = 0.5
 _RARE = 0.002  # the chance of a fault of which nothing speaks
 
 
@@ -31,11 +32,11 @@ class Fault(IntEnum):
     STANDING = 3  # A tile of a rack was taken to lie.
 
 
-_DOUBTS = {Fault.MISREAD: Doubt.UNCLEAR, Fault.MISSED: Doubt.MISSED, Fault.STANDING: Doubt.STANDING}
-
-
 def with_weighed_doubts(reading: Reading, weighing: Weighing) -> Reading:
-    """The reading, with a doubt about each fault that it may well have. A followed table has later frames."""
+    """The reading, with a doubt about each fault that it may well have.
+
+    A followed table gets none of these: its later frames will settle them.
+    """
     if weighing.found.earlier.is_known or not reading.tiles:
         return reading
     [chances] = softmax(weighing.weigher.answer("reading", reading_case(reading, weighing)))
@@ -43,18 +44,19 @@ def with_weighed_doubts(reading: Reading, weighing: Weighing) -> Reading:
         return reading
     least_named = _WORTH_NAMING * chances[Fault.MISREAD :].max()
     named = [fault for fault in Fault if fault is not Fault.NONE and chances[fault] >= least_named]
-    suspects = [suspect for fault in named for suspect in _suspects(fault, reading)]
-    return replace(
-        reading,
-        doubts=reading.doubts | {_DOUBTS[fault] for fault in named},
-        suspects=(*reading.suspects, *suspects),
-    )
+    suspects = [suspect for fault in named for suspect in _suspects(fault, reading, weighing)]
+    doubts = {suspect.doubt for suspect in suspects}
+    if Fault.MISSED in named:  # It may have left no trace to point to.
+        doubts.add(Doubt.MISSED)
+    return replace(reading, doubts=reading.doubts | doubts, suspects=(*reading.suspects, *suspects))
 
 
-def _suspects(fault: Fault, reading: Reading) -> Iterator[Suspect]:
+def _suspects(fault: Fault, reading: Reading, weighing: Weighing) -> Iterator[Suspect]:
     """Where to look for this fault."""
     if fault is Fault.STANDING:
-        yield from (Suspect(Doubt.STANDING, tile.pose) for tile in reading.tiles)
+        read = [weighing.found.candidates[index] for index in _read_candidates(reading, weighing)]
+        least_named = _WORTH_NAMING * max(candidate.standing for candidate in read)
+        yield from (Suspect(Doubt.STANDING, each.pose) for each in read if each.standing >= least_named)
     elif fault is Fault.MISREAD:
         least_clear = min(reading.tiles, key=lambda tile: tile.confidence)
         if not reading.doubts_about(least_clear):

@@ -10,6 +10,7 @@ import numpy as np
 
 from vision.reading.classifier import Classification, TileClassifier
 from vision.reading.clues import Findings
+from vision.reading.conclusion import as_tile, conclude
 from vision.reading.detector import Peak, Peaks, Region, TileDetector
 from vision.reading.doubts import with_weighed_doubts
 from vision.reading.encoding import DETECTOR_WIDTHS
@@ -22,7 +23,6 @@ from vision.reading.pyramid import Pyramid, halvings_to
 from vision.reading.results import Look, Reading, TileReading
 from vision.reading.search import Search
 from vision.reading.weigher import Weigher, Weighing
-from vision.reading.weighing import as_tile, conclude
 
 MODELS = Path(__file__).parents[1] / "models"
 

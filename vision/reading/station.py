@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vision.reading.conclusion import LIKELY, SURE
 from vision.reading.layout import gap, groups
 from vision.reading.pose import Array, Pose
 from vision.reading.pyramid import Pyramid
 from vision.reading.reader import MODELS
 from vision.reading.results import TileReading
 from vision.reading.station_detector import StationDetector, Surroundings
-from vision.reading.weighing import LIKELY, SURE
 
 HUB_REACH = 3.6  # how far from its double a hub may hold a train, in tile widths
 _FAINT_START = 0.1

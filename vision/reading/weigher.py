@@ -77,7 +77,7 @@ class Weighing:
 
     @cached_property
     def passed_over(self) -> list[int]:
-        """Candidates that lost to nothing but their own weakness."""
+        """The candidates that overlap no chosen one, but were too unlikely to be chosen."""
         overlaps_a_chosen_one = self.found.clashing[:, self.chosen].any(1)
         has_some_hope = self._worths > _HOPELESS
         return [int(index) for index in np.flatnonzero(has_some_hope & ~overlaps_a_chosen_one)]

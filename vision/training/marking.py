@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from vision.reading.conclusion import whole
 from vision.reading.doubts import Fault
 from vision.reading.results import Reading, TileReading
-from vision.reading.weighing import whole
 from vision.rendering.stage import Truth
 
 _IN_PLAIN_SIGHT = 0.2  # the most of a half that may be hidden

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from vision.reading.conclusion import conclude, whole
 from vision.reading.doubts import reading_case
 from vision.reading.encoding import HIDDEN, Kind
 from vision.reading.plane import SLANTED
@@ -24,7 +25,6 @@ from vision.reading.weigher import (
     Weigher,
     Weighing,
 )
-from vision.reading.weighing import conclude, whole
 from vision.rendering.stage import Truth
 from vision.training.marking import mark
 from vision.training.pool import COVERED

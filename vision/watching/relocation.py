@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vision.reading.conclusion import SURE
 from vision.reading.pose import Array, Pose
 from vision.reading.results import TileReading
-from vision.reading.weighing import SURE
 from vision.watching.plane import Plane, homography, mapped, mapped_pose, turn_and_slide
 from vision.watching.survey import Survey
 

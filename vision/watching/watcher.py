@@ -18,11 +18,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vision.reading.conclusion import too_small
 from vision.reading.pose import Array, Pose
 from vision.reading.pyramid import Pyramid
 from vision.reading.reader import Reader
 from vision.reading.results import Reading
-from vision.reading.weighing import too_small
 from vision.watching.changes import ChangeFinder, Changes
 from vision.watching.frames import FRAMES, FrameCheck, open_frame
 from vision.watching.hands import HandFinder, Hands

@@ -13,8 +13,8 @@ from firmware.tracking.evidence.snapshot import Snapshot
 from firmware.tracking.evidence.sweep import Sweep, layout_tracks
 from firmware.tracking.thresholds import CHANCES, SECONDS, SHARES, WIDTHS
 from scoring import Shape
+from vision.reading.conclusion import SURE
 from vision.reading.layout import TOUCHING
-from vision.reading.weighing import SURE
 from vision.watching import Track, Visibility
 
 

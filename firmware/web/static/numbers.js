@@ -2,7 +2,7 @@
 
 import { ask, field, form, mainButton } from "./dialogs.js";
 import { button, fillOrHide, html, row } from "./dom.js";
-import { photoPicker } from "./photo.js";
+import { drawDoubts, drawPicture, photoPicker } from "./photo.js";
 import { drawTilePads } from "./tile-pads.js";
 import { loneTile, tileName } from "./tiles.js";
 import { t } from "./words.js";
@@ -22,6 +22,7 @@ export function drawNumberForm(asked, send) {
     () => send(count?.tiles || `${input.valueAsNumber}`),
     field(asked.label, input),
     count?.tileButtons,
+    count?.doubtLines,
     hasKeypad ? drawKeypad(input, ok) : [html("p", { class: "soft" }, t("A minus takes points away.")), ok],
     count?.picker,
   );
@@ -46,10 +47,25 @@ function drawKeypad(input, ok) {
 
 const costOf = (pips, costs) => costs[tileName(pips)] ?? pips[0] + pips[1];
 
-/** The tiles of a photo, which always add up to the `total` on show. Typing a total takes them away. */
+/** With no tile there is no count, so the reason goes with the picture. */
+const drawPhoto = (reading) => [drawPicture(reading), !reading.tiles.length && drawDoubts(reading)];
+
+/** The doubts that are left once a person has named the tile at this place. */
+function doubtsLeft(doubts, place) {
+  const isSettled = ({ tiles }) => tiles.length === 1 && tiles[0] === place;
+  const withoutIt = ({ words, tiles }) => ({ words, tiles: tiles.filter((other) => other !== place) });
+  return doubts.filter((doubt) => !isSettled(doubt)).map(withoutIt);
+}
+
+/**
+ * The tiles of a photo, which always add up to the `total` on show. Typing a total takes them away.
+ * The doubts stand right below them, where a phone shows them before OK.
+ */
 class PhotoCount {
   tileButtons = row();
+  doubtLines = html("div", { class: "stack", role: "alert" });
   #tiles = [];
+  #doubts = [];
   #isAwaited = false;
   #counting;
   #total;
@@ -59,16 +75,17 @@ class PhotoCount {
     this.#counting = counting;
     this.#total = total;
     this.#ok = ok;
-    this.#show([]);
+    this.#show([], []);
     total.addEventListener("input", () => {
       this.#await(false);
-      this.#show([]);
+      this.#show([], []);
     });
     this.picker = photoPicker(() => counting.highest, {
       label: counting.label,
+      draw: drawPhoto,
       onStart: () => this.#await(true),
       onEnd: (reading) => {
-        if (this.#isAwaited && reading?.tiles.length) this.#show(reading.tiles);
+        if (this.#isAwaited && reading?.tiles.length) this.#show(reading.tiles, reading.doubts);
         this.#await(false);
       },
     });
@@ -85,12 +102,17 @@ class PhotoCount {
     this.tileButtons.inert = isAwaited;
   }
 
-  #show(tiles) {
+  #show(tiles, doubts) {
     this.#tiles = tiles;
-    const buttons = tiles.map((pips, at) =>
-      button(loneTile(pips), () => this.#correct(at), { "aria-label": `${t("Fix")} ${tileName(pips)}` }),
-    );
+    this.#doubts = doubts;
+    const doubted = new Set(doubts.flatMap((doubt) => doubt.tiles));
+    const buttons = tiles.map((pips, at) => {
+      const label = `${t("Fix")} ${tileName(pips)}`;
+      const attributes = { class: doubted.has(at) && "doubted", "aria-label": label };
+      return button(loneTile(pips), () => this.#correct(at), attributes);
+    });
     fillOrHide(this.tileButtons, buttons);
+    fillOrHide(this.doubtLines, drawDoubts({ tiles, doubts }));
     if (!tiles.length) return;
     this.#total.value = tiles.reduce((sum, pips) => sum + costOf(pips, this.#counting.costs), 0);
   }
@@ -101,7 +123,8 @@ class PhotoCount {
     if (!name) return;
     const halves = name.split("-").map(Number);
     const pips = [Math.max(...halves), Math.min(...halves)];
-    this.#show(this.#tiles.map((old, place) => (place === at ? pips : old)));
+    const tiles = this.#tiles.map((old, place) => (place === at ? pips : old));
+    this.#show(tiles, doubtsLeft(this.#doubts, at));
   }
 }
 

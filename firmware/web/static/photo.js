@@ -10,17 +10,30 @@ const MOST_MEGABYTES = 30;
 
 export const readPhoto = (file, set) => upload("api/photo", file, MOST_MEGABYTES, { set });
 
-export function drawReading({ tiles, total, doubts, picture }) {
+export const drawPicture = ({ picture }) =>
+  html("img", { class: "reading", src: picture, alt: t("The photo, with what was read") });
+
+/** A line for each doubt, which names the tiles that raised it. */
+export function drawDoubts({ tiles, doubts }) {
+  return doubts.map(({ words, tiles: places }) => {
+    const names = new Set(places.map((place) => tileName(tiles[place])));
+    const doubt = names.size ? `${words} (${[...names].join(", ")})` : words;
+    return html("p", { class: "error" }, t("Check it: {doubt}.", { doubt }));
+  });
+}
+
+export function drawReading(reading) {
+  const { tiles, total } = reading;
   return [
-    html("img", { class: "reading", src: picture, alt: t("The photo, with what was read") }),
+    drawPicture(reading),
     html("p", { class: "news" }, t("Tiles: {count}. Pips: {total}.", { count: tiles.length, total })),
     html("p", {}, tiles.map(tileName).join(" ")),
-    doubts.map((doubt) => html("p", { class: "error" }, t("Check it: {doubt}.", { doubt }))),
+    drawDoubts(reading),
   ];
 }
 
-/** The buttons, and the place where their reading appears. `set` gives the highest value. */
-export function photoPicker(set, { label, onStart, onEnd } = {}) {
+/** The buttons, and the place where `draw` shows their reading. `set` gives the highest value. */
+export function photoPicker(set, { label, onStart, onEnd, draw = drawReading } = {}) {
   const result = html("div", { class: "stack", role: "status" });
   const read = attempt(readPhoto, (text) => fill(result, html("p", { class: "error" }, text)));
   async function use(file) {
@@ -28,7 +41,7 @@ export function photoPicker(set, { label, onStart, onEnd } = {}) {
     buttons.disabled = true;
     fill(result, t("Reading…"));
     const reading = await read(file, set());
-    if (reading) fill(result, drawReading(reading));
+    if (reading) fill(result, draw(reading));
     buttons.disabled = false;
     onEnd?.(reading);
   }

@@ -13,6 +13,7 @@ from scoring import read_record
 from tests.firmware.web.browser import PHONE, TELEVISION
 from tests.firmware.web.served import HUNG_SECONDS, until
 from vision.reading.reader import Reader
+from vision.reading.results import Doubt, Suspect
 
 
 def test_the_real_game_set_up_slowly_on_the_page_alone(serve, visit, shared):
@@ -235,6 +236,29 @@ def test_the_total_on_show_is_stored_whatever_a_photo_is_doing(
     phone.pick("OK")
     phone.has_no_dialog()
     assert served.log[2:] == ["B: hand 17"]
+
+
+def test_a_doubt_points_to_its_tile_until_that_is_corrected(phone, counting, photo, monkeypatch):
+    read = Reader.read
+
+    def doubtfully(reader, picture):
+        reading = read(reader, picture)
+        [unclear] = [Suspect(Doubt.UNCLEAR, tile.pose) for tile in reading.tiles if tile.name == "6-3"]
+        return replace(reading, doubts=frozenset({Doubt.UNCLEAR, Doubt.MISSED}), suspects=(unclear,))
+
+    monkeypatch.setattr(Reader, "read", doubtfully)
+    phone.choose_file("Take a photo", photo)
+    doubted = phone.dialog.locator("button.doubted")
+    expect(doubted).to_have_accessible_name("Fix 6-3")
+    note = phone.dialog.get_by_text("a tile is hard to read (6-3)")
+    expect(note).to_be_in_viewport()
+    assert note.bounding_box()["y"] < phone.button("OK").bounding_box()["y"]
+    assert phone.findings() == []
+    phone.pick("Fix 6-3")
+    phone.pick_tile(6, 2)
+    expect(doubted).to_have_count(0)
+    expect(note).to_have_count(0)
+    expect(phone.dialog).to_contain_text("something looks like a tile")
 
 
 def test_a_hand_that_cannot_be_is_asked_about_and_one_tile_corrected(served, phone, counting, photo):

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from vision.reading.conclusion import SURE
 from vision.reading.packing import clash
 from vision.reading.pose import Array
 from vision.reading.results import Reading, TileReading
-from vision.reading.weighing import SURE
 from vision.watching.masks import Footprints
 from vision.watching.scheduling import Order
 from vision.watching.tiles.colours import is_part_of_the_table

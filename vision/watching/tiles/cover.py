@@ -6,11 +6,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from vision.reading.conclusion import SURE
 from vision.reading.encoding import CROP_SIZE, CROP_UNIT
 from vision.reading.pose import Array
 from vision.reading.pyramid import Pyramid
 from vision.reading.results import TileReading
-from vision.reading.weighing import SURE
 from vision.watching.tiles.identity import agreement, facing
 from vision.watching.tiles.thresholds import COLOURS
 

@@ -6,11 +6,11 @@ An `Inspection` shares nothing that changes, so `read` may run on another thread
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from vision.reading.conclusion import SURE
 from vision.reading.detector import Region
 from vision.reading.pose import Array, Pose
 from vision.reading.reader import Reader
 from vision.reading.results import Look, Reading, TileReading
-from vision.reading.weighing import SURE
 from vision.watching.masks import is_empty, mask_of, widened, without
 from vision.watching.scheduling import Order, Urgency
 from vision.watching.tiles.recognition import recognised

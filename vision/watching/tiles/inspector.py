@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from vision.reading.conclusion import SURE
 from vision.reading.pose import Array, Pose
 from vision.reading.reader import Reader
 from vision.reading.results import Look, Reading
-from vision.reading.weighing import SURE
 from vision.watching.masks import mask_of
 from vision.watching.scheduling import Order
 from vision.watching.tiles.belief import Believed, believed

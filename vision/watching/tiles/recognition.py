@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from vision.reading.classifier import Classification
+from vision.reading.conclusion import SURE, as_tile
 from vision.reading.encoding import Kind
 from vision.reading.pyramid import Pyramid
 from vision.reading.reader import Reader
 from vision.reading.results import Look, Reading, TileReading
-from vision.reading.weighing import SURE, as_tile
 from vision.watching.tiles.thresholds import READING
 
 

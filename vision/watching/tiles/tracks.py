@@ -7,10 +7,10 @@ from itertools import count
 
 import numpy as np
 
+from vision.reading.conclusion import SURE, whole
 from vision.reading.packing import clash
 from vision.reading.pose import Array, Pose
 from vision.reading.results import TileReading
-from vision.reading.weighing import SURE, whole
 from vision.watching.masks import Footprints, mask_of
 from vision.watching.plane import Plane, mapped_pose
 from vision.watching.scene import Scene

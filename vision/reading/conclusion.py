@@ -184,11 +184,12 @@ def _exceeds_set(candidate: Classification, highest: int) -> bool:
 
 
 def _doubtful_tiles(tiles: Sequence[TileReading]) -> Iterator[Suspect]:
-    times_seen = Counter(frozenset(tile.pips) for tile in tiles)
+    times_seen = Counter(frozenset(tile.pips) for tile in tiles if not any(tile.hidden))
     for tile in tiles:
         if any(tile.hidden):
             yield Suspect(Doubt.HIDDEN, tile.pose)
-        elif tile.confidence < SURE:
+            continue
+        if tile.confidence < SURE:
             yield Suspect(Doubt.UNCLEAR, tile.pose)
         if times_seen[frozenset(tile.pips)] > 1:
             yield Suspect(Doubt.REPEATED, tile.pose)

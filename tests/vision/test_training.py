@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import partial
 
 import cv2
@@ -145,10 +146,24 @@ def test_the_shipped_classifier_agrees_with_the_labels_it_is_trained_on(examples
 
 def test_mining_keeps_only_what_is_not_a_tile(examples, tmp_path):
     pool.save_shard(tmp_path, 0, examples)
-    mine_shard(tmp_path, 0, MODELS)
+    mine_shard(tmp_path, 0, MODELS, with_mistakes=False)
     mined = [(decoy, example) for example in pool.load_shard(tmp_path, 0) for decoy in example.decoys]
     assert mined
     assert not any(decoy.same_place(t.pose) for decoy, example in mined for t in example.truths)
+
+
+def test_a_mistake_is_a_place_where_the_classifier_doubts_the_right_answer(examples):
+    classifier = TileClassifier(MODELS / "classifier.onnx")
+    example = max(examples, key=lambda example: len(faces_of(example)))
+    one_pip_more = [
+        replace(face, pips=tuple(value % 15 + 1 for value in face.pips)) for face in faces_of(example)
+    ]
+    mislabelled = replace(example, truths=one_pip_more)
+    few, many = (
+        classifier_task.mistakes(classifier, each, np.random.default_rng(0))
+        for each in (example, mislabelled)
+    )
+    assert len(many) > 3 * len(few)
 
 
 @pytest.mark.parametrize("twist", [1j, 1])

@@ -10,8 +10,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from vision.reading import encoding
+from vision.reading.classifier import Classification, TileClassifier
 from vision.reading.encoding import HIDDEN, Kind
 from vision.reading.pose import Array, Pose
+from vision.reading.pyramid import Pyramid
 from vision.rendering.paint import Rng, heading, log_uniform, pick
 from vision.rendering.stage import Truth
 from vision.training.augment import recolour, shaken
@@ -23,6 +25,8 @@ _MOST_CROPS = 7  # of one picture
 _ANYWHERE = 0.03  # the share of crops that are taken at random
 _TALL_SIDE = 0.4  # against the face, as the picture shows both
 _ON_TALL_SIDE = 0.15  # the share of such a tile's crops
+_GUESSES_A_TILE = 3  # among which mistakes are looked for
+_WELL_ANSWERED = 0.6  # the chance given to the right answer
 _UNMARKED = -100  # what cross_entropy ignores
 # How far, in widths, a crop's half may lie from a tile's. Between the two it is unmarked.
 _ON_HALF = 0.3
@@ -38,7 +42,7 @@ _STANDING = 12
 _COLUMNS = 13
 _NEGATED_BY_MIRROR = (4, 6, 7, 11)  # the parts of the nudge and of the depth that change their sign
 
-# Where the decoder looks for a plain double blank: its two halves, in the coordinates of the tile beside it.
+# Bare places beside a tile, such as the search tries: their two halves, in that tile's coordinates.
 _BESIDE_A_TILE = (
     ((0.5, 1), (1.5, 1)),
     ((-0.5, 1), (0.5, 1)),
@@ -83,6 +87,28 @@ def make_batch(pool: list[Example], rng: Rng) -> tuple[Array, Array]:
             crops.append(crop)
             labels.append(marks)
     return encoding.classifier_input(np.stack(crops[:BATCH])), np.array(labels[:BATCH], np.float32)
+
+
+def mistakes(classifier: TileClassifier, example: Example, rng: Rng) -> list[Pose]:
+    """Of some places such as it is shown, those where the classifier doubts the right answer."""
+    picture = example.picture()
+    guesses = [_guess(example, len(picture), rng) for _ in range(_GUESSES_A_TILE * len(example.truths))]
+    looks = classifier.glance(Pyramid(picture), guesses)
+    wrong = []
+    for guess, look in zip(guesses, looks, strict=True):
+        marks = label(example, guess)
+        if marks is not None and _chance_of(marks, look) < _WELL_ANSWERED:
+            wrong.append(guess)
+    return wrong
+
+
+def _chance_of(marks: list[float], look: Classification) -> float:
+    """The chance that the look gives to this label's kind and values."""
+    chance = float(look.kinds[int(marks[_KIND])])
+    for half, value in enumerate(marks[_VALUES]):
+        if value != _UNMARKED:
+            chance *= float(look.values[half, int(value)])
+    return chance
 
 
 def _is_slow_to_learn(example: Example) -> bool:
@@ -161,7 +187,7 @@ def _beside(tile: Pose, rng: Rng) -> Pose:
 
 
 def _straddling(tile: Pose, rng: Rng, example: Example) -> Pose:
-    """The decoder tries each half with its neighbours, whatever lies there."""
+    """The search tries each half with its neighbours, whatever lies there."""
     own = tile.halves[rng.integers(2)]
     halves = [half for truth in example.truths if truth.pose is not tile for half in truth.pose.halves]
     neighbours = [half for half in halves if 0.75 < abs(tile.local(half) - tile.local(own)) < 1.3]

@@ -24,8 +24,19 @@ _MARKED, _NEAR_TILE, _NEAR_HALF, _ON_FACE = range(encoding.DETECTOR_CHANNELS, en
 
 
 def make_batch(pool: list[Example], rng: Rng) -> tuple[Array, Array]:
-    pictures, targets = zip(*(_patch(pool[i], rng) for i in rng.integers(len(pool), size=BATCH)), strict=True)
+    patches: list[tuple[Array, Array]] = []
+    while len(patches) < BATCH:
+        example = pool[rng.integers(len(pool))]
+        if not _is_only_a_rack(example):
+            patches.append(_patch(example, rng))
+    pictures, targets = zip(*patches, strict=True)
     return np.stack(pictures), np.stack(targets)
+
+
+def _is_only_a_rack(example: Example) -> bool:
+    """To the detector that is a level row, as a hand to count is. The classifier and weigher part the two."""
+    shown = {truth.shows for truth in example.truths}
+    return "standing" in shown and "face" not in shown
 
 
 def _patch(example: Example, rng: Rng) -> tuple[Array, Array]:

@@ -9,6 +9,7 @@ from vision.reading.classifier import TileClassifier
 from vision.reading.detector import TileDetector
 from vision.reading.pose import Pose
 from vision.reading.pyramid import Pyramid
+from vision.training.classifier_task import mistakes
 from vision.training.pool import Example, load_shard, save_shard
 
 _MOST_DECOYS = 8  # of a picture at one size
@@ -16,7 +17,7 @@ _FOOLED = 0.03  # A decoy given this chance of being a tile is shown three times
 _SIDES = (96, 192, 272)  # Few sizes, since cv2.dnn plans its memory again for each.
 
 
-def mine_shard(folder: Path, shard: int, models: Path) -> None:
+def mine_shard(folder: Path, shard: int, models: Path, *, with_mistakes: bool) -> None:
     """Add their decoys to a shard's examples, unless they have them."""
     examples = load_shard(folder, shard)
     if examples[0].decoys is not None:
@@ -29,7 +30,10 @@ def mine_shard(folder: Path, shard: int, models: Path) -> None:
         poses = [pose for side in sides for pose in _decoys(detector, pyramid, example, side)]
         looks = zip(poses, classifier.glance(pyramid, poses), strict=True)
         fooled_both = [pose for pose, look in looks if look.tile > _FOOLED]
-        examples[index] = replace(example, decoys=poses + fooled_both * 2)
+        decoys = poses + fooled_both * 2
+        if with_mistakes:
+            decoys += mistakes(classifier, example, np.random.default_rng([shard, index])) * 3
+        examples[index] = replace(example, decoys=decoys)
     save_shard(folder, shard, examples)
 
 

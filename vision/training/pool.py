@@ -11,8 +11,9 @@ import numpy as np
 
 from vision.reading.encoding import crop
 from vision.reading.pose import Array, Pose
+from vision.rendering.film_stage import legible_stage
 from vision.rendering.paint import Rng, blur, log_uniform, pick
-from vision.rendering.scenes import Scene, random_scene, random_view
+from vision.rendering.scenes import Scene, hand_on, random_scene, random_view
 from vision.rendering.stage import Truth
 from vision.rendering.tile_set import any_tile_set
 from vision.rendering.traps import TRAPS
@@ -23,7 +24,9 @@ COVERED = 0.4
 """A half is labelled as hidden when more than this share of it cannot be seen."""
 NARROWEST_DRAWN = {6: 13, 9: 18, 12: 18, 15: 22}
 """By a set's highest value, the fewest pixels of a tile's width in which its pips can be counted."""
-_TRAPS = 0.3  # the share of the scenes
+# Shares of the scenes.
+_LEVEL_ROWS = 0.09
+_TRAPS = 0.3
 _MOST_BLUR = 0.55  # a sigma, in radii of a pip, past which neighbouring pips run together
 _DULL = 0.3  # A pip that differs less from its tile looks like an unpainted dimple.
 _FACE_IN_CROP = np.s_[11:29, 11:53]
@@ -58,14 +61,25 @@ def decoded(jpeg: bytes) -> Array:
 
 def render_example(seed: int, index: int) -> Example:
     rng = np.random.default_rng([seed, index])
+    if rng.random() < _LEVEL_ROWS:
+        return _as_example(_level_rows(rng), rng)
     highest = pick(rng, (6, 9, 12, 15), (52, 6, 16, 26))
     unit = log_uniform(rng, NARROWEST_DRAWN[highest], 42)
     side = int(min(11 * unit, 272))
     view = random_view(rng, (side, side), unit)
-    return as_example(legible_scene(rng, view, highest, harshness=pick(rng, (0.3, 1))), rng)
+    return _as_example(legible_scene(rng, view, highest, harshness=pick(rng, (0.3, 1))), rng)
 
 
-def as_example(scene: Scene, rng: Rng) -> Example:
+def _level_rows(rng: Rng) -> Scene:
+    """Tiles as people lay them, square to the picture. Without these, every level row would be a rack."""
+    highest = pick(rng, (6, 9, 12, 15), (7, 1, 1, 1))
+    unit = log_uniform(rng, NARROWEST_DRAWN[highest], 30)
+    side = round(10 * unit)
+    view = Viewpoint((side, side), unit, log_uniform(rng, 10, 40), rng.uniform(0, 55), rng.normal(0, 3))
+    return hand_on(rng, legible_stage(rng, view, any_tile_set(rng, highest)))
+
+
+def _as_example(scene: Scene, rng: Rng) -> Example:
     # A large tile is read from a reduced picture, where the compression hardly shows.
     quality = int(pick(rng, (rng.integers(35, 80), rng.integers(80, 98)), (1, 2)))
     chroma = pick(rng, (cv2.IMWRITE_JPEG_SAMPLING_FACTOR_420, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444))

@@ -24,7 +24,7 @@ from rich.progress import track
 
 from vision.reading import encoding
 from vision.reading.reader import MODELS
-from vision.training import classifier_task, detector_task, finishing, networks, pool, station_task
+from vision.training import classifier_task, detector_task, networks, pool, station_task
 from vision.training.loop import fit
 from vision.training.mining import mine_shard
 from vision.training.restoring import restore
@@ -34,9 +34,8 @@ from vision.training.weigher_task import fit_weigher
 _CONSOLE = Console(stderr=True)
 _STARTING_RATE = 3e-3
 _REFINING_RATE = 1.3e-3
-_FINISHING_RATE = 5e-4
 _TABLES_TO_A_STATION = 3
-_FINISHING_SHARE = 0.1  # of the tables, and of the detector's steps, which are added to finish it
+_RENDERERS = {"tables": pool.render_example, "stations": station_task.render_example}
 
 
 class _Job(NamedTuple):
@@ -66,10 +65,6 @@ class _Plan:
     work: Path
     start: Path | None
     peak_rate: float
-    render_table: Callable[[int, int], pool.Example] = pool.render_example
-
-    def renderer(self, source: str) -> Callable[[int, int], object]:
-        return station_task.render_example if source == "stations" else self.render_table
 
     def shards(self, source: str, stage: int) -> range:
         """Those of a pool that have been rendered by this stage."""
@@ -89,19 +84,9 @@ class _Plan:
         """Whether this network stays as it is in `start`."""
         return self.start is not None and self.steps[name] == 0
 
-    def finishing(self) -> "_Plan":
-        """The short run that follows this one, for the detector alone."""
-        detector_steps = round(self.steps["detector"] * _FINISHING_SHARE)
-        return _Plan(
-            seed=self.seed,
-            stages=1,
-            scenes=math.ceil(self.scenes * _FINISHING_SHARE),
-            steps={"detector": detector_steps, "classifier": 0, "station": 0},
-            work=self.work / "finishing",
-            start=self.models_after(self.stages),
-            peak_rate=_FINISHING_RATE,
-            render_table=finishing.render_example,
-        )
+    def mines_mistakes(self, stage: int) -> bool:
+        """The classifier's own mistakes are worth collecting only once it makes few."""
+        return self.start is not None or stage > self.stages / 2
 
 
 def _one_thread() -> None:
@@ -150,26 +135,24 @@ def _run_stage(plan: _Plan, stage: int, workers: ProcessPoolExecutor) -> None:
     plan.models_after(stage).mkdir(parents=True, exist_ok=True)
     sources = {job.source for name, job in _JOBS.items() if not plan.keeps(name)}
     for source in sorted(sources):
-        render_shard = partial(pool.render_shard, plan.work / source, plan.renderer(source), plan.seed)
+        render_shard = partial(pool.render_shard, plan.work / source, _RENDERERS[source], plan.seed)
         _each_shard(workers, f"Rendering {source}", plan.shards(source, stage), render_shard)
     models_so_far = plan.models_before(stage)
     if models_so_far and not plan.keeps("classifier"):
-        mine = partial(mine_shard, plan.work / "tables", models=models_so_far)
+        tables = plan.work / "tables"
+        mine = partial(mine_shard, tables, models=models_so_far, with_mistakes=plan.mines_mistakes(stage))
         _each_shard(workers, "Mining", plan.shards("tables", stage), mine)
     list(workers.map(partial(_train, plan, stage), _JOBS))
 
 
-def _run(plan: _Plan, workers: ProcessPoolExecutor) -> Path:
-    """Returns the folder of the networks."""
-    for stage in range(1, plan.stages + 1):
-        _run_stage(plan, stage, workers)
-    return plan.models_after(plan.stages)
+def _checksum(models: Path) -> str:
+    networks_in_turn = b"".join((models / f"{name}.onnx").read_bytes() for name in _JOBS)
+    return f"{zlib.crc32(networks_in_turn):08x}"
 
 
 def _trials(models: Path, seed: int, photos: int, work: Path, workers: ProcessPoolExecutor) -> list[Trial]:
     """What these networks find in so many photos. It is kept under their checksum."""
-    checksum = zlib.crc32(b"".join((models / f"{name}.onnx").read_bytes() for name in _JOBS))
-    folder = work / f"trials-seed{seed}-{checksum:08x}"
+    folder = work / f"trials-seed{seed}-{_checksum(models)}"
     shards = range(math.ceil(photos / pool.SHARD))
     render_shard = partial(pool.render_shard, folder, partial(run_trials, models), seed)
     _each_shard(workers, "Reading", shards, render_shard)
@@ -181,11 +164,11 @@ def train(
     seed: Annotated[int, typer.Option(min=0)] = 1,
     stages: Annotated[int, typer.Option(min=0, max=99, help="Each adds fresh renders.")] = 4,
     start: Annotated[Path | None, typer.Option(exists=True, help="Models to carry on from.")] = None,
-    scenes: Annotated[int, typer.Option(min=1, help="Tables; train games add a third.")] = 24_000,
-    detector_steps: Annotated[int, typer.Option(min=0)] = 20_000,
-    classifier_steps: Annotated[int, typer.Option(min=0)] = 30_000,
-    station_steps: Annotated[int, typer.Option(min=0)] = 7_000,
-    photos: Annotated[int, typer.Option(min=1, help="Pictures to fit the weigher on.")] = 2_000,
+    scenes: Annotated[int, typer.Option(min=1, help="Tables; train games add a third.")] = 32_000,
+    detector_steps: Annotated[int, typer.Option(min=0)] = 24_000,
+    classifier_steps: Annotated[int, typer.Option(min=0)] = 60_000,
+    station_steps: Annotated[int, typer.Option(min=0)] = 9_000,
+    photos: Annotated[int, typer.Option(min=1, help="Pictures to fit the weigher on.")] = 6_000,
     work: Annotated[Path, typer.Option(help="For renders and checkpoints.")] = Path("build/training"),
     models: Annotated[Path, typer.Option(help="Where the models go.")] = MODELS,
     jobs: Annotated[int, typer.Option(min=1, help="Networks, or shards, at a time.")] = 2,
@@ -195,15 +178,17 @@ def train(
     A network that is given no steps stays as it is in --start.
     """
     folder = work / f"seed{seed}-{stages}-{scenes}-{detector_steps}-{classifier_steps}-{station_steps}"
+    if start:
+        folder = folder.with_name(f"{folder.name}-from-{_checksum(start)}")
     steps = {"detector": detector_steps, "classifier": classifier_steps, "station": station_steps}
     plan = _Plan(seed, stages, scenes, steps, folder, start, _REFINING_RATE if start else _STARTING_RATE)
     # glibc would hand each large tensor back to the kernel, which costs a third of the speed.
     os.environ.update(MALLOC_TRIM_THRESHOLD_=str(1 << 32), MALLOC_MMAP_THRESHOLD_=str(1 << 32))
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _one_thread) as workers:
         trained = start
-        if stages:
-            _run(plan, workers)
-            trained = _run(plan.finishing(), workers)
+        for stage in range(1, stages + 1):
+            _run_stage(plan, stage, workers)
+            trained = plan.models_after(stage)
         if trained is None:
             raise typer.BadParameter("with no stage to run, give --start")
         trials = _trials(trained, seed, photos, work, workers)

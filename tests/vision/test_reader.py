@@ -30,9 +30,8 @@ LINE = [
 ]
 WHITE = {"body": hsv(0, 0, 0.9), "back": hsv(0, 0, 0.9), "pip_colours": (hsv(0, 0, 0.08),) * 7}
 DIVIDED = WHITE | {"divider_width": 0.06, "divider_colour": hsv(0, 0, 0.08)}
-# Faults of the shipped models, which docs/vision.md lists.
+# A fault of the shipped models, which docs/vision.md lists.
 RACK_PASSES_FOR_LYING = pytest.mark.xfail(reason="a rack seen square-on is only sometimes doubted")
-KEYPAD_PASSES_FOR_A_TILE = pytest.mark.xfail(reason="a keypad of a tile's size can be read as a doubtful one")
 
 
 def shoot(stage, pieces, things=()):
@@ -136,7 +135,7 @@ def test_a_rack_seen_square_on_is_said_to_stand(reader, stage):
     assert reading.naming_tiles(Doubt.STANDING, "standing") == "standing (6-4, 5-3, 2-1)"
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2, pytest.param(3, marks=KEYPAD_PASSES_FOR_A_TILE)])
+@pytest.mark.parametrize("seed", range(4))
 def test_a_keypad_is_not_a_tile(reader, stage, seed):
     keypad = props.keypad(np.random.default_rng(seed)).at(-3 + 3.5j)
     assert values(reader.read(shoot(stage(seed, **DIVIDED), LINE, [keypad])[0]).tiles) == values(LINE)

@@ -10,16 +10,16 @@ from enum import IntEnum
 
 import numpy as np
 
-from vision.reading.classifier import softmax
+from vision.reading.classifier import Classification, softmax
 from vision.reading.clues import log
+from vision.reading.conclusion import LIKELY, SURE
 from vision.reading.encoding import Kind
 from vision.reading.pose import Array, Pose, Poses
 from vision.reading.results import Doubt, Reading, Suspect
 from vision.reading.weigher import STANDING, Case, Weighing
 
-_SURE_READING = 0.85  # the least chance that nothing is wrong
-# A fault, or a tile that may stand, is named if it has this share of the likeliest one's chance.
-_WORTH_NAMING = 0.5
+_SURE_READING = 0.9  # the least chance that nothing is wrong
+_WORTH_NAMING = 0.5  # A fault is named if it has this share of the likeliest one's chance.
 _RARE = 0.002  # the chance of a fault of which nothing speaks
 
 
@@ -39,24 +39,47 @@ def with_weighed_doubts(reading: Reading, weighing: Weighing) -> Reading:
     """
     if weighing.found.earlier.is_known or not reading.tiles:
         return reading
-    [chances] = softmax(weighing.weigher.answer("reading", reading_case(reading, weighing)))
-    if chances[Fault.NONE] >= _SURE_READING:
-        return reading
-    least_named = _WORTH_NAMING * chances[Fault.MISREAD :].max()
-    named = [fault for fault in Fault if fault is not Fault.NONE and chances[fault] >= least_named]
-    suspects = [suspect for fault in named for suspect in _suspects(fault, reading, weighing)]
+    named = _weighed_faults(reading, weighing) | _glaring_faults(reading, weighing)
+    suspects = [suspect for fault in sorted(named) for suspect in _suspects(fault, reading, weighing)]
     doubts = {suspect.doubt for suspect in suspects}
     if Fault.MISSED in named:  # It may have left no trace to point to.
         doubts.add(Doubt.MISSED)
     return replace(reading, doubts=reading.doubts | doubts, suspects=(*reading.suspects, *suspects))
 
 
+def _weighed_faults(reading: Reading, weighing: Weighing) -> set[Fault]:
+    """The likeliest faults, unless the picture as a whole leaves too little room for any."""
+    [chances] = softmax(weighing.weigher.answer("reading", reading_case(reading, weighing)))
+    if chances[Fault.NONE] >= _SURE_READING:
+        return set()
+    least_named = _WORTH_NAMING * chances[Fault.MISREAD :].max()
+    return {fault for fault in Fault if fault is not Fault.NONE and chances[fault] >= least_named}
+
+
+def _glaring_faults(reading: Reading, weighing: Weighing) -> set[Fault]:
+    """Those that show plainly at some one place. A tidy rest of the picture does not excuse them."""
+    faults = set()
+    if any(chance > LIKELY for _, chance in reading.missed):
+        faults.add(Fault.MISSED)
+    if _likeliest_to_stand(reading, weighing).standing > SURE:
+        faults.add(Fault.STANDING)
+    return faults
+
+
+def _likeliest_to_stand(reading: Reading, weighing: Weighing) -> Classification:
+    read = [weighing.found.candidates[index] for index in _read_candidates(reading, weighing)]
+    return max(read, key=lambda candidate: candidate.standing)
+
+
 def _suspects(fault: Fault, reading: Reading, weighing: Weighing) -> Iterator[Suspect]:
     """Where to look for this fault."""
     if fault is Fault.STANDING:
-        read = [weighing.found.candidates[index] for index in _read_candidates(reading, weighing)]
-        least_named = _WORTH_NAMING * max(candidate.standing for candidate in read)
-        yield from (Suspect(Doubt.STANDING, each.pose) for each in read if each.standing >= least_named)
+        # A rack stands as a whole, and is level in the picture.
+        likeliest = _likeliest_to_stand(reading, weighing).pose
+        for tile in reading.tiles:
+            is_level_with_it = abs(tile.pose.center.imag - likeliest.center.imag) < likeliest.width
+            if is_level_with_it:
+                yield Suspect(Doubt.STANDING, tile.pose)
     elif fault is Fault.MISREAD:
         least_clear = min(reading.tiles, key=lambda tile: tile.confidence)
         if not reading.doubts_about(least_clear):

@@ -18,18 +18,24 @@ def with_blank_in_row(reading: Reading, known: Sequence[TileReading]) -> Reading
 
     A row is dealt face up. Several plain tiles together are the stock, which lies too near.
     """
-    faces = [*reading.tiles, *known]
+    unsure_blanks = [tile for tile in reading.tiles if _is_an_unsure_blank(tile)]
+    tiles = [tile for tile in reading.tiles if tile not in unsure_blanks]
+    faces = [*tiles, *known]
     has_its_blank = any(face.pips == DOUBLE_BLANK for face in faces)
     if has_its_blank or not reading.look.undivided:
         return reading
-    in_the_row = [back for back in reading.backs if any(_side_by_side(face.pose, back) for face in faces)]
-    others = tuple(back for back in reading.backs if back not in in_the_row)
+    plains = [*reading.backs, *(tile.pose for tile in unsure_blanks)]
+    in_the_row = [plain for plain in plains if any(_side_by_side(face.pose, plain) for face in faces)]
+    others = tuple(plain for plain in plains if plain not in in_the_row)
     if len(in_the_row) != 1 or any(_side_by_side(in_the_row[0], other) for other in others):
         return reading
     chances = np.eye(faces[0].chances.shape[1])[list(DOUBLE_BLANK)]
-    return replace(
-        reading, tiles=(*reading.tiles, TileReading(in_the_row[0], chances, BLANKS.presence)), backs=others
-    )
+    blank = TileReading(in_the_row[0], chances, BLANKS.presence)
+    return replace(reading, tiles=(*tiles, blank), backs=others)
+
+
+def _is_an_unsure_blank(tile: TileReading) -> bool:
+    return tile.pips == DOUBLE_BLANK and tile.presence < BLANKS.presence
 
 
 def with_known_blank(reading: Reading, blank: TileReading, *, looks_unchanged: bool) -> Reading:

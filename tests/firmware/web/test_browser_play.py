@@ -110,6 +110,7 @@ def test_a_fix_leaves_later_tiles_where_they_lie_and_one_undo_reverts_it(served,
 def test_undo_asks_again_who_opens_and_the_winner_outlasts_a_second_tap(served, phone):
     served.play("muggins", ["A", "B"], "A: play 6-6", "A: domino", "B: hand 5", options=["target=20"])
     phone.tap("B", within=".prompt")
+    expect(phone.page.get_by_text("Who opens?")).to_have_count(0)  # An Undo of the old view is refused.
     phone.tap("Undo")
     phone.is_told("Undone: B opens")
     phone.sees("Who opens?")

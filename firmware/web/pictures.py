@@ -24,7 +24,7 @@ from vision.reading.annotate import annotate
 from vision.reading.pictures import decode_picture
 from vision.reading.pose import Array
 from vision.reading.reader import Reader
-from vision.reading.results import Doubt, Reading
+from vision.reading.results import Doubt, Reading, TileReading
 from vision.watching import TableView
 
 SETS = (6, 9, 12, 15)
@@ -94,16 +94,10 @@ class Pictures:
         reading = self._reader(highest).read(pixels)
         drawing = base64.b64encode(_jpeg(annotate(pixels, reading, None))).decode()
         tiles = sorted(reading.tiles, key=lambda tile: Tile(*tile.pips), reverse=True)
-
-        def described(doubt: Doubt) -> PhotoDoubt:
-            raised_by = [place for place, tile in enumerate(tiles) if doubt in reading.doubts_about(tile)]
-            words = t(str(doubt))
-            return PhotoDoubt(words if raised_by else reading.naming_tiles(doubt, words), raised_by)
-
         return PhotoRead(
             tiles=[Tile(*tile.pips) for tile in tiles],
             total=reading.total,
-            doubts=[described(doubt) for doubt in sorted(reading.doubts)],
+            doubts=[_described(doubt, reading, tiles, t) for doubt in sorted(reading.doubts)],
             picture=f"data:image/jpeg;base64,{drawing}",
         )
 
@@ -122,3 +116,12 @@ def _jpeg(pixels: Array) -> bytes:
         size = max(1, round(width * scale)), max(1, round(height * scale))
         pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
     return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
+
+
+def _described(doubt: Doubt, reading: Reading, tiles: list[TileReading], t: Translator) -> PhotoDoubt:
+    """The page names the counted `tiles` itself, as a person may correct them. A cut tile is named here."""
+    words = t(str(doubt))
+    raised_by = [place for place, tile in enumerate(tiles) if doubt in reading.doubts_about(tile)]
+    if not raised_by:
+        words = reading.naming_tiles(doubt, words)
+    return PhotoDoubt(words, raised_by)

@@ -160,7 +160,7 @@ def test_a_mistake_is_a_place_where_the_classifier_doubts_the_right_answer(examp
     ]
     mislabelled = replace(example, truths=one_pip_more)
     few, many = (
-        classifier_task.mistakes(classifier, each, np.random.default_rng(0))
+        classifier_task.mistakes(classifier, each, Pyramid(example.picture()), np.random.default_rng(0))
         for each in (example, mislabelled)
     )
     assert len(many) > 3 * len(few)

@@ -71,15 +71,17 @@ def _likeliest_to_stand(reading: Reading, weighing: Weighing) -> Classification:
     return max(read, key=lambda candidate: candidate.standing)
 
 
+def _rack_of(standing: Pose, reading: Reading) -> list[Pose]:
+    """The tiles that are level with this one in the picture. A rack stands as a whole."""
+    poses = [tile.pose for tile in reading.tiles]
+    return [pose for pose in poses if abs(pose.center.imag - standing.center.imag) < standing.width]
+
+
 def _suspects(fault: Fault, reading: Reading, weighing: Weighing) -> Iterator[Suspect]:
     """Where to look for this fault."""
     if fault is Fault.STANDING:
-        # A rack stands as a whole, and is level in the picture.
-        likeliest = _likeliest_to_stand(reading, weighing).pose
-        for tile in reading.tiles:
-            is_level_with_it = abs(tile.pose.center.imag - likeliest.center.imag) < likeliest.width
-            if is_level_with_it:
-                yield Suspect(Doubt.STANDING, tile.pose)
+        rack = _rack_of(_likeliest_to_stand(reading, weighing).pose, reading)
+        yield from (Suspect(Doubt.STANDING, pose) for pose in rack)
     elif fault is Fault.MISREAD:
         least_clear = min(reading.tiles, key=lambda tile: tile.confidence)
         if not reading.doubts_about(least_clear):

@@ -141,7 +141,7 @@ class Evidence:
 
     def camouflage(self) -> float:
         """The share of the picture that has the set's colour."""
-        if not self.look.tones:
+        if not self.look.is_known:
             return 0
         rows, columns = self._pyramid.shape
         points = _ALL_OVER.real * (columns - 1) + 1j * _ALL_OVER.imag * (rows - 1)
@@ -178,7 +178,7 @@ class Evidence:
     def _is_like_the_set(self, colours: Array) -> Array:
         """For each colour. Until a tile has been clear, any will do."""
         colours = colours.reshape(-1, 3)
-        if not self.look.tones:
+        if not self.look.is_known:
             return np.ones(len(colours), bool)
         return np.asarray(like_tones(colours, self._tones).any(1))
 

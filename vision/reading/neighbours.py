@@ -35,7 +35,7 @@ _ALL_ROUND = np.concatenate([_ONE_WAY, -_ONE_WAY])
 def try_neighbours(search: Search, pyramid: Pyramid, regions: Sequence[Region]) -> None:
     """Try the places all round each tile that have the set's colour, for as long as that finds more."""
     for _ in range(_MOST_PASSES):
-        faces = [candidate.pose for candidate in search.kept if not candidate.plain]
+        faces = [candidate.pose for candidate in search.faces()]
         around = [(tile, _ALL_ROUND) for tile in (*search.fixed, *faces)]
         if search.is_out_of_patience or not around:
             return
@@ -87,7 +87,7 @@ class _FreePlaces:
         halves = tiles.center[owners, None] + local.real * along + local.imag * across
 
         is_free = _inside(halves.mean(1), regions or [(0, 0, *pyramid.shape[::-1])])
-        lying = Poses([*search.fixed, *(candidate.pose for candidate in search.kept)])
+        lying = Poses(search.lying())
         is_free[is_free] = ~lying.under(halves[is_free]).any((1, 2))
         self._owners = owners[is_free]
         self._halves = halves[is_free]

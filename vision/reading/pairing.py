@@ -13,7 +13,7 @@ from vision.reading.search import Search
 
 _MOST_PASSES = 8
 _STRETCHES = (0.78, 1.28)  # of a doubtful tile's length
-_STRETCHED = 1.1  # times the length of the tiles nearby
+_TOO_LONG = 1.1  # times the length of the tiles nearby
 _NEARBY = 6  # tile widths
 _WELL_PAIRED = 0.01  # the classifier's chance that a tile is really halves of two
 
@@ -35,7 +35,7 @@ def _pair_again(search: Search) -> None:
 
 def _try_cheapest_guesses(search: Search) -> bool:
     """Classify each kind of guess, the cheapest first, until one may be a tile. Says whether one did."""
-    for guesses in (_near_doubts, _for_leftovers, _every_pairing, _rival_peaks, _through_runs, _in_shape):
+    for guesses in (_near_doubts, _for_leftovers, _every_pairing, _rival_peaks, _through_runs, _shortened):
         if search.consider_likely(guesses(search)):
             return True
     # A guess of another colour, or with one half unseen, is mostly bare table, so it comes last.
@@ -150,7 +150,7 @@ def _through_runs(search: Search) -> Iterator[Pose]:
         yield from _pairs(search, left_over, search.evidence.loose_halves(explained=[]))
 
 
-def _in_shape(search: Search) -> Iterator[Pose]:
+def _shortened(search: Search) -> Iterator[Pose]:
     """With no divider, a stretched pose takes in its neighbours' pips, and can still read as a clear tile.
 
     So in a photo, which has no later frame to mend that, a long tile is tried in the shape of the one
@@ -158,14 +158,15 @@ def _in_shape(search: Search) -> Iterator[Pose]:
     """
     if search.is_followed or not search.evidence.look.undivided:
         return
-    faces = [each for each in search.kept if not each.plain]
+    faces = search.faces()
     for face in faces:
         reach = _NEARBY * face.pose.width
         nearby = [each for each in faces if abs(each.pose.center - face.pose.center) < reach]
         best_seen = max(nearby, key=search.support)
         pose = best_seen.pose.placed(face.pose.center, face.pose.along)
-        if abs(face.pose.along) > _STRETCHED * abs(pose.along):
-            # One of its tips may be right.
+        is_too_long = abs(face.pose.along) > _TOO_LONG * abs(pose.along)
+        if is_too_long:
+            # Its middle may be in the right place, or only one of its tips.
             excess = face.pose.along - pose.along
             yield from (pose.moved(1, shift) for shift in (0, -excess, excess))
 

@@ -94,10 +94,9 @@ class Reader:
         try_other_pairings(search)
         try_neighbours(search, pyramid, regions)
         if search.clear and not regions:
-            lying = [*search.fixed, *(candidate.pose for candidate in search.kept)]
-            search.consider(patches_like(search.evidence.look, pyramid, lying))
+            search.consider(patches_like(search.evidence.look, pyramid, search.lying()))
         if search.evidence.look.undivided:
-            faces = [as_tile(candidate, self.highest, 1) for candidate in search.kept if not candidate.plain]
+            faces = [as_tile(candidate, self.highest, 1) for candidate in search.faces()]
             try_double_blanks(search, pyramid, regions, [*faces, *fixed])
         return search.findings()
 
@@ -162,7 +161,7 @@ def _finer_scale(search: Search, scale: float, shape: tuple[int, int]) -> float 
     """The next scale to search while tiles are small or absent, or None if there is no need or no room."""
     finer = 2 * scale
     if search.firm():
-        faces = [candidate.pose for candidate in search.kept if not candidate.plain]
+        faces = [candidate.pose for candidate in search.faces()]
         narrowest = min(pose.width for pose in (*search.firm(), *faces))
         if narrowest * scale >= _FAIR_WIDTH:
             return None

@@ -168,6 +168,14 @@ class Search:
         """The detector's mean heat on the tile and its two halves."""
         return sum(self._heats.get(candidate, ())) / 3
 
+    def faces(self) -> list[Classification]:
+        """The kept candidates that show a pip or a divider."""
+        return [candidate for candidate in self.kept if not candidate.plain]
+
+    def lying(self) -> list[Pose]:
+        """Every place that is taken, by a fixed tile or a kept candidate."""
+        return [*self.fixed, *(candidate.pose for candidate in self.kept)]
+
     def firm(self) -> list[Pose]:
         """The face-up tiles that are beyond doubt."""
         return [candidate.pose for candidate in self.kept if candidate in self.clear]

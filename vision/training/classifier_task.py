@@ -89,11 +89,11 @@ def make_batch(pool: list[Example], rng: Rng) -> tuple[Array, Array]:
     return encoding.classifier_input(np.stack(crops[:BATCH])), np.array(labels[:BATCH], np.float32)
 
 
-def mistakes(classifier: TileClassifier, example: Example, rng: Rng) -> list[Pose]:
-    """Of some places such as it is shown, those where the classifier doubts the right answer."""
-    picture = example.picture()
-    guesses = [_guess(example, len(picture), rng) for _ in range(_GUESSES_A_TILE * len(example.truths))]
-    looks = classifier.glance(Pyramid(picture), guesses)
+def mistakes(classifier: TileClassifier, example: Example, pyramid: Pyramid, rng: Rng) -> list[Pose]:
+    """Test the classifier on places drawn as in training. Returns those where it doubts the right answer."""
+    side, _ = pyramid.shape
+    guesses = [_guess(example, side, rng) for _ in range(_GUESSES_A_TILE * len(example.truths))]
+    looks = classifier.glance(pyramid, guesses)
     wrong = []
     for guess, look in zip(guesses, looks, strict=True):
         marks = label(example, guess)

@@ -14,6 +14,7 @@ from vision.training.pool import Example, load_shard, save_shard
 
 _MOST_DECOYS = 8  # of a picture at one size
 _FOOLED = 0.03  # A decoy given this chance of being a tile is shown three times as often.
+_COPIES_OF_A_MISTAKE = 3  # so that it is shown as often as a decoy that fooled both networks
 _SIDES = (96, 192, 272)  # Few sizes, since cv2.dnn plans its memory again for each.
 
 
@@ -32,7 +33,8 @@ def mine_shard(folder: Path, shard: int, models: Path, *, with_mistakes: bool) -
         fooled_both = [pose for pose, look in looks if look.tile > _FOOLED]
         decoys = poses + fooled_both * 2
         if with_mistakes:
-            decoys += mistakes(classifier, example, np.random.default_rng([shard, index])) * 3
+            rng = np.random.default_rng([shard, index])
+            decoys += mistakes(classifier, example, pyramid, rng) * _COPIES_OF_A_MISTAKE
         examples[index] = replace(example, decoys=decoys)
     save_shard(folder, shard, examples)
 
